@@ -1,0 +1,1 @@
+"""Mindscape: a self-hosted glass mind for AI agents."""

@@ -1,0 +1,1 @@
+"""Commands and reactors, and the ports that they need."""

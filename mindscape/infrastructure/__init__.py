@@ -1,0 +1,1 @@
+"""Adapters for Postgres, conda-forge, price lists and outside formats."""

@@ -1,0 +1,1 @@
+"""Postgres: the log, its migrations, and the private server."""

@@ -1,0 +1,102 @@
+"""Every setting. A field `max_page_size` is read from the variable `MINDSCAPE_MAX_PAGE_SIZE`."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from platformdirs import user_data_path
+
+from mindscape.domain.errors import Refused
+
+MIB = 1024 * 1024
+
+
+def default_home() -> Path:
+    # Postgres refuses to run as root, and the user it runs as instead cannot enter /root.
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        return Path("/var/lib/mindscape")
+    return user_data_path("mindscape", appauthor=False)
+
+
+@dataclass(frozen=True)
+class Settings:
+    home: Path = field(default_factory=default_home)
+    host: str = "127.0.0.1"
+    port: int = 4318
+    database_url: str | None = None
+    conda_channel: str | None = None
+    owner_token: str | None = None
+    public_url: str | None = None
+    allowed_origins: tuple[str, ...] = ()
+
+    # What the CLI talks to, when that is not the server of `home`.
+    url: str | None = None
+    token: str | None = None
+    workspace: str | None = None
+
+    max_otlp_bytes: int = 64 * MIB
+    max_body_bytes: int = 16 * MIB
+    max_pending_exports: int = 32
+    max_nesting: int = 64
+    max_query_depth: int = 15
+    max_query_tokens: int = 10_000
+    max_query_cost: int = 100_000
+    max_query_seconds: int = 30
+    max_page_size: int = 500
+    max_subscriptions: int = 50
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
+        values: dict[str, Any] = {}
+        for setting in fields(cls):
+            variable = f"MINDSCAPE_{setting.name.upper()}"
+            if text := environment.get(variable, "").strip():
+                parse = _PARSERS.get(setting.name, _count if setting.type is int else str)
+                try:
+                    values[setting.name] = parse(text)
+                except ValueError as error:
+                    raise Refused(f"{variable} must be {error}.") from None
+        return cls(**values)
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ValueError(f"a whole number above zero, not {text!r}")
+    return int(text)
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise ValueError(f"a port from 0 to 65535, not {text!r}")
+    return int(text)
+
+
+def _url(text: str) -> str:
+    try:
+        parts = urlsplit(text)
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid:
+        raise ValueError(f"a URL such as https://mind.example.org, not {text!r}")
+    return text.rstrip("/")
+
+
+def _token(text: str) -> str:
+    if not all("!" <= character <= "~" for character in text):
+        raise ValueError("printable ASCII without spaces, since it travels in a header")
+    return text
+
+
+_PARSERS: dict[str, Any] = {
+    "home": lambda text: Path(text).expanduser().absolute(),
+    "port": _port,
+    "url": _url,
+    "public_url": _url,
+    "allowed_origins": lambda text: tuple(_url(part) for part in text.replace(",", " ").split()),
+    "owner_token": _token,
+    "token": _token,
+}
