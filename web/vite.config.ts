@@ -1,0 +1,23 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vitest/config";
+
+const server = process.env.MINDSCAPE_URL ?? "http://127.0.0.1:4318";
+
+export default defineConfig({
+  plugins: [react()],
+  build: {
+    outDir: "../mindscape/static",
+    emptyOutDir: true,
+    reportCompressedSize: false,
+    // The playground's editor is megabytes by nature; the first page never loads it.
+    chunkSizeWarningLimit: 5000,
+    rolldownOptions: { input: { index: "index.html", playground: "playground.html" } },
+  },
+  worker: { format: "es" },
+  server: {
+    fs: { allow: [".", "../graphql"] },
+    // The server refuses foreign origins, so the proxy presents the server's own.
+    proxy: { "/graphql": { target: server, ws: true, changeOrigin: true, headers: { origin: server } } },
+  },
+  test: { env: { TZ: "Europe/Berlin" } },
+});
