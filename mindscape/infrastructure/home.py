@@ -1,0 +1,133 @@
+"""The folder that holds an installation's owner token, its private Postgres and its server's address."""
+
+import fcntl
+import json
+import os
+import secrets
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import IO
+
+from mindscape.domain.errors import Refused, Unavailable
+
+
+@dataclass(frozen=True)
+class ServerAddress:
+    url: str
+    token: str
+    database_url: str
+
+
+class Home:
+    """Liveness rests on flock, which the kernel lets go however its holder ends. No child inherits it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._address = path / "server.json"
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Be the only process that runs this home."""
+        with self._access():
+            self._create()
+            lock = os.fdopen(os.open(self.path / "lock", os.O_RDWR | os.O_CREAT, 0o600), "r+")
+        with lock:
+            # A process that was killed a moment ago may not have let go yet.
+            if not _acquire(lock, fcntl.LOCK_EX, patience=0.5):
+                raise Unavailable(self._in_use(pid=lock.read().strip()))
+            lock.truncate()
+            print(os.getpid(), file=lock, flush=True)
+            yield
+
+    def owner_token(self, preset: str | None = None) -> str:
+        """A preset token is not stored: without it, the home's own applies again."""
+        if preset:
+            return preset
+        path = self.path / "owner-token"
+        with self._access():
+            with suppress(FileNotFoundError):
+                if token := path.read_text().strip():
+                    return token
+            self._create()
+            token = f"ms_{secrets.token_urlsafe(32)}"
+            with self._write_privately(path, f"{token}\n"):
+                return token
+
+    @contextmanager
+    def announce(self, address: ServerAddress) -> Iterator[None]:
+        """Let the CLI find the server, for as long as this process lives."""
+        with self._write_privately(self._address, json.dumps(asdict(address))):
+            try:
+                yield
+            finally:
+                self._address.unlink(missing_ok=True)
+
+    def server(self) -> ServerAddress | None:
+        try:
+            with self._address.open() as file:
+                abandoned = _acquire(file, fcntl.LOCK_SH)
+                return None if abandoned else ServerAddress(**json.load(file))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except PermissionError:
+            raise Refused(
+                f"The home {self.path} belongs to another user. "
+                "Run as that user, or set MINDSCAPE_URL and MINDSCAPE_TOKEN."
+            ) from None
+
+    def _in_use(self, pid: str) -> str:
+        where = f" at {address.url}" if (address := self.server()) else ""
+        return (
+            f"Mindscape is already running on {self.path}{where} (process {pid}). "
+            "Stop it first, or set MINDSCAPE_HOME to another folder."
+        )
+
+    def _create(self) -> None:
+        # Under a strict umask, new parents would shut out the user that Postgres runs as.
+        for parent in reversed(self.path.parents):
+            if not parent.exists():
+                parent.mkdir(exist_ok=True)
+                if os.geteuid() == 0:
+                    parent.chmod(0o755)
+        self.path.mkdir(mode=0o700, exist_ok=True)
+
+    @contextmanager
+    def _write_privately(self, path: Path, text: str) -> Iterator[None]:
+        """The file appears whole and with mode 0600, and is locked until the block ends."""
+        with self._access():
+            descriptor, draft = tempfile.mkstemp(dir=self.path, prefix=f".{path.name}-")
+        with os.fdopen(descriptor, "w") as file:
+            with self._access():
+                fcntl.flock(file, fcntl.LOCK_EX)
+                file.write(text)
+                file.flush()
+                os.fsync(file)
+                Path(draft).replace(path)
+            yield
+
+    @contextmanager
+    def _access(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+            raise Refused(
+                f"Cannot write to the home {self.path}: {cause}. "
+                "Set MINDSCAPE_HOME to a folder that you can write to."
+            ) from None
+
+
+def _acquire(file: IO[str], kind: int, patience: float = 0) -> bool:
+    deadline = time.monotonic() + patience
+    while True:
+        try:
+            fcntl.flock(file, kind | fcntl.LOCK_NB)
+            return True
+        except BlockingIOError:
+            if time.monotonic() >= deadline:
+                return False
+            time.sleep(0.05)
