@@ -1,0 +1,56 @@
+"""Uvicorn, in this process, on a socket that is already ours."""
+
+import asyncio
+import logging
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import uvicorn
+
+from mindscape.entrypoints.http.app import create_app
+from mindscape.settings import Settings
+
+
+class ApiServer(uvicorn.Server):
+    def __init__(self, settings: Settings, on_ready: Callable[[], None]) -> None:
+        super().__init__(
+            uvicorn.Config(
+                create_app(settings),
+                lifespan="on",
+                log_level="warning",
+                access_log=False,
+                server_header=False,
+                # Tokenless ingest rests on the true peer, which a forwarding header must not replace.
+                proxy_headers=False,
+                ws_max_size=settings.max_body_bytes,
+                ws_ping_interval=20,
+                ws_ping_timeout=20,
+                # Subscriptions never end by themselves.
+                timeout_graceful_shutdown=2,
+            )
+        )
+        self._on_ready = on_ready
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        if self.started and not self.should_exit:
+            self._on_ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        logging.getLogger("uvicorn.error").addFilter(_is_news)
+        await super().shutdown(sockets)
+
+    def request_stop(self) -> None:
+        self.should_exit = True
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Uvicorn would take the signals over, and raise them again before Postgres has stopped."""
+        yield
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """Cutting off open subscriptions is how a stop goes, and no error."""
+    cancelled = record.exc_info is not None and isinstance(record.exc_info[1], asyncio.CancelledError)
+    return not cancelled and "graceful shutdown exceeded" not in str(record.msg)
