@@ -1,0 +1,58 @@
+# Each target does all of its own set-up, from Python 3.11 or later, git and make.
+#
+#   make run [HOST=0.0.0.0] [PORT=8000] [ARGS=--no-worker]
+#   make test [ARGS='-k waterfall']
+#   make bench [ARGS=--help]
+#   make schema          write graphql/schema.graphql from the code
+#   make constraints     pin the versions that .venv holds now
+
+# Set here so that only the command line counts: shells and compilers export a HOST of their own.
+HOST :=
+PORT :=
+ARGS :=
+
+BIN := .venv/bin
+NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+PYTHON := $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$python $(NEW_ENOUGH) 2>/dev/null && echo $$python && break; done)
+
+.PHONY: run test lint bench schema constraints python environment tools
+.NOTPARALLEL:
+
+run: environment
+	@$(BIN)/python -m scripts.web
+	@exec $(BIN)/mindscape serve $(if $(HOST),--host '$(HOST)') $(if $(PORT),--port '$(PORT)') $(ARGS)
+
+test: lint
+	$(BIN)/python -m scripts.web lint typecheck test
+	@$(BIN)/python -m scripts.browser
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+lint: tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: tools
+	@exec $(BIN)/python -m benchmarks.ingest $(ARGS)
+
+# By way of a draft, so that a failure leaves the committed schema as it was.
+schema: environment
+	$(BIN)/python -m mindscape.graphql.export > .venv/schema.graphql
+	@mv .venv/schema.graphql graphql/schema.graphql
+
+constraints: tools
+	$(BIN)/python -m pip freeze --exclude-editable --exclude mindscape > .venv/constraints.txt
+	@mv .venv/constraints.txt constraints.txt
+
+environment: python
+	@$(PYTHON) -m scripts.environment
+
+tools: python
+	@$(PYTHON) -m scripts.environment dev
+
+python:
+	@$(or $(PYTHON),false) $(NEW_ENOUGH) 2>/dev/null || { \
+		echo "Mindscape needs Python 3.11 or later. Install it, or name it: make PYTHON=/path/to/python3" >&2; \
+		exit 1; }

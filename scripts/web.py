@@ -1,0 +1,102 @@
+"""Run npm in web/, with the Node on PATH or else with conda-forge's.
+
+`python -m scripts.web` builds the bundle if its sources changed, after running any npm scripts named.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from scripts.stamps import ROOT, Stamp
+
+__all__ = ["ROOT", "build", "node_on_path", "sources"]
+
+WEB = ROOT / "web"
+BUNDLE = ROOT / "mindscape" / "static"
+FETCHED_NODE = "nodejs 24.*"
+
+
+def node_on_path() -> bool:
+    """Whether there is a Node that Vite accepts, with its npm."""
+    if not (shutil.which("node") and shutil.which("npm")):
+        return False
+    answer = subprocess.run(["node", "--version"], capture_output=True, text=True).stdout
+    version = tuple(map(int, re.findall(r"\d+", answer)[:2]))
+    return (20, 19) <= version < (21, 0) or version >= (22, 12)
+
+
+def sources() -> Iterator[Path]:
+    yield from (ROOT / "graphql").rglob("*.graphql")
+    for folder, subfolders, names in os.walk(WEB):
+        subfolders[:] = [name for name in subfolders if name != "node_modules"]
+        yield from (Path(folder, name) for name in names)
+
+
+def build() -> None:
+    stamp = Stamp.of(BUNDLE / ".sources", sources())
+    if not stamp.is_fresh():
+        _install_packages()
+        _say("Building the page.")
+        _npm("run", "--silent", "build", quiet=True)
+        stamp.write()
+
+
+def _install_packages() -> None:
+    stamp = Stamp.of(WEB / "node_modules" / ".sources", [WEB / "package.json", WEB / "package-lock.json"])
+    if not stamp.is_fresh():
+        _say("Installing the page's packages.")
+        _npm("ci", "--include=dev", "--no-audit", "--no-fund", quiet=True)
+        stamp.write()
+
+
+def _npm(*arguments: str, quiet: bool = False) -> None:
+    environment = {**os.environ, "PATH": _path_with_node(), "npm_config_update_notifier": "false"}
+    output = subprocess.PIPE if quiet else None
+    npm = subprocess.run(
+        ["npm", *arguments], cwd=WEB, env=environment, stdout=output, stderr=output, text=True
+    )
+    if npm.returncode:
+        sys.exit(f"{npm.stdout or ''}{npm.stderr or ''}`npm {' '.join(arguments)}` failed in {WEB}.")
+
+
+@cache
+def _path_with_node() -> str:
+    path = os.environ.get("PATH", os.defpath)
+    if node_on_path():
+        return path
+    # Imported late: a build has these modules' dependencies only when it lacks Node.
+    from mindscape.domain.errors import MindscapeError
+    from mindscape.infrastructure.conda import ensure_prefix
+
+    prefix = ROOT / ".tools" / "node"
+    try:
+        ensure_prefix(prefix, [FETCHED_NODE], "Node", os.environ.get("MINDSCAPE_CONDA_CHANNEL"))
+    except MindscapeError as cause:
+        sys.exit(
+            f"Cannot download Node from conda-forge: {str(cause).rstrip('.')}. "
+            "Put Node 22.12 or later on PATH, or set MINDSCAPE_CONDA_CHANNEL to a mirror."
+        )
+    return f"{prefix / 'bin'}{os.pathsep}{path}"
+
+
+def _say(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)
+
+
+def main(scripts: list[str]) -> None:
+    for script in scripts:
+        _install_packages()
+        _npm("run", "--silent", script)
+    build()
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)
