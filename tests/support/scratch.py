@@ -6,7 +6,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from platformdirs import user_cache_path
+from platformdirs import user_cache_path, user_config_path
 from rattler import Config
 
 from mindscape.infrastructure.conda.condarc import find_route
@@ -17,6 +17,9 @@ WITHHELD = ("ANTHROPIC_", "CLAUDE_", "CLAUDECODE", "OTEL_", "MINDSCAPE_", "XDG_"
 
 # Worked out at import, before any test changes HOME.
 PACKAGE_CACHE = Path(os.environ.get("RATTLER_CACHE_DIR") or user_cache_path("rattler") / "cache")
+REAL_HOME = Path.home()
+PIP_CACHE = user_cache_path("pip")
+PIP_FILES = (user_config_path("pip") / "pip.conf", REAL_HOME / ".pip" / "pip.conf")
 ROUTE = find_route(os.environ.get("MINDSCAPE_CONDA_CHANNEL"))
 RATTLER_FILES = Config.load_from_default_locations("pixi").loaded_from
 
@@ -38,6 +41,19 @@ def clean_environment(home, **extra):
     environment |= _way_to_conda_forge()
     environment |= {"HOME": home, "MINDSCAPE_HOME": home, **extra}
     return {name: str(value) for name, value in environment.items() if value is not None}
+
+
+def installer_environment(home, **extra):
+    """A clean environment in which pip and npm still have the developer's mirrors and caches."""
+    own_files = {
+        "PIP_CACHE_DIR": PIP_CACHE,
+        "PIP_CONFIG_FILE": next((path for path in PIP_FILES if path.exists()), None),
+        "npm_config_cache": REAL_HOME / ".npm",
+        "npm_config_userconfig": REAL_HOME / ".npmrc",
+    }
+    unset = {name: path for name, path in own_files.items() if not {name, name.upper()} & os.environ.keys()}
+    outer_make = dict.fromkeys(["MAKEFLAGS", "MAKELEVEL", "MFLAGS"])
+    return clean_environment(home, **unset | outer_make | extra)
 
 
 def _way_to_conda_forge():

@@ -1,5 +1,6 @@
 """Clear away what `kill -9` left of an earlier Postgres, and touch no other process."""
 
+import re
 import signal
 import time
 from contextlib import suppress
@@ -9,6 +10,8 @@ import psutil
 
 # Postgres's fast shutdown, then its immediate one. Neither loses a committed transaction.
 SHUTDOWN = ((signal.SIGINT, 60.0), (signal.SIGQUIT, 10.0), (signal.SIGKILL, 10.0))
+
+MARK = re.compile(r"mindscape-[0-9a-f]+-[0-9a-f]+-")
 
 
 def cluster_name(data: Path) -> str:
@@ -55,7 +58,9 @@ def _may_be_in_use(data: Path) -> bool:
         return False
     try:
         process = psutil.Process(pid)
-        return _is_postgres(process) and _runs(process) and Path(process.cwd()) == data
+        if not (_is_postgres(process) and _runs(process)) or MARK.search(" ".join(process.cmdline())):
+            return False
+        return process.uids().real == data.stat().st_uid and Path(process.cwd()) == data
     except psutil.NoSuchProcess:
         return False
     except psutil.AccessDenied:

@@ -1,0 +1,45 @@
+"""Watching processes that a test started."""
+
+import time
+
+import psutil
+
+
+def eventually(condition, patience=120):
+    """The condition's first true value. The patience only ends a test that would hang."""
+    deadline = time.monotonic() + patience
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "The condition never came true."
+        time.sleep(0.02)
+    return value
+
+
+def running(processes):
+    """Those that are neither gone nor zombies, which a container may never reap."""
+    alive = []
+    for process in processes:
+        try:
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                alive.append(process)
+        except psutil.NoSuchProcess:
+            pass
+    return alive
+
+
+def descendants(pid):
+    return psutil.Process(pid).children(recursive=True)
+
+
+def postmaster(home):
+    return psutil.Process(int((home / "postgres/data/postmaster.pid").read_text().split()[0]))
+
+
+def workers(pid):
+    found = []
+    for child in running(psutil.Process(pid).children()):
+        try:
+            if "--supervised" in child.cmdline():
+                found.append(child)
+        except psutil.NoSuchProcess:
+            pass
+    return found
