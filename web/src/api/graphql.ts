@@ -1,0 +1,11 @@
+import { initGraphQLTada } from "gql.tada";
+import type { introspection } from "./schema";
+
+/** Parses an operation, and types it from `graphql/schema.graphql`. */
+export const graphql = initGraphQLTada<{
+  introspection: introspection;
+  disableMasking: true;
+  scalars: { BigInt: number | string; DateTime: string; Decimal: string; ID: string; JSON: unknown };
+}>();
+
+export type { ResultOf, VariablesOf } from "gql.tada";

@@ -1,0 +1,21 @@
+const characters = new Intl.Segmenter();
+// No cell is wide enough for more, and a recorded name can be of any length.
+const LONGEST = 120;
+
+/** The text, or as much of its start as fits in `width` with an ellipsis. */
+export function fitLabel(text: string, width: number, measure: (text: string) => number): string {
+  if (text.length <= LONGEST && measure(text) <= width) return text;
+  const parts = Array.from(characters.segment(text.slice(0, LONGEST)), ({ segment }) => segment);
+  const cut = (count: number) =>
+    `${parts
+      .slice(0, count)
+      .join("")
+      .replace(/[\s·]+$/, "")}…`;
+  let [fits, tooLong] = [0, parts.length];
+  while (tooLong - fits > 1) {
+    const middle = (fits + tooLong) >> 1;
+    if (measure(cut(middle)) <= width) fits = middle;
+    else tooLong = middle;
+  }
+  return cut(fits);
+}

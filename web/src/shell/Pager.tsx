@@ -1,0 +1,54 @@
+import { useState } from "react";
+import { formatCount } from "../usage/figures";
+
+export interface Pages {
+  after: string | null;
+  index: number;
+  back(): void;
+  forward(cursor: string): void;
+}
+
+/** The cursors that led to the page in view. They are forgotten when `subject` changes. */
+export function usePages(subject: string): Pages {
+  const [trail, setTrail] = useState({ subject, cursors: [] as string[] });
+  if (trail.subject !== subject) setTrail({ subject, cursors: [] });
+  const { cursors } = trail;
+  return {
+    after: cursors.at(-1) ?? null,
+    index: cursors.length,
+    back: () => setTrail({ subject, cursors: cursors.slice(0, -1) }),
+    forward: (cursor) => {
+      // A second click before the next page has arrived brings the same cursor.
+      if (cursor !== cursors.at(-1)) setTrail({ subject, cursors: [...cursors, cursor] });
+    },
+  };
+}
+
+interface Props {
+  pages: Pages;
+  size: number;
+  noun: string;
+  labels: [back: string, forward: string];
+  page: { totalCount: number | string; pageInfo: { hasNextPage: boolean; endCursor: string | null } };
+}
+
+export function Pager({ pages, size, noun, labels, page: { totalCount, pageInfo } }: Props) {
+  const total = Number(totalCount);
+  const next = pageInfo.hasNextPage ? pageInfo.endCursor : null;
+  if (pages.index === 0 && !next) return <footer className="pager">{formatCount(total, noun)}</footer>;
+  const first = Math.min(total, pages.index * size + 1);
+  const last = Math.min(total, first + size - 1);
+  return (
+    <footer className="pager">
+      <span>
+        {formatCount(first)}–{formatCount(last)} of {formatCount(total, noun)}
+      </span>
+      <button type="button" className="button" disabled={pages.index === 0} onClick={pages.back}>
+        {labels[0]}
+      </button>
+      <button type="button" className="button" disabled={!next} onClick={() => next && pages.forward(next)}>
+        {labels[1]}
+      </button>
+    </footer>
+  );
+}

@@ -1,0 +1,42 @@
+import { graphql, type ResultOf, type VariablesOf } from "../api/graphql";
+import { UsageFields } from "../usage/figures";
+
+export const TRACES_PER_PAGE = 50;
+
+export const TraceFields = graphql(
+  `fragment TraceFields on Trace {
+    id name service agent status incomplete startedAt durationMs spanCount
+    usage { ...UsageFields }
+  }`,
+  [UsageFields],
+);
+
+const TraceListFields = graphql(
+  `fragment TraceListFields on Mind {
+    traces(filter: $filter, first: $first, after: $after) {
+      totalCount
+      pageInfo { hasNextPage endCursor }
+      nodes { ...TraceFields }
+    }
+  }`,
+  [TraceFields],
+);
+
+export const traceList = {
+  live: graphql(
+    `subscription Traces($filter: TraceFilter!, $first: Int!, $after: String) {
+      mind { ...TraceListFields }
+    }`,
+    [TraceListFields],
+  ),
+  past: graphql(
+    `query TracesAt($at: DateTime!, $filter: TraceFilter!, $first: Int!, $after: String) {
+      mind(at: $at) { ...TraceListFields }
+    }`,
+    [TraceListFields],
+  ),
+};
+
+export type Trace = ResultOf<typeof TraceFields>;
+export type Traces = ResultOf<typeof TraceListFields>;
+export type Filter = VariablesOf<typeof traceList.live>["filter"];

@@ -1,0 +1,46 @@
+export const ROW_HEIGHT = 28;
+const OVERSCAN = 8;
+
+interface Timed {
+  offsetMs: number;
+  durationMs: number;
+}
+
+/** The rows worth having in the document: those in view and a few beyond, for Tab and a fast wheel. */
+export function visibleRows(count: number, scrollTop: number, height: number): [from: number, to: number] {
+  const top = Math.max(0, Math.min(scrollTop, count * ROW_HEIGHT - height));
+  return [
+    Math.max(0, Math.floor(top / ROW_HEIGHT) - OVERSCAN),
+    Math.min(count, Math.ceil((top + height) / ROW_HEIGHT) + OVERSCAN),
+  ];
+}
+
+/** A span can outlast its trace's root, and must still fit. */
+export function axisLength(traceMs: number, spans: readonly Timed[]): number {
+  return Math.max(0.001, traceMs, ...spans.map((span) => span.offsetMs + span.durationMs));
+}
+
+/** In per cent of the axis. */
+export function bar({ offsetMs, durationMs }: Timed, axisMs: number): { left: number; width: number } {
+  const within = (ms: number) => Math.max(0, Math.min(100, (ms / axisMs) * 100));
+  const left = within(offsetMs);
+  return { left, width: Math.max(0, within(offsetMs + durationMs) - left) };
+}
+
+const CLOCK_STEPS_MS = [15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 43_200, 86_400].map(
+  (seconds) => seconds * 1000,
+);
+
+/** Round offsets from zero, at most `most` of them, each with room for a label before the axis ends. */
+export function axisTicks(axisMs: number, most: number): number[] {
+  const least = axisMs / Math.max(1, most);
+  const decimal = (value: number) => {
+    const power = 10 ** Math.floor(Math.log10(value));
+    return ([1, 2, 5].find((factor) => factor * power >= value) ?? 10) * power;
+  };
+  const step =
+    least <= 10_000
+      ? decimal(least)
+      : (CLOCK_STEPS_MS.find((candidate) => candidate >= least) ?? decimal(least / 86_400_000) * 86_400_000);
+  return Array.from({ length: Math.floor((axisMs - least * 0.7) / step) + 1 }, (_, index) => index * step);
+}
