@@ -11,7 +11,13 @@ export default defineConfig({
     reportCompressedSize: false,
     // The playground's editor is megabytes by nature; the first page never loads it.
     chunkSizeWarningLimit: 5000,
-    rolldownOptions: { input: { index: "index.html", playground: "playground.html" } },
+    rolldownOptions: {
+      input: { index: "index.html", playground: "playground.html" },
+      // GraphiQL ships directives meant for the React compiler, which has already run on it.
+      onLog: (level, log, report) => {
+        if (log.code !== "MODULE_LEVEL_DIRECTIVE") report(level, log);
+      },
+    },
   },
   worker: { format: "es" },
   server: {

@@ -58,10 +58,12 @@ export class Feed {
   }
 
   stop(): void {
+    // First, since unsubscribing reports an end, which must not look like one to recover from.
+    this.wanted = undefined;
     clearTimeout(this.retry);
     this.flight?.abort();
     this.unsubscribe?.();
-    this.wanted = this.flight = this.unsubscribe = undefined;
+    this.flight = this.unsubscribe = undefined;
   }
 
   private start(request: Request): void {

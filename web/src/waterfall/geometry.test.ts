@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { axisLength, axisTicks, bar, ROW_HEIGHT, visibleRows } from "./geometry";
+
+test("only the rows in view and a few around them are laid out", () => {
+  const [from, to] = visibleRows(500, 200 * ROW_HEIGHT, 10 * ROW_HEIGHT);
+  expect(from).toBeLessThan(200);
+  expect(to).toBeGreaterThan(210);
+  expect(to - from).toBeLessThan(30);
+});
+
+test("rows stay in view when a scrub shortens the trace under a scrolled list", () => {
+  expect(visibleRows(3, 400 * ROW_HEIGHT, 300)).toEqual([0, 3]);
+});
+
+test("a bar is placed by its share of the trace", () => {
+  expect(bar({ offsetMs: 50, durationMs: 100 }, 200)).toEqual({ left: 25, width: 50 });
+});
+
+test("a span that outlasts its root lengthens the axis", () => {
+  expect(axisLength(100, [{ offsetMs: 90, durationMs: 60 }])).toBe(150);
+});
+
+test("a trace without duration still has a finite bar", () => {
+  const span = { offsetMs: 0, durationMs: 0 };
+  expect(bar(span, axisLength(0, [span]))).toEqual({ left: 0, width: 0 });
+});
+
+test("ticks are round and leave room for the last label", () => {
+  expect(axisTicks(820, 5)).toEqual([0, 200, 400, 600]);
+  expect(axisTicks(200_000, 4)).toEqual([0, 60_000, 120_000]);
+  expect(axisTicks(820, 0)).toEqual([0]);
+});
