@@ -32,7 +32,7 @@ const jellyfish: Creature = (pen, colour, beat, manner) => {
   pen.moveTo(-spread, -0.08);
   pen.bezierCurveTo(-spread * 1.05, crown * 1.25, spread * 1.05, crown * 1.25, spread, -0.08);
   for (let lobe = 0; lobe < lobes; lobe++) pen.quadraticCurveTo(rim(lobe + 0.5), 0.12, rim(lobe + 1), -0.08);
-  fillTranslucent(pen, colour, -0.45);
+  fillTranslucent(pen, colour, 0, -0.45);
 
   pen.strokeStyle = "#ffffff38";
   pen.lineWidth = 0.025;
@@ -44,31 +44,58 @@ const jellyfish: Creature = (pen, colour, beat, manner) => {
   pen.stroke();
 };
 
-const radiolarian: Creature = (pen, colour, beat, manner) => {
-  const spines = 7 + Math.floor(manner * 4);
-  pen.rotate(beat * 0.08);
-  pen.strokeStyle = pen.fillStyle = colour;
-  pen.lineWidth = 0.04;
-  for (let spine = 0; spine < spines; spine++) {
-    const reach = 0.95 + 0.06 * Math.sin(beat + spine * 2);
-    pen.rotate(TURN / spines);
+const lanternfish: Creature = (pen, colour, beat, manner) => {
+  const girth = 0.5 + 0.16 * manner;
+  const flick = 0.09 * Math.sin(beat * 1.4);
+
+  pen.fillStyle = `${colour}44`;
+  pen.strokeStyle = `${colour}c0`;
+  pen.lineWidth = 0.035;
+  pen.beginPath();
+  pen.moveTo(-0.6, 0);
+  pen.quadraticCurveTo(-0.78, -0.36, -1.08, -0.44 + flick);
+  pen.quadraticCurveTo(-0.84 + flick, flick, -1.08, 0.44 + flick);
+  pen.quadraticCurveTo(-0.78, 0.36, -0.6, 0);
+  for (const [side, reach] of [
+    [-1, 0.36],
+    [1, 0.2],
+  ] as const) {
+    pen.moveTo(0.3, side * girth * 0.72);
+    pen.quadraticCurveTo(0.05, side * (girth + reach), -0.42 + flick, side * (girth + reach * 0.7));
+    pen.quadraticCurveTo(-0.2, side * girth * 0.8, -0.25, side * girth * 0.5);
+  }
+  pen.fill();
+  pen.stroke();
+
+  pen.beginPath();
+  pen.moveTo(-0.62, 0);
+  pen.bezierCurveTo(-0.1, -girth, 0.68, -girth, 1, 0.03);
+  pen.bezierCurveTo(0.68, girth, -0.1, girth, -0.62, 0);
+  fillTranslucent(pen, colour, 0.2, 0);
+
+  pen.lineWidth = 0.03;
+  pen.beginPath();
+  pen.arc(0.88, 0, 0.46, 0.8 * Math.PI, 1.2 * Math.PI);
+  pen.stroke();
+  pen.fillStyle = "#ffffffd0";
+  pen.beginPath();
+  pen.arc(0.68, -0.07, 0.06, 0, TURN);
+  pen.fill();
+  for (let lamp = 0; lamp < 5; lamp++) {
     pen.beginPath();
-    pen.moveTo(0.6, 0);
-    pen.lineTo(reach, 0);
-    pen.moveTo(0.5, 0);
-    pen.arc(0.41, 0, 0.09, 0, TURN);
-    pen.stroke();
-    pen.beginPath();
-    pen.arc(reach, 0, 0.06, 0, TURN);
+    pen.arc(
+      0.3 - lamp * 0.15,
+      girth * (0.5 - lamp * lamp * 0.02),
+      0.028 + 0.01 * Math.sin(beat - lamp),
+      0,
+      TURN,
+    );
     pen.fill();
   }
-  pen.beginPath();
-  pen.arc(0, 0, 0.6, 0, TURN);
-  fillTranslucent(pen, colour, 0);
 };
 
-function fillTranslucent(pen: CanvasRenderingContext2D, colour: string, heart: number): void {
-  const light = pen.createRadialGradient(0, heart, 0, 0, heart, 0.85);
+function fillTranslucent(pen: CanvasRenderingContext2D, colour: string, x: number, y: number): void {
+  const light = pen.createRadialGradient(x, y, 0, x, y, 0.85);
   light.addColorStop(0, "#ffffffb0");
   light.addColorStop(0.3, `${colour}b8`);
   light.addColorStop(1, `${colour}38`);
@@ -79,4 +106,4 @@ function fillTranslucent(pen: CanvasRenderingContext2D, colour: string, heart: n
   pen.stroke();
 }
 
-export const CREATURES: Record<Organism["kind"], Creature> = { AGENT: jellyfish, SERVICE: radiolarian };
+export const CREATURES: Record<Organism["kind"], Creature> = { AGENT: jellyfish, SERVICE: lanternfish };

@@ -1,7 +1,7 @@
 import { FONT } from "./backdrop";
 import { CREATURES } from "./creatures";
 import { fitLabel } from "./label";
-import { type Cell, LABEL_HEIGHT } from "./layout";
+import { type Cell, LINE_HEIGHT } from "./layout";
 import { temperament } from "./organism";
 import { LOOKS } from "./states";
 
@@ -13,24 +13,22 @@ const NOTE_FONT = `11.5px ${FONT}`;
 /** A cell with all that need not be worked out again for each frame. */
 export interface Figure extends Cell {
   name: string;
-  note: string;
+  metric: string;
   manner: number;
   selected: boolean;
 }
 
 export function prepare(pen: Pen, cell: Cell, selected: boolean): Figure {
-  const { id, name, state, metric } = cell.organism;
+  const { id, name, metric } = cell.organism;
   const fitted = (text: string, font: string) => {
     pen.font = font;
     return fitLabel(text, cell.width - 10, (part) => pen.measureText(part).width);
   };
-  const word = state.toLowerCase();
-  const note = metric && cell.width >= 130 ? `${word} · ${metric}` : word;
   return {
     ...cell,
     selected,
     name: fitted(name, NAME_FONT),
-    note: fitted(note, NOTE_FONT),
+    metric: metric && cell.lines > 2 ? fitted(metric, NOTE_FONT) : "",
     manner: temperament(id),
   };
 }
@@ -42,7 +40,9 @@ export function drawBody(pen: Pen, figure: Figure, seconds: number): void {
   pen.save();
   pen.translate(
     figure.x + figure.width / 2 + radius * 0.18 * Math.sin(seconds * 0.31 + phase),
-    figure.y + (figure.height - LABEL_HEIGHT) / 2 + radius * 0.09 * Math.sin(seconds * 0.53 + phase * 2),
+    figure.y +
+      (figure.height - figure.lines * LINE_HEIGHT) / 2 +
+      radius * 0.09 * Math.sin(seconds * 0.53 + phase * 2),
   );
   pen.scale(radius, radius);
   pen.lineCap = pen.lineJoin = "round";
@@ -80,12 +80,14 @@ export function drawBody(pen: Pen, figure: Figure, seconds: number): void {
 }
 
 /** Labels hold still while bodies drift, since moving text is hard to read. */
-export function drawLabel(pen: Pen, { organism, x, y, width, height, name, note }: Figure): void {
+export function drawLabel(pen: Pen, { organism, x, y, width, height, lines, name, metric }: Figure): void {
+  const write = (line: number, text: string, font: string, colour: string) => {
+    pen.font = font;
+    pen.fillStyle = colour;
+    pen.fillText(text, x + width / 2, y + height - (lines - line) * LINE_HEIGHT + 12);
+  };
   pen.textAlign = "center";
-  pen.font = NAME_FONT;
-  pen.fillStyle = organism.state === "IDLE" ? "#bccddd" : "#f0f8ff";
-  pen.fillText(name, x + width / 2, y + height - LABEL_HEIGHT + 13);
-  pen.font = NOTE_FONT;
-  pen.fillStyle = LOOKS[organism.state].text;
-  pen.fillText(note, x + width / 2, y + height - LABEL_HEIGHT + 28);
+  write(0, name, NAME_FONT, organism.state === "IDLE" ? "#bccddd" : "#f0f8ff");
+  write(1, organism.state.toLowerCase(), NOTE_FONT, LOOKS[organism.state].text);
+  write(2, metric, NOTE_FONT, LOOKS.IDLE.text);
 }

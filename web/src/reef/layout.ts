@@ -10,6 +10,8 @@ export interface Box extends Size {
 export interface Cell extends Box {
   organism: Organism;
   radius: number;
+  /** Lines of text under the body: name and state, and the metric where there is room. */
+  lines: number;
 }
 
 export interface Band extends Box {
@@ -26,9 +28,9 @@ export interface Layout extends Size {
 const ZONES = ["LISTENING", "THINKING", "ACTING"] as const;
 const TOP = 32;
 const BOTTOM = 38;
-export const LABEL_HEIGHT = 34;
+export const LINE_HEIGHT = 16;
 const SMALLEST = { width: 96, height: 70 };
-const LARGEST = { width: 230, height: 170 };
+const LARGEST = { width: 230, height: 186 };
 const NARROWEST_BAND = 98;
 
 export function layOut(organisms: readonly Organism[], { width, height }: Size): Layout {
@@ -50,13 +52,12 @@ export function layOut(organisms: readonly Organism[], { width, height }: Size):
   return layout;
 }
 
-/** Equal thirds while everyone has a generous place, so that the zones stand still; by need after that. */
+/** Fixed shares while everyone has a generous place, so that the zones stand still; by need after that. */
 function shareWidth(counts: number[], width: number): number[] {
-  const third = width / counts.length;
-  const roomy = Math.max(1, Math.floor(third / 140));
+  const usual = [0.28, 0.44, 0.28].map((share) => share * width);
+  if (usual.every((band, index) => (counts[index] ?? 0) <= Math.max(1, band / 180))) return usual;
   const total = counts.reduce((sum, count) => sum + count, 0);
-  if (counts.every((count) => count <= roomy)) return counts.map(() => third);
-  const least = Math.min(third, Math.max(NARROWEST_BAND, width / 8));
+  const least = Math.min(width / counts.length, Math.max(NARROWEST_BAND, width / 8));
   return counts.map((count) => least + ((width - least * counts.length) * count) / total);
 }
 
@@ -77,6 +78,7 @@ function fill(band: Box, members: readonly Organism[]): Cell[] {
     const row = Math.floor(index / columns);
     const slot = band.width / Math.min(columns, shown.length - row * columns);
     const width = Math.min(LARGEST.width, slot);
+    const lines = width >= 130 && height >= 130 ? 3 : 2;
     return {
       organism,
       x: band.x + (index % columns) * slot + (slot - width) / 2,
@@ -84,7 +86,8 @@ function fill(band: Box, members: readonly Organism[]): Cell[] {
       y: band.y + row * rowHeight + (rowHeight - height) * temperament(organism.id),
       width,
       height,
-      radius: Math.min(width * 0.27, (height - LABEL_HEIGHT) * 0.3),
+      lines,
+      radius: Math.min(width * 0.23, (height - lines * LINE_HEIGHT) * 0.31),
     };
   });
 }

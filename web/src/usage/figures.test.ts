@@ -1,7 +1,14 @@
 import { expect, test } from "vitest";
-import { describeUsage, formatCost, formatCount, formatTokens } from "./figures";
+import { describeUsage, formatCost, formatCount, formatTokens, itemiseTokens } from "./figures";
 
-const used = { inputTokens: 1000, outputTokens: "200", costUsd: "0", unpricedCalls: 0 };
+const used = {
+  inputTokens: 1000,
+  cacheReadTokens: 0,
+  cacheWriteTokens: 0,
+  outputTokens: "200",
+  costUsd: "0",
+  unpricedCalls: 0,
+};
 
 test.each([
   [null, 2, "unpriced"],
@@ -21,6 +28,11 @@ test("work without a model call has no cost to show", () => {
 test("tokens are exact until they grow long", () => {
   expect(formatTokens(used)).toBe("1,200");
   expect(formatTokens({ ...used, inputTokens: 2_345_000 })).toBe("2.35M");
+});
+
+test("cached tokens are counted, and named where there are any", () => {
+  expect(formatTokens({ ...used, cacheReadTokens: 30, cacheWriteTokens: 4 })).toBe("1,234");
+  expect(itemiseTokens({ ...used, cacheReadTokens: 30 })).toBe("1,000 in, 30 read from cache, 200 out");
 });
 
 test("a count agrees with its noun", () => {

@@ -2,7 +2,7 @@ import { graphql, type ResultOf } from "../api/graphql";
 
 export const UsageFields = graphql(`
   fragment UsageFields on Usage {
-    inputTokens outputTokens costUsd unpricedCalls
+    inputTokens cacheReadTokens cacheWriteTokens outputTokens costUsd unpricedCalls
   }
 `);
 
@@ -17,8 +17,25 @@ export function formatCount(count: number | string, noun?: string): string {
   return noun ? `${figure} ${noun}${Number(count) === 1 ? "" : "s"}` : figure;
 }
 
+function bucketsOf(usage: Usage): [name: string, count: number][] {
+  return [
+    ["in", Number(usage.inputTokens)],
+    ["read from cache", Number(usage.cacheReadTokens)],
+    ["written to cache", Number(usage.cacheWriteTokens)],
+    ["out", Number(usage.outputTokens)],
+  ];
+}
+
+/** The buckets do not overlap, so their sum counts each token once. */
 export function tokensOf(usage: Usage): number {
-  return Number(usage.inputTokens) + Number(usage.outputTokens);
+  return bucketsOf(usage).reduce((sum, [, count]) => sum + count, 0);
+}
+
+export function itemiseTokens(usage: Usage): string {
+  return bucketsOf(usage)
+    .filter(([, count]) => count > 0)
+    .map(([name, count]) => `${formatCount(count)} ${name}`)
+    .join(", ");
 }
 
 export function formatTokens(usage: Usage): string {

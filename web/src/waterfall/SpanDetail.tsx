@@ -3,7 +3,7 @@ import { useAnswer } from "../api/answers";
 import { graphql, type ResultOf } from "../api/graphql";
 import { formatDuration, fromIso, type Instant, toIso, toLocalText } from "../time/instant";
 import { Status } from "../traces/Status";
-import { formatCost, formatCount, tokensOf, UsageFields } from "../usage/figures";
+import { formatCost, itemiseTokens, UsageFields } from "../usage/figures";
 import { Attributes, Recorded } from "./Recorded";
 import type { Span } from "./reading";
 import "./detail.css";
@@ -66,8 +66,7 @@ function Body({ span, content }: { span: Span; content: Content }) {
     Service: content.service,
     Model: content.model,
     Tool: content.tool,
-    Tokens:
-      tokensOf(usage) > 0 && `${formatCount(usage.inputTokens)} in, ${formatCount(usage.outputTokens)} out`,
+    Tokens: itemiseTokens(usage),
     Cost: formatCost(usage),
   };
   return (
