@@ -5,6 +5,8 @@ import { type Instant, toIso } from "../time/instant";
 import type { Connection } from "./connection";
 import { Feed, type Outcome, type Problem, type Request } from "./feed";
 
+const NOTICE_MS = 6000;
+
 export const ConnectionContext = createContext<Connection | null>(null);
 
 export function useConnection(): Connection {
@@ -73,7 +75,9 @@ export async function ask<Data, Variables>(
   variables: NoInfer<Variables>,
 ): Promise<Data | undefined> {
   const { data, problems } = await connection.query(requestFor(document, variables));
-  connection.report(document, problems);
+  // Nothing will ask again, so its problems cannot wait for a better answer to clear them.
+  connection.report(problems, problems);
+  setTimeout(() => connection.report(problems, []), NOTICE_MS);
   return (data ?? undefined) as Data | undefined;
 }
 

@@ -13,7 +13,6 @@ interface Reply {
 
 /** One token's access to one workspace: queries over HTTP, subscriptions over one shared WebSocket. */
 export class Connection implements Transport {
-  readonly lost = new Store(false);
   /** What each part of the page could not get, so that one banner can say each thing once. */
   readonly problems = new Store<ReadonlyMap<object, Problem[]>>(new Map());
   readonly headers: Record<string, string>;
@@ -37,7 +36,6 @@ export class Connection implements Transport {
       keepAlive: PING_MS,
       connectionAckWaitTimeout: PING_MS,
       on: {
-        connected: () => this.lost.set(false),
         // A sleeping laptop or a dropped link closes nothing; only a missing pong tells.
         ping: (received) => {
           if (!received) silence = setTimeout(() => this.socket.terminate(), PING_MS);
@@ -45,7 +43,6 @@ export class Connection implements Transport {
         pong: () => clearTimeout(silence),
         closed: (event) => {
           clearTimeout(silence);
-          this.lost.set(true);
           // The close code does not say whether the token is at fault; HTTP does.
           if ((event as CloseEvent).code === CloseCode.Forbidden) {
             void this.query({ query: "{ __typename }", variables: {}, live: false });

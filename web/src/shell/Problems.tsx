@@ -4,12 +4,11 @@ import { useStore } from "./store";
 
 export function Problems() {
   const connection = useConnection();
-  const lost = useStore(connection.lost);
   const problems = [...useStore(connection.problems).values()].flat();
   const messages = new Set(problems.filter(({ code }) => code !== OFFLINE).map(({ message }) => message));
   return (
     <div className="problems">
-      {(lost || problems.some(({ code }) => code === OFFLINE)) && (
+      {problems.some(({ code }) => code === OFFLINE) && (
         <p role="alert" className="problem passing">
           The connection to the server is lost. Reconnecting…
         </p>

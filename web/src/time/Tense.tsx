@@ -6,10 +6,9 @@ import { useNow } from "./present";
 /** Says whether the page shows now or the past. */
 export function Tense({ at, skew }: { at: Instant | null; skew: number }) {
   const connection = useConnection();
-  const lost = useStore(connection.lost);
   const failing = useStore(connection.problems).size > 0;
   const now = useNow(skew);
-  const stalled = at === null && (lost || failing);
+  const stalled = at === null && failing;
   const distance =
     at === null ? "" : formatDuration((Math.ceil(Math.abs(now - at) / SECOND) * SECOND) / MILLISECOND);
   return (
