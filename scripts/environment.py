@@ -28,10 +28,12 @@ def prepare(dev: bool) -> None:
         cwd=ROOT,
         # The Makefile builds the page as a step of its own, where pip does not hide its progress.
         env={**os.environ, "HATCH_BUILD_NO_HOOKS": "1", "PIP_USER": "0"},
+        stderr=subprocess.PIPE,
+        text=True,
     )
     if pip.returncode:
         sys.exit(
-            "Pip failed, as shown above. Check the network and HTTPS_PROXY, or set PIP_INDEX_URL to a mirror."
+            f"{pip.stderr}Pip failed. Check the network and HTTPS_PROXY, or set PIP_INDEX_URL to a mirror."
         )
     stamp.write()
     Stamp(VENV / ".installed", stamp.digest).write()
