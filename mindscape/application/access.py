@@ -1,0 +1,77 @@
+"""Issuing tokens, and telling who holds one. It reads the log itself, never a projection."""
+
+import asyncio
+import hmac
+import re
+import secrets
+from dataclasses import dataclass
+
+from mindscape.application.workspaces import Workspace, Workspaces
+from mindscape.domain.access import Principal, Role, token_digest
+from mindscape.domain.errors import Forbidden, NotFound, Unauthenticated
+from mindscape.domain.events import Cause
+from mindscape.domain.workspaces import DEFAULT_WORKSPACE
+
+# A token names its workspace, so that one log is enough to check it.
+_TOKEN = re.compile(r"mst_(?P<workspace>.{1,63})_[0-9a-f]{64}")
+
+_WHERE = "`mindscape serve` prints the owner's token, and `mindscape token create` makes others."
+
+
+@dataclass(frozen=True)
+class Credentials:
+    token: str | None
+    workspace: str | None
+
+
+def issue_token(
+    workspace: Workspace, name: str, role: Role, agent: str | None, cause: Cause
+) -> tuple[str, int]:
+    secret = f"mst_{workspace.name}_{secrets.token_hex(32)}"
+    return secret, workspace.decide(lambda: workspace.keyring().issue(name, role, agent, secret, cause))
+
+
+def revoke_token(workspace: Workspace, name: str, cause: Cause) -> int:
+    return workspace.decide(lambda: workspace.keyring().revoke(name, cause))
+
+
+class Authenticator:
+    def __init__(self, workspaces: Workspaces, owner_token: str | None) -> None:
+        self._workspaces = workspaces
+        self._owner_digest = owner_token and token_digest(owner_token)
+
+    async def identify(self, credentials: Credentials) -> Principal:
+        token = credentials.token
+        if not token:
+            raise Unauthenticated(f"Send a token as `Authorization: Bearer TOKEN`. {_WHERE}")
+        if self._owner_digest and hmac.compare_digest(token_digest(token), self._owner_digest):
+            name = await self._existing(credentials.workspace or DEFAULT_WORKSPACE)
+            return Principal("owner", Role.OWNER, name, owns_installation=True)
+        principal = await asyncio.to_thread(self._holder, token)
+        if credentials.workspace not in (None, principal.workspace):
+            raise Forbidden(f"This token opens only the workspace {principal.workspace!r}.")
+        return principal
+
+    async def local_exporter(self, workspace: str | None) -> Principal:
+        """Whoever sends traces from this machine without a token."""
+        return Principal("local", Role.AGENT, await self._existing(workspace or DEFAULT_WORKSPACE))
+
+    async def _existing(self, name: str) -> str:
+        if not self._workspaces.opened(name):
+            await asyncio.to_thread(self._workspaces.get, name)
+        return name
+
+    def _holder(self, secret: str) -> Principal:
+        unknown = Unauthenticated(f"This token is not known here. {_WHERE}")
+        if (shape := _TOKEN.fullmatch(secret)) is None:
+            raise unknown
+        try:
+            workspace = self._workspaces.get(shape["workspace"])
+        except NotFound:
+            raise unknown from None
+        token = workspace.keyring().tokens.get(token_digest(secret))
+        if token is None:
+            raise unknown
+        if token.revoked_at is not None:
+            raise Unauthenticated(f"This token was revoked. {_WHERE}")
+        return Principal(f"token:{token.name}", token.role, workspace.name, token.agent)

@@ -1,0 +1,66 @@
+"""What the application needs from the outside."""
+
+import asyncio
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol
+
+from eventsourcing.persistence import ApplicationRecorder, StoredEvent
+
+from mindscape.domain.prices import Tariff
+
+
+@dataclass(frozen=True)
+class Record(StoredEvent):
+    """A stored event with its envelope and its content."""
+
+    topic_version: int
+    occurred_at: datetime
+    actor: str
+    sources: tuple[int, ...] = ()
+    label: str | None = None
+    body: str | None = None
+
+
+@dataclass(frozen=True)
+class Appended:
+    added: Sequence[Record]
+    position: int
+    """The head afterwards: everything that was offered is known by it."""
+
+
+class Log(ApplicationRecorder):
+    """One workspace's log. Its methods raise `Unavailable` while the database is away."""
+
+    key: bytes
+
+    @abstractmethod
+    def append_new(self, records: Sequence[Record]) -> Appended:
+        """Append those whose stream and version are not yet taken. It may commit in parts."""
+
+
+class Logs(Protocol):
+    def create(self, workspace: str, first: Record) -> bool:
+        """False if the workspace exists."""
+
+    def open(self, workspace: str) -> Log | None: ...
+
+    def heads(self) -> dict[str, int]: ...
+
+
+class PriceList(Protocol):
+    @property
+    def edition(self) -> str: ...
+
+    def history(self, provider: str | None, model: str) -> Sequence[tuple[datetime, tuple[Tariff, ...]]]:
+        """Each change of a model's rates, with when it took effect; nothing for an unknown model."""
+
+
+class Pulse(Protocol):
+    """Only wakes readers, who then read the tables. Take the signal before reading, and wait on it after."""
+
+    def appended(self, workspace: str) -> asyncio.Event: ...
+
+    def projected(self, workspace: str) -> asyncio.Event: ...

@@ -1,0 +1,51 @@
+"""Copying rates from the price list into a workspace's log, and setting the owner's own."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from uuid import uuid4
+
+from mindscape.application.ports import PriceList
+from mindscape.application.workspaces import Workspace
+from mindscape.domain import prices
+from mindscape.domain.events import Cause
+from mindscape.domain.prices import Rate, RateListed, list_rate
+
+Model = tuple[str | None, str]
+"""A provider and a model, as a span names them."""
+
+_REMEMBERED = 10_000
+
+
+class RateCopier:
+    def __init__(self, price_list: PriceList) -> None:
+        self._list = price_list
+        self._copied: set[tuple[str, Model]] = set()
+
+    @property
+    def edition(self) -> str:
+        return self._list.edition
+
+    def copy(self, workspace: Workspace, models: Iterable[Model]) -> None:
+        """Copying twice adds nothing; remembering only spares the look-up."""
+        new = {model for model in models if (workspace.name, model) not in self._copied}
+        events = [
+            list_rate(RateListed(model, self._list.edition, tariffs, provider), effective)
+            for provider, model in sorted(new, key=str)
+            for effective, tariffs in self._list.history(provider, model)
+        ]
+        if events:
+            workspace.observe(events)
+        if len(self._copied) > _REMEMBERED:
+            self._copied.clear()
+        self._copied.update((workspace.name, model) for model in new)
+
+
+def set_price(
+    workspace: Workspace,
+    model: str,
+    provider: str | None,
+    rate: Rate,
+    effective: datetime | None,
+    cause: Cause,
+) -> int:
+    return workspace.decide(lambda: prices.set_rate(uuid4(), model, provider, rate, effective, cause))

@@ -1,0 +1,85 @@
+"""One `eventsourcing` application for each workspace."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+from uuid import UUID
+
+from eventsourcing.application import Application
+from eventsourcing.persistence import ApplicationRecorder, IntegrityError, Mapper
+from eventsourcing.utils import Environment, EnvType
+
+from mindscape.application.mapper import RecordMapper, to_record
+from mindscape.application.ports import Appended, Log, Logs
+from mindscape.domain.access import KEYRING_ID, Keyring, evolve_keyring
+from mindscape.domain.errors import NotFound, Refused, Unavailable
+from mindscape.domain.events import Cause, Event
+from mindscape.domain.skips import SKIPS_ID, Skips, evolve_skips
+from mindscape.domain.workspaces import create_workspace, is_workspace_name
+
+_ATTEMPTS = 50
+
+
+class Workspace(Application[UUID]):
+    def __init__(self, name: str, log: Log) -> None:
+        self.name = name
+        self.store = log
+        super().__init__()
+
+    def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
+        # Without the process's variables, which could name another persistence module.
+        return Environment(
+            name, {self.AGGREGATE_CACHE_MAXSIZE: "1000", self.DEEPCOPY_FROM_AGGREGATE_CACHE: "n"}
+        )
+
+    def construct_mapper(self) -> Mapper[UUID]:
+        return RecordMapper()
+
+    def construct_recorder(self) -> ApplicationRecorder:
+        return self.store
+
+    def keyring(self) -> Keyring:
+        return self.repository.get(KEYRING_ID, projector_func=evolve_keyring)
+
+    def skips(self) -> Skips:
+        return self.repository.get(SKIPS_ID, projector_func=evolve_skips)
+
+    def decide(self, decision: Callable[[], Event[Any]]) -> int:
+        """Save a decision and return its position. If another came first, it is made again."""
+        for _ in range(_ATTEMPTS):
+            try:
+                return self.save(decision())[0].notification.id
+            except IntegrityError:
+                continue
+        raise Unavailable("Too many changes were made at once. Try again.")
+
+    def observe(self, events: Iterable[Event[Any]]) -> Appended:
+        return self.store.append_new([to_record(event) for event in events])
+
+
+class Workspaces:
+    def __init__(self, logs: Logs) -> None:
+        self._logs = logs
+        self._opened: dict[str, Workspace] = {}
+
+    def opened(self, name: str) -> bool:
+        return name in self._opened
+
+    def get(self, name: str) -> Workspace:
+        if name not in self._opened:
+            log = self._logs.open(name) if is_workspace_name(name) else None
+            if log is None:
+                raise NotFound(
+                    f"No workspace is named {name[:80]!r}. `mindscape workspace list` shows them.",
+                    field="workspace",
+                )
+            self._opened.setdefault(name, Workspace(name, log))
+        return self._opened[name]
+
+    def create(self, name: str, cause: Cause, *, exist_ok: bool = False) -> int:
+        """Returns the position of its first event."""
+        if not self._logs.create(name, to_record(create_workspace(name, cause))) and not exist_ok:
+            raise Refused(f"A workspace named {name!r} exists.", field="name")
+        return 1
+
+    def heads(self) -> dict[str, int]:
+        return self._logs.heads()

@@ -1,0 +1,80 @@
+"""Known shapes of secrets, masked before anything is stored."""
+
+import re
+from typing import Any
+
+MASK = "[masked]"
+
+# A secret may follow an escaped line break, in JSON that is itself the value of an attribute.
+_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))"
+
+_FIELDS = (
+    r"authorization|cookie|password|passwd|api[_-]?key|(?:client|api)[_-]secret|secret[_-](?:access[_-])?key"
+    r"|(?:access|refresh|auth|session)[_-]token"
+)
+
+# What to look for in lower-cased text before paying for a pattern, and the pattern.
+# A group named `keep` is the part that stays.
+_SHAPES: list[tuple[tuple[str, ...], str]] = [
+    (("sk-",), _START + r"sk-(?=[\w-]{0,200}[A-Z0-9])[\w-]{20,}"),
+    (("k_live_", "k_test_"), _START + r"[sr]k_(?:live|test)_[A-Za-z0-9]{16,}"),
+    (("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), _START + r"gh[pousr]_[A-Za-z0-9]{30,}"),
+    (("github_pat_", "glpat-"), _START + r"(?:github_pat_|glpat-)[\w-]{20,}"),
+    (("akia", "asia"), _START + r"A[KS]IA[A-Z0-9]{16}(?![A-Za-z0-9])"),
+    (("aiza",), _START + r"AIza[\w-]{35}"),
+    (("xox",), _START + r"xox[abeprs]-[A-Za-z0-9-]{10,}"),
+    (("hf_", "gsk_", "npm_"), _START + r"(?:hf|gsk|npm)_[A-Za-z0-9]{30,}"),
+    (("mst_",), _START + r"mst_[a-z0-9_-]{0,64}[0-9a-f]{64}"),
+    ((".eyj",), _START + r"eyJ[\w-]{8,2000}\.eyJ[\w-]{8,}+\.[\w-]*"),
+    (("bearer ",), r"(?P<keep>[Bb]earer )(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{16,}=*"),
+    (("@",), r"(?P<keep>://[^\s:/@\"]{0,200}:)[^\s/@\"]{1,200}(?=@)"),
+    (
+        ("private key-----",),
+        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:[A-Za-z0-9+/=\s]|\\+[nr])*+"
+        r"(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?",
+    ),
+    (
+        ("authorization", "cookie", "passw", "apikey", "api_key", "api-key", "secret", "_token", "-token"),
+        rf"(?P<keep>(?i:{_FIELDS})(?:\\{{0,3}}\": ?\\{{0,3}}\"(?=[^\"\\]{{4}})|=(?=[\w.~+/-]{{0,200}}\d)))"
+        r"(?:(?<=\")[^\"\\]+|[\w.~+/-]{8,})",
+    ),
+]
+_PATTERNS = [(hints, re.compile(pattern, re.ASCII)) for hints, pattern in _SHAPES]
+_SECRET_KEY = re.compile(rf"(?:^|[._-])(?:{_FIELDS})$", re.IGNORECASE)
+
+# Every model call has attributes such as `input_tokens`, which must not count as a hint.
+_WEAK_HINTS = {"_token": ('_token"', "_token\\", "_token="), "-token": ('-token"', "-token\\", "-token=")}
+_HINTS = tuple(strong for hints, _ in _SHAPES for hint in hints for strong in _WEAK_HINTS.get(hint, (hint,)))
+
+
+def may_hold_secret(json_text: str) -> bool:
+    """A cheap test on a whole JSON document: false means that `mask` would change nothing in it."""
+    return any(map(json_text.lower().__contains__, _HINTS))
+
+
+def mask(value: Any) -> Any:
+    """A JSON value with secrets masked, by their shape or by the key that they stand under."""
+    if isinstance(value, str):
+        return _mask_text(value)
+    if isinstance(value, list):
+        return [mask(item) for item in value]
+    if isinstance(value, dict):
+        return {
+            _mask_text(key): MASK if isinstance(item, str | list) and _SECRET_KEY.search(key) else mask(item)
+            for key, item in value.items()
+        }
+    return value
+
+
+def _mask_text(text: str) -> str:
+    if len(text) < 12:
+        return text
+    lowered = text.lower()
+    for hints, pattern in _PATTERNS:
+        if any(map(lowered.__contains__, hints)):
+            text = pattern.sub(_masked, text)
+    return text
+
+
+def _masked(match: re.Match[str]) -> str:
+    return f"{match.groupdict().get('keep') or ''}{MASK}"

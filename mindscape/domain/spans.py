@@ -1,0 +1,146 @@
+"""A span: one finished piece of an agent's work, as an observation."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from mindscape.domain.events import OBSERVED, Event, Payload, stream_id
+from mindscape.domain.instants import from_micros
+from mindscape.domain.workspaces import keyed_id
+
+
+class SpanKind(StrEnum):
+    AGENT = "agent"
+    LLM = "llm"
+    EMBEDDING = "embedding"
+    TOOL = "tool"
+    RETRIEVAL = "retrieval"
+    MEMORY = "memory"
+    STEP = "step"
+    PROMPT = "prompt"
+    OTHER = "other"
+
+
+MODEL_CALLS = frozenset({SpanKind.LLM, SpanKind.EMBEDDING})
+
+
+class Outcome(StrEnum):
+    OK = "ok"
+    ERROR = "error"
+    WAITING = "waiting"
+
+
+class Tokens(Struct, frozen=True, omit_defaults=True, gc=False):
+    """The first four do not overlap. `cache_write_1h` is part of `cache_write`, `reasoning` of `output`."""
+
+    input: int = 0
+    cache_read: int = 0
+    cache_write: int = 0
+    output: int = 0
+    cache_write_1h: int = 0
+    reasoning: int = 0
+
+    @property
+    def context(self) -> int:
+        return self.input + self.cache_read + self.cache_write
+
+
+class ToolResult(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A tool's result that a model call was handed: evidence of a tool call that may have no span."""
+
+    call_id: str
+    tool: str | None = None
+
+
+class SpanObserved(Payload, frozen=True, gc=False):
+    topic = "span.observed"
+
+    trace_id: str
+    span_id: str
+    start_ns: int
+    end_ns: int
+    service: str
+    parent_id: str | None = None
+    kind: SpanKind = SpanKind.OTHER
+    outcome: Outcome = Outcome.OK
+    inbound: bool = False
+    agent: str | None = None
+    run_id: str | None = None
+    environment: str | None = None
+    user_key: str | None = None
+    provider: str | None = None
+    model: str | None = None
+    response_id: str | None = None
+    tool: str | None = None
+    tool_call_id: str | None = None
+    tokens: Tokens | None = None
+    tool_results: tuple[ToolResult, ...] = ()
+
+
+class SpanLabel(Struct, frozen=True, omit_defaults=True, gc=False):
+    """The short content that lists show."""
+
+    name: str
+    input: str | None = None
+    output: str | None = None
+    message: str | None = None
+    user: str | None = None
+
+
+class SpanBody(Struct, omit_defaults=True):
+    """All that the sender said. `input` and `output` name the attributes that hold them."""
+
+    name: str
+    attributes: dict[str, Any] = {}
+    resource: dict[str, Any] = {}
+    scope: dict[str, Any] = {}
+    events: list[dict[str, Any]] = []
+    links: list[dict[str, Any]] = []
+    otel: dict[str, Any] = {}
+    input: str | None = None
+    output: str | None = None
+
+    def text_of(self, key: str | None) -> str | None:
+        """An attribute as text; a list that was flattened into `key.0.…` comes as one JSON object."""
+        if key is None:
+            return None
+        value = self.attributes.get(key)
+        if value is None:
+            prefix = f"{key}."
+            value = {k.removeprefix(prefix): v for k, v in self.attributes.items() if k.startswith(prefix)}
+        return value if isinstance(value, str) else msgspec.json.encode(value).decode()
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A span as a source hands it over: secrets masked, and its body already encoded."""
+
+    payload: SpanObserved
+    label: SpanLabel
+    body: str
+
+
+def user_key(workspace_key: bytes, user: str) -> str:
+    return keyed_id(workspace_key, "user", user)
+
+
+def observe_span(
+    span: Span, actor: str, bound_agent: str | None, workspace_key: bytes
+) -> Event[SpanObserved]:
+    payload = span.payload
+    if span.label.user is not None:
+        payload = msgspec.structs.replace(payload, user_key=user_key(workspace_key, span.label.user))
+    if bound_agent is not None:
+        payload = msgspec.structs.replace(payload, agent=bound_agent)
+    return Event(
+        stream_id("otlp.span", payload.trace_id, payload.span_id),
+        OBSERVED,
+        payload,
+        from_micros(payload.start_ns // 1000),
+        actor,
+        label=msgspec.json.encode(span.label).decode(),
+        body=span.body,
+    )

@@ -1,0 +1,43 @@
+"""The catalogue of events, by their stable topics."""
+
+import msgspec
+
+from mindscape.domain.access import TokenIssued, TokenRevoked
+from mindscape.domain.events import Payload
+from mindscape.domain.prices import RateListed, RateSet
+from mindscape.domain.skips import EventSkipped
+from mindscape.domain.spans import SpanObserved
+from mindscape.domain.workspaces import WorkspaceCreated
+
+PAYLOADS: dict[str, type[Payload]] = {
+    payload.topic: payload
+    for payload in (
+        EventSkipped,
+        RateListed,
+        RateSet,
+        SpanObserved,
+        TokenIssued,
+        TokenRevoked,
+        WorkspaceCreated,
+    )
+}
+
+_DECODERS = {topic: msgspec.json.Decoder(payload) for topic, payload in PAYLOADS.items()}
+_ENCODER = msgspec.json.Encoder()
+
+
+def encode_payload(payload: Payload) -> bytes:
+    return _ENCODER.encode(payload)
+
+
+def decode_payload(topic: str, version: int, stored: bytes) -> Payload:
+    """Read a payload as today's version of its topic."""
+    payload = PAYLOADS[topic]
+    if version == payload.version:
+        return _DECODERS[topic].decode(stored)
+    if version > payload.version:
+        raise ValueError(f"{topic} version {version} was written by a later release of Mindscape")
+    fields = msgspec.json.decode(stored)
+    for step in range(version, payload.version):
+        fields = payload.upcast(step, fields)
+    return msgspec.convert(fields, payload)

@@ -1,0 +1,46 @@
+"""Totals of spans, calls, tokens and cost."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from mindscape.domain.prices import Rate
+from mindscape.domain.spans import Tokens
+
+
+@dataclass(slots=True)
+class Usage:
+    spans: int = 0
+    prompts: int = 0
+    llm_calls: int = 0
+    tool_calls: int = 0
+    errors: int = 0
+    input_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    output_tokens: int = 0
+    reasoning_tokens: int = 0
+    unpriced_calls: int = 0
+    priced: Decimal = Decimal(0)
+
+    def add_calls(self, calls: int, tokens: Tokens, rate: Rate | None) -> None:
+        self.llm_calls += calls
+        self.input_tokens += tokens.input
+        self.cache_read_tokens += tokens.cache_read
+        self.cache_write_tokens += tokens.cache_write
+        self.output_tokens += tokens.output
+        self.reasoning_tokens += tokens.reasoning
+        if rate is None:
+            self.unpriced_calls += calls
+        else:
+            self.priced += rate.cost(tokens, calls)
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.cache_read_tokens + self.cache_write_tokens + self.output_tokens
+
+    @property
+    def cost_usd(self) -> Decimal | None:
+        """None when nothing could be priced: an unknown cost must never read as zero."""
+        if self.llm_calls and self.unpriced_calls == self.llm_calls and not self.priced:
+            return None
+        return self.priced

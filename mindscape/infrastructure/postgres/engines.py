@@ -1,0 +1,109 @@
+"""Connection pools."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+from sqlalchemy import Engine, create_engine, exc
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from mindscape.domain.errors import Refused, Unavailable
+
+# Compiling a short query takes longer than running it.
+_SESSION = "SET timezone = 'UTC'; SET jit = off"
+
+# An acknowledged event is on disk, whatever the server's default.
+DURABLE = (
+    "SET lock_timeout = '5s'; "
+    "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
+)
+
+# Rows and checkpoint commit together, and what a crash loses of them is folded again.
+DERIVED = "SET synchronous_commit = off"
+
+
+def connection_options(url: str) -> dict[str, Any]:
+    """Keywords for psycopg. SQLAlchemy's `postgresql+driver://` form is taken too."""
+    scheme, separator, rest = url.partition("://")
+    try:
+        given = conninfo_to_dict(scheme.partition("+")[0] + separator + rest if separator else url)
+    except psycopg.ProgrammingError:
+        raise Refused(
+            "MINDSCAPE_DATABASE_URL is not a Postgres URL. Write it as postgresql://user:password@host:5432/name."
+        ) from None
+    defaults = {"connect_timeout": 5, "tcp_user_timeout": 15_000, "application_name": "mindscape"}
+    # A prepared plan made while a table was small would go on scanning all of it as it grows.
+    return {**defaults, **given, "client_encoding": "UTF8", "prepare_threshold": None}
+
+
+def sync_engine(url: str, session: str) -> Engine:
+    options = connection_options(url)
+
+    def connect() -> psycopg.Connection[Any]:
+        connection = psycopg.connect(**options)
+        connection.execute(f"{_SESSION}; {session}")
+        connection.commit()
+        return connection
+
+    return create_engine(
+        "postgresql+psycopg://",
+        creator=connect,
+        pool_pre_ping=True,
+        pool_size=8,
+        max_overflow=8,
+        pool_timeout=5,
+    )
+
+
+def read_engine(url: str, seconds: int) -> AsyncEngine:
+    options = connection_options(url)
+
+    async def connect() -> psycopg.AsyncConnection[Any]:
+        connection = await psycopg.AsyncConnection.connect(**options, autocommit=True)
+        await connection.execute(f"{_SESSION}; SET statement_timeout = {int(seconds) * 1000}")
+        return connection
+
+    return create_async_engine(
+        "postgresql+psycopg://",
+        async_creator=connect,
+        isolation_level="AUTOCOMMIT",
+        pool_pre_ping=True,
+        pool_size=10,
+        max_overflow=0,
+        pool_timeout=seconds,
+    )
+
+
+@contextmanager
+def outages() -> Iterator[None]:
+    """Turn the many ways in which a database can be away into one."""
+    try:
+        yield
+    except exc.TimeoutError as error:
+        raise Unavailable("The server is too busy. Try again shortly.") from error
+    except (
+        exc.OperationalError,
+        exc.InterfaceError,
+        psycopg.OperationalError,
+        psycopg.InterfaceError,
+    ) as error:
+        cause = getattr(error, "orig", error)
+        if isinstance(cause, psycopg.errors.DiskFull):
+            raise Unavailable("The database's disk is full. Free some space, then try again.") from error
+        raise Unavailable("The database is not answering. Try again shortly.") from error
+
+
+@contextmanager
+def transaction(engine: Engine) -> Iterator[psycopg.Cursor[Any]]:
+    """A plain psycopg cursor, committed at the end of the block."""
+    with outages(), engine.begin() as connection:
+        driver = connection.connection.driver_connection
+        assert isinstance(driver, psycopg.Connection)
+        try:
+            with driver.cursor() as cursor:
+                yield cursor
+        finally:
+            if driver.broken:
+                connection.invalidate()

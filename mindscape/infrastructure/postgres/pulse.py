@@ -1,0 +1,42 @@
+"""The process's one LISTEN."""
+
+import asyncio
+from collections import defaultdict
+from typing import NoReturn
+
+import psycopg
+
+from mindscape.application.projector import CHANNEL as PROJECTED
+from mindscape.infrastructure.postgres.appending import CHANNEL as APPENDED
+from mindscape.infrastructure.postgres.engines import connection_options
+
+
+class PostgresPulse:
+    def __init__(self, url: str) -> None:
+        self._options = connection_options(url)
+        self._signals: dict[tuple[str, str], asyncio.Event] = defaultdict(asyncio.Event)
+
+    def appended(self, workspace: str) -> asyncio.Event:
+        return self._signals[APPENDED, workspace]
+
+    def projected(self, workspace: str) -> asyncio.Event:
+        return self._signals[PROJECTED, workspace]
+
+    async def listen(self) -> NoReturn:
+        while True:
+            try:
+                async with await psycopg.AsyncConnection.connect(
+                    **self._options, autocommit=True
+                ) as connection:
+                    await connection.execute(f"LISTEN {APPENDED}; LISTEN {PROJECTED}")
+                    # Anything may have happened while nobody listened.
+                    for key in list(self._signals):
+                        self._wake(*key)
+                    async for notice in connection.notifies():
+                        self._wake(notice.channel, notice.payload)
+            except psycopg.Error:
+                await asyncio.sleep(0.5)
+
+    def _wake(self, channel: str, workspace: str) -> None:
+        if signal := self._signals.pop((channel, workspace), None):
+            signal.set()

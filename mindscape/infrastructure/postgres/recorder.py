@@ -1,0 +1,192 @@
+"""`eventsourcing`'s recorder, on one workspace's log."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta, timezone
+from typing import Any
+from uuid import UUID
+
+import psycopg
+from eventsourcing.persistence import (
+    ApplicationRecorder,
+    IntegrityError,
+    Notification,
+    StoredEvent,
+    Subscription,
+)
+from sqlalchemy import Engine, Select, and_, select
+
+from mindscape.application.ports import Appended, Log, Record
+from mindscape.domain.chain import GENESIS
+from mindscape.domain.events import SYSTEM
+from mindscape.infrastructure.postgres.appending import lock_head, seal, untaken, write
+from mindscape.infrastructure.postgres.engines import outages, transaction
+from mindscape.projections.log import content, events, heads, workspaces
+from mindscape.projections.snapshot import AnyRow
+
+BULK = 1000
+"""A bulk append commits after this many events, which lets other writers in."""
+
+
+class PostgresLog(Log):
+    def __init__(self, engine: Engine, workspace: str, key: bytes) -> None:
+        self._engine = engine
+        self._workspace = workspace
+        self.key = key
+
+    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> Sequence[int]:
+        batch = [seal(_as_record(event)) for event in stored_events]
+        try:
+            with transaction(self._engine) as cursor:
+                head = lock_head(cursor, self._workspace)
+                last = write(cursor, self._workspace, head, batch)
+        except psycopg.errors.UniqueViolation as error:
+            raise IntegrityError("A version of this stream is taken.") from error
+        return list(range(head.position + 1, last + 1))
+
+    def append_new(self, records: Sequence[Record]) -> Appended:
+        added: list[Record] = []
+        position = 0 if records else self.max_notification_id() or 0
+        for start in range(0, len(records), BULK):
+            offered = [seal(record) for record in records[start : start + BULK]]
+            with transaction(self._engine) as cursor:
+                head = lock_head(cursor, self._workspace)
+                batch = untaken(cursor, self._workspace, offered)
+                position = write(cursor, self._workspace, head, batch)
+            added.extend(each.record for each in batch)
+        return Appended(added, position)
+
+    def select_events(
+        self,
+        originator_id: UUID | str,
+        *,
+        gt: int | None = None,
+        lte: int | None = None,
+        desc: bool = False,
+        limit: int | None = None,
+    ) -> Sequence[Record]:
+        e = events.c
+        beside = and_(content.c.workspace == e.workspace, content.c.position == e.position)
+        label, body = (
+            select(content.c[part]).where(beside).scalar_subquery().label(part) for part in ("label", "body")
+        )
+        statement = select(events, label, body).where(
+            e.workspace == self._workspace, e.stream_id == originator_id
+        )
+        if gt is not None:
+            statement = statement.where(e.stream_version > gt)
+        if lte is not None:
+            statement = statement.where(e.stream_version <= lte)
+        statement = statement.order_by(e.stream_version.desc() if desc else e.stream_version).limit(limit)
+        return [
+            Record(
+                row.stream_id,
+                row.stream_version,
+                row.topic,
+                row.payload,
+                row.topic_version,
+                row.occurred_at.astimezone(timezone(timedelta(seconds=row.utc_offset))),
+                row.actor,
+                tuple(row.sources or ()),
+                row.label,
+                row.body,
+            )
+            for row in self._rows(statement)
+        ]
+
+    def select_notifications(
+        self,
+        start: int | None,
+        limit: int,
+        stop: int | None = None,
+        topics: Sequence[str] = (),
+        *,
+        inclusive_of_start: bool = True,
+    ) -> Sequence[Notification]:
+        e = events.c
+        statement = select(e.stream_id, e.stream_version, e.topic, e.payload, e.position)
+        statement = statement.where(e.workspace == self._workspace)
+        if start is not None:
+            statement = statement.where(e.position >= start if inclusive_of_start else e.position > start)
+        if stop is not None:
+            statement = statement.where(e.position <= stop)
+        if topics:
+            statement = statement.where(e.topic.in_(topics))
+        return [Notification(*row) for row in self._rows(statement.order_by(e.position).limit(limit))]
+
+    def max_notification_id(self) -> int | None:
+        [(head,)] = self._rows(select(workspaces.c.head).where(workspaces.c.workspace == self._workspace))
+        return head or None
+
+    def subscribe(
+        self, gt: int | None = None, topics: Sequence[str] = ()
+    ) -> Subscription[ApplicationRecorder]:
+        return _PollingSubscription(self, gt, topics)
+
+    def _rows(self, statement: Select[*tuple[Any, ...]]) -> Sequence[AnyRow]:
+        with outages(), self._engine.connect() as connection:
+            return connection.execute(statement).all()
+
+
+def _as_record(event: StoredEvent) -> Record:
+    if isinstance(event, Record):
+        return event
+    return Record(
+        event.originator_id, event.originator_version, event.topic, event.state, 1, datetime.now(UTC), SYSTEM
+    )
+
+
+class _PollingSubscription(Subscription[ApplicationRecorder]):
+    """For `eventsourcing`'s own followers. It holds no connection while it waits."""
+
+    def __init__(self, recorder: ApplicationRecorder, gt: int | None, topics: Sequence[str]) -> None:
+        super().__init__(recorder, gt, topics)
+        self._unread: deque[Notification] = deque()
+        self._stopping = threading.Event()
+
+    def stop(self) -> None:
+        super().stop()
+        self._stopping.set()
+
+    def __next__(self) -> Notification:
+        while not self._stopping.is_set():
+            if self._unread:
+                notification = self._unread.popleft()
+                self._last_notification_id = notification.id
+                return notification
+            self._unread.extend(
+                self._recorder.select_notifications(
+                    self._last_notification_id, BULK, topics=self._topics, inclusive_of_start=False
+                )
+            )
+            if not self._unread:
+                self._stopping.wait(0.1)
+        raise StopIteration
+
+
+class PostgresLogs:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    def create(self, workspace: str, first: Record) -> bool:
+        with transaction(self._engine) as cursor:
+            cursor.execute(
+                "INSERT INTO mindscape.workspaces (workspace, hash, key) VALUES (%s, %s, %s) "
+                "ON CONFLICT DO NOTHING",
+                (workspace, GENESIS, os.urandom(32)),
+            )
+            if not cursor.rowcount:
+                return False
+            write(cursor, workspace, lock_head(cursor, workspace), [seal(first)])
+        return True
+
+    def open(self, workspace: str) -> Log | None:
+        with outages(), self._engine.connect() as connection:
+            key = connection.scalar(select(workspaces.c.key).where(workspaces.c.workspace == workspace))
+        return None if key is None else PostgresLog(self._engine, workspace, key)
+
+    def heads(self) -> dict[str, int]:
+        with outages(), self._engine.connect() as connection:
+            return heads(connection)
