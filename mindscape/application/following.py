@@ -1,0 +1,103 @@
+"""What subscriptions follow. Each reads by position at its own pace, so a slow one holds nobody up."""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+from dataclasses import dataclass
+
+from mindscape.application.reading import Reader, wait_for
+from mindscape.domain.errors import Refused
+from mindscape.domain.instants import SECOND
+from mindscape.projections.events import event_page
+from mindscape.projections.organisms.queries import Organism, organisms
+from mindscape.projections.paging import Window
+from mindscape.projections.snapshot import AnyRow, Snapshot
+
+Guard = Callable[[], Awaitable[object]]
+"""Raises once the subscriber's token no longer holds. Called after reading and before sending."""
+
+PACE = 0.1
+"""Views are sent at most this often, so a burst of events is coalesced."""
+
+_RECHECK = 15.0
+"""Notifications can be lost, for one behind a connection pooler."""
+
+_EVENTS_AT_ONCE = 200
+
+
+@dataclass(frozen=True)
+class _Census:
+    snapshot: Snapshot
+    organisms: list[Organism]
+
+
+class Follower:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._censuses: dict[str, _Census] = {}
+        self._counting: dict[str, asyncio.Lock] = {}
+
+    async def events(
+        self, workspace: str, after: int | None, topics: Sequence[str] | None, guard: Guard
+    ) -> AsyncGenerator[tuple[Snapshot, AnyRow]]:
+        if after is not None and after < 0:
+            raise Refused("A position is 0 or more.", field="after")
+        while True:
+            signal = self._reader.pulse.appended(workspace)
+            progress = await self._reader.progress(workspace)
+            after = progress.head if after is None else after
+            await guard()
+            while after < progress.head:
+                snapshot = self._reader.as_of(workspace, progress, progress.head)
+                page = await event_page(snapshot, topics, Window(_EVENTS_AT_ONCE, after=(after, "")))
+                for _, row in page.entries:
+                    yield snapshot, row
+                if not page.has_next:
+                    after = progress.head
+                    break
+                after = page.entries[-1][1].position
+                await guard()
+            await wait_for(signal, _RECHECK)
+
+    async def snapshots(self, workspace: str, guard: Guard) -> AsyncGenerator[Snapshot]:
+        """The present, and again when projections advance or something that was read from it expires."""
+        sent: Snapshot | None = None
+        while True:
+            signal = self._reader.pulse.projected(workspace)
+            progress = await self._reader.progress(workspace)
+            snapshot = self._reader.as_of(workspace, progress, progress.readable)
+            await guard()
+            if sent is None or not _answers_for(sent, snapshot):
+                sent, began = snapshot, time.monotonic()
+                yield snapshot
+                # A costly selection takes at most half of the time.
+                spent = time.monotonic() - began
+                await asyncio.sleep(max(PACE - spent, min(spent, 5)))
+            await wait_for(signal, min(_RECHECK, (sent.expires - self._reader.clock()) / SECOND))
+
+    async def changed_organisms(self, workspace: str, guard: Guard) -> AsyncGenerator[list[Organism]]:
+        known: dict[str, Organism] | None = None
+        async for snapshot in self.snapshots(workspace, guard):
+            census = await self._census(snapshot)
+            snapshot.expire_by(census.snapshot.expires)
+            changed = [each for each in census.organisms if known is None or known.get(each.name) != each]
+            if changed or known is None:
+                yield changed
+            known = {each.name: each for each in census.organisms}
+
+    async def _census(self, snapshot: Snapshot) -> _Census:
+        """Taken once for all of a workspace's subscribers."""
+        async with self._counting.setdefault(snapshot.workspace, asyncio.Lock()):
+            census = self._censuses.get(snapshot.workspace)
+            if census is None or not _stands_in(census.snapshot, snapshot):
+                census = self._censuses[snapshot.workspace] = _Census(snapshot, await organisms(snapshot))
+            return census
+
+
+def _answers_for(old: Snapshot, new: Snapshot) -> bool:
+    return (old.position, old.halted) == (new.position, new.halted) and new.now < old.expires
+
+
+def _stands_in(taken: Snapshot, wanted: Snapshot) -> bool:
+    is_newer = taken.position >= wanted.position and taken.now >= wanted.now
+    return is_newer or _answers_for(taken, wanted)

@@ -1,0 +1,131 @@
+"""Folds workspaces' logs into one schema's tables, in batches."""
+
+import logging
+from collections.abc import Sequence
+
+import psycopg
+from sqlalchemy import Engine, exc, func, select
+
+from mindscape.application.workspaces import Workspaces
+from mindscape.projections import schemas
+from mindscape.projections.checkpoints import Checkpoint, Progress, as_progress, move, select_progress
+from mindscape.projections.folding import LIVE, Batch, Fold, Logged, Projection
+from mindscape.projections.log import read_log
+
+BATCH = 2000
+CHANNEL = "mindscape_projected"
+
+# Not the event's fault, so no reason to halt: the connection, the disk, a lock, a dropped table.
+_CIRCUMSTANCES = (psycopg.OperationalError, psycopg.InterfaceError, exc.TimeoutError, MemoryError)
+
+logger = logging.getLogger(__name__)
+
+
+class Projector:
+    """Any number may run on one schema: a checkpoint moves only from where its mover found it."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        workspaces: Workspaces,
+        projections: Sequence[Projection],
+        *,
+        schema: str = LIVE,
+        at: int | None = None,
+        batch: int = BATCH,
+    ) -> None:
+        self._engine = engine.execution_options(schema_translate_map={LIVE: schema})
+        self._reader = self._engine.execution_options(isolation_level="AUTOCOMMIT")
+        self._workspaces = workspaces
+        self._projections = projections
+        self._schema = schema
+        self._at = at
+        self._batch = batch
+        self._folds: dict[tuple[str, str], tuple[int, Fold]] = {}
+        # A halted projection gets one more try from each new process, whose code may have been mended.
+        self._failed: set[tuple[str, str, int]] = set()
+
+    def progress(self, workspace: str) -> Progress:
+        with self._reader.connect() as connection:
+            rows = connection.execute(select_progress(workspace)).all()
+        return as_progress(rows, (projection.name for projection in self._projections))
+
+    def step(self, workspace: str, upto: int | None = None) -> bool:
+        """Give each projection one batch. False if none had anything to do."""
+        progress = self.progress(workspace)
+        goal = progress.head if upto is None else min(upto, progress.head)
+        if progress.projected >= goal:
+            return False
+        skipped = self._workspaces.get(workspace).skips().skipped
+        read: dict[int, list[Logged]] = {}
+        for projection in self._projections:
+            after = progress.checkpoints[projection.name].position
+            stuck = (workspace, projection.name, after + 1) in self._failed
+            if after >= goal or (stuck and (projection.name, after + 1) not in skipped):
+                continue
+            last = min(goal, after + self._batch)
+            if after not in read:
+                with self._reader.connect() as connection:
+                    read[after] = read_log(connection, workspace, after, last, self._at)
+            wanted = [
+                event
+                for event in read[after]
+                if event.topic in projection.topics and (projection.name, event.position) not in skipped
+            ]
+            self._advance(workspace, projection, after, last, wanted)
+        if read:
+            self._announce(workspace)
+        return bool(read)
+
+    def _advance(
+        self, workspace: str, projection: Projection, after: int, upto: int, events: list[Logged]
+    ) -> bool:
+        """Fold a stretch of the log. If that fails, halve it until the event at fault stands alone."""
+        try:
+            return self._fold(workspace, projection, after, upto, events)
+        except Exception as error:
+            cause = getattr(error, "orig", error)
+            if isinstance(cause, _CIRCUMSTANCES) and not isinstance(
+                cause, psycopg.errors.ProgramLimitExceeded
+            ):
+                raise
+            if upto == after + 1:
+                self._halt(workspace, projection, after, cause)
+                return False
+        middle = (after + upto) // 2
+        first = [event for event in events if event.position <= middle]
+        return self._advance(workspace, projection, after, middle, first) and self._advance(
+            workspace, projection, middle, upto, events[len(first) :]
+        )
+
+    def _fold(
+        self, workspace: str, projection: Projection, after: int, upto: int, events: list[Logged]
+    ) -> bool:
+        reached, fold = self._folds.pop((workspace, projection.name), (None, None))
+        if fold is None or reached != after:
+            fold = projection.fold()
+        with self._engine.begin() as connection:
+            schemas.hold(connection, self._schema, projection, exclusive=False)
+            if not move(connection, workspace, projection.name, after, Checkpoint(upto)):
+                return False
+            fold.apply(Batch(workspace, after, upto, events, connection, self._schema))
+        self._folds[workspace, projection.name] = (upto, fold)
+        return True
+
+    def _halt(self, workspace: str, projection: Projection, after: int, error: BaseException) -> None:
+        logger.error(
+            "The %s projection halted at event %d of workspace %s.",
+            projection.name,
+            after + 1,
+            workspace,
+            exc_info=error,
+        )
+        failure = f"{type(error).__name__}: {error}".splitlines()[0][:300].replace("\0", "")
+        with self._engine.begin() as connection:
+            move(connection, workspace, projection.name, after, Checkpoint(after, failure))
+        self._failed.add((workspace, projection.name, after + 1))
+
+    def _announce(self, workspace: str) -> None:
+        if self._schema == LIVE:
+            with self._reader.connect() as connection:
+                connection.execute(select(func.pg_notify(CHANNEL, workspace)))

@@ -1,0 +1,75 @@
+"""Choosing the position that a request reads at."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from sqlalchemy.ext.asyncio import AsyncEngine
+
+from mindscape.application.ports import Pulse
+from mindscape.domain.errors import Refused, Unavailable
+from mindscape.projections.checkpoints import Progress, as_progress, select_progress
+from mindscape.projections.folding import Projection
+from mindscape.projections.snapshot import Snapshot, fetch
+
+HEAD_WAIT = 0.25
+POSITION_WAIT = 5.0
+
+
+def now_micros() -> int:
+    return time.time_ns() // 1000
+
+
+async def wait_for(signal: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await signal.wait()
+
+
+class Reader:
+    def __init__(
+        self,
+        engine: AsyncEngine,
+        pulse: Pulse,
+        projections: Sequence[Projection],
+        clock: Callable[[], int] = now_micros,
+    ) -> None:
+        self._engine = engine
+        self._names = [projection.name for projection in projections]
+        self.pulse = pulse
+        self.clock = clock
+
+    async def progress(self, workspace: str) -> Progress:
+        return as_progress(await fetch(self._engine, select_progress(workspace)), self._names)
+
+    async def snapshot(self, workspace: str, at: int | None, position: int | None) -> Snapshot:
+        if position is not None and position < 0:
+            raise Refused("A position is 0 or more.", field="position")
+        deadline = time.monotonic() + (HEAD_WAIT if position is None else POSITION_WAIT)
+        wanted = position
+        while True:
+            signal = self.pulse.projected(workspace)
+            progress = await self.progress(workspace)
+            wanted = progress.head if wanted is None else wanted
+            patience = deadline - time.monotonic()
+            if progress.readable >= wanted or patience <= 0:
+                break
+            await wait_for(signal, patience)
+        if position is not None and progress.readable < position:
+            raise Unavailable(
+                f"Position {position} was not reached within {POSITION_WAIT:.0f} s: the log ends at "
+                f"{progress.head}, and projections are at {progress.readable}."
+            )
+        return self.as_of(workspace, progress, progress.readable if position is None else position, at)
+
+    def as_of(self, workspace: str, progress: Progress, position: int, at: int | None = None) -> Snapshot:
+        halted = {
+            name: (
+                f"The {name} projection is halted at event {checkpoint.halted_at} ({checkpoint.failure}). "
+                f"`mindscape skip {name}` passes over that event."
+            )
+            for name, checkpoint in progress.checkpoints.items()
+            if checkpoint.halted_at and checkpoint.position < position
+        }
+        return Snapshot(self._engine, workspace, position, at, self.clock() if at is None else at, halted)

@@ -1,0 +1,20 @@
+"""Everything that serves a request, as `bootstrap` puts it together."""
+
+from dataclasses import dataclass
+
+from mindscape.application.access import Authenticator
+from mindscape.application.following import Follower
+from mindscape.application.prices import RateCopier
+from mindscape.application.reading import Reader
+from mindscape.application.workspaces import Workspaces
+from mindscape.settings import Settings
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    workspaces: Workspaces
+    authenticator: Authenticator
+    rates: RateCopier
+    reader: Reader
+    follower: Follower

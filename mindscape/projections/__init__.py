@@ -1,0 +1,1 @@
+"""Read models. Each has its tables, its fold and its queries."""

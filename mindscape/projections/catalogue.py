@@ -1,0 +1,17 @@
+"""Every projection. One that is listed here is run, rebuilt, verified and held to the time-travel law."""
+
+from mindscape.domain.errors import NotFound
+from mindscape.projections.folding import Projection
+from mindscape.projections.organisms.fold import ORGANISMS
+from mindscape.projections.prices import PRICES
+from mindscape.projections.traces.fold import TRACES
+
+PROJECTIONS: tuple[Projection, ...] = (PRICES, ORGANISMS, TRACES)
+
+
+def projection_named(name: str) -> Projection:
+    for projection in PROJECTIONS:
+        if projection.name == name:
+            return projection
+    known = ", ".join(projection.name for projection in PROJECTIONS)
+    raise NotFound(f"No projection is named {name!r}. Choose from: {known}.", field="projection")

@@ -1,0 +1,71 @@
+"""Queries of the log as an audit trail, and of the content beside it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, and_, func, select
+
+from mindscape.domain.instants import from_micros
+from mindscape.projections.folding import Logged
+from mindscape.projections.log import among, as_logged, content, events, select_logged, workspaces
+from mindscape.projections.paging import Page, Window
+from mindscape.projections.snapshot import AnyRow, Snapshot
+
+
+def _chosen(snapshot: Snapshot, topics: Sequence[str] | None) -> ColumnElement[bool]:
+    conditions = [snapshot.known(events)]
+    if snapshot.at is not None:
+        conditions.append(events.c.occurred_at <= from_micros(snapshot.at))
+    if topics is not None:
+        conditions.append(events.c.topic.in_(topics))
+    return and_(*conditions)
+
+
+def _select(snapshot: Snapshot, topics: Sequence[str] | None) -> Select[*tuple[Any, ...]]:
+    beside = and_(content.c.workspace == snapshot.workspace, content.c.position == events.c.position)
+    label = select(content.c.label).where(beside).scalar_subquery()
+    return select(events, label.label("label")).where(_chosen(snapshot, topics))
+
+
+async def event_page(snapshot: Snapshot, topics: Sequence[str] | None, window: Window) -> Page[AnyRow]:
+    rows = await snapshot.rows(
+        window.narrow(_select(snapshot, topics), [events.c.position], descending=False)
+    )
+    return window.page(rows, lambda row: (row.position, ""))
+
+
+async def event_count(snapshot: Snapshot, topics: Sequence[str] | None) -> int:
+    if snapshot.at is None and topics is None:
+        return snapshot.position
+    [(count,)] = await snapshot.rows(select(func.count()).where(_chosen(snapshot, topics)))
+    return int(count)
+
+
+async def events_at(snapshot: Snapshot, positions: Sequence[int]) -> dict[int, Logged]:
+    rows = await snapshot.rows(select_logged(snapshot.workspace).where(among(events.c.position, positions)))
+    return {event.position: event for event in as_logged(rows)}
+
+
+async def labels_at(snapshot: Snapshot, positions: Sequence[int]) -> list[str | None]:
+    return await _content_at(snapshot, content.c.label, positions)
+
+
+async def bodies_at(snapshot: Snapshot, positions: Sequence[int]) -> list[str | None]:
+    return await _content_at(snapshot, content.c.body, positions)
+
+
+async def _content_at(
+    snapshot: Snapshot, part: ColumnElement[str], positions: Sequence[int]
+) -> list[str | None]:
+    statement = select(content.c.position, part).where(
+        content.c.workspace == snapshot.workspace, among(content.c.position, positions)
+    )
+    found = {position: text for position, text in await snapshot.rows(statement)}  # noqa: C416
+    return [found.get(position) for position in positions]
+
+
+async def workspace_key(snapshot: Snapshot) -> bytes:
+    [(key,)] = await snapshot.rows(
+        select(workspaces.c.key).where(workspaces.c.workspace == snapshot.workspace)
+    )
+    return bytes(key)

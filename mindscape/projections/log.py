@@ -1,0 +1,105 @@
+"""The log itself, read as tables. Alembic defines them; only the recorder writes them."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    Column,
+    ColumnElement,
+    Connection,
+    DateTime,
+    FromClause,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Select,
+    Table,
+    Text,
+    Uuid,
+    any_,
+    func,
+    literal,
+    select,
+)
+
+from mindscape.domain.instants import from_micros, to_micros
+from mindscape.projections.folding import Logged
+
+_metadata = MetaData(schema="mindscape")
+
+workspaces = Table(
+    "workspaces",
+    _metadata,
+    Column("workspace", Text),
+    Column("head", BigInteger),
+    Column("hash", LargeBinary),
+    Column("key", LargeBinary),
+)
+
+events = Table(
+    "events",
+    _metadata,
+    Column("workspace", Text),
+    Column("position", BigInteger),
+    Column("stream_id", Uuid),
+    Column("stream_version", BigInteger),
+    Column("topic", Text),
+    Column("topic_version", Integer),
+    Column("occurred_at", DateTime(timezone=True)),
+    Column("utc_offset", Integer),
+    Column("recorded_at", DateTime(timezone=True)),
+    Column("actor", Text),
+    Column("sources", ARRAY(BigInteger)),
+    Column("label_digest", LargeBinary),
+    Column("body_digest", LargeBinary),
+    Column("payload", LargeBinary),
+    Column("hash", LargeBinary),
+)
+
+content = Table(
+    "content",
+    _metadata,
+    Column("workspace", Text),
+    Column("position", BigInteger),
+    Column("label_salt", LargeBinary),
+    Column("body_salt", LargeBinary),
+    Column("label", Text),
+    Column("body", Text),
+)
+
+
+def among(column: ColumnElement[Any], values: Collection[Any]) -> ColumnElement[bool]:
+    """IN, as one array parameter, so that the statement is the same for any number of values."""
+    return column == any_(literal(list(values), ARRAY(column.type)))
+
+
+def each(values: Collection[str]) -> FromClause:
+    """A table of `key`s, to look up one by one through an index whatever the planner estimates."""
+    return func.unnest(literal(list(values), ARRAY(Text))).table_valued("key").render_derived()
+
+
+def heads(connection: Connection) -> dict[str, int]:
+    rows = connection.execute(select(workspaces.c.workspace, workspaces.c.head).order_by("workspace"))
+    return {row.workspace: row.head for row in rows}
+
+
+def select_logged(workspace: str) -> Select[*tuple[Any, ...]]:
+    e = events.c
+    columns = (e.position, e.topic, e.topic_version, e.occurred_at, e.recorded_at, e.payload)
+    return select(*columns).where(e.workspace == workspace).order_by(e.position)
+
+
+def as_logged(rows: Sequence[Sequence[Any]]) -> list[Logged]:
+    return [
+        Logged(position, topic, version, to_micros(occurred), to_micros(recorded), payload)
+        for position, topic, version, occurred, recorded, payload in rows
+    ]
+
+
+def read_log(connection: Connection, workspace: str, after: int, upto: int, at: int | None) -> list[Logged]:
+    statement = select_logged(workspace).where(events.c.position > after, events.c.position <= upto)
+    if at is not None:
+        statement = statement.where(events.c.occurred_at <= from_micros(at))
+    return as_logged(connection.execute(statement).all())

@@ -1,0 +1,1 @@
+"""Organisms: who has been seen, and which of their spans matter at an instant."""

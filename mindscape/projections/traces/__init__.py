@@ -1,0 +1,1 @@
+"""Traces: their spans, the runs that they form, and their usage."""

@@ -1,0 +1,49 @@
+"""Traces, newest first."""
+
+from typing import Any
+
+from sqlalchemy import Select, func, select
+
+from mindscape.domain.traces import Criteria
+from mindscape.projections.log import each
+from mindscape.projections.paging import Page, Window
+from mindscape.projections.snapshot import AnyRow, Snapshot
+from mindscape.projections.traces.membership import opens_trace, select_members
+from mindscape.projections.traces.search import has_spans, in_period, of_duration
+from mindscape.projections.traces.summaries import figures
+from mindscape.projections.traces.tables import NAME, spans
+
+
+def _select(snapshot: Snapshot, criteria: Criteria) -> Select[*tuple[Any, ...]]:
+    s = spans.c
+    statement = select(s.start_ns, s.trace_id.label("id")).where(
+        opens_trace(snapshot, spans),
+        *in_period(criteria, s.start_ns),
+        *has_spans(snapshot, criteria, s.trace_id),
+    )
+    if criteria.run_id is not None:
+        members = select_members(snapshot, each([criteria.run_id])).subquery()
+        statement = statement.where(s.trace_id.in_(select(members.c.trace_id)))
+    summary = figures(snapshot, s.trace_id)
+    conditions = list(of_duration(criteria, summary.c.end_ns - summary.c.start_ns))
+    if criteria.status is not None:
+        conditions.append(summary.c.status == criteria.status.value)
+    if conditions:
+        statement = statement.where(
+            select(summary.c.status).where(*conditions).correlate(spans).offset(0).exists()
+        )
+    return statement
+
+
+async def trace_page(snapshot: Snapshot, criteria: Criteria, window: Window) -> Page[AnyRow]:
+    statement = window.narrow(
+        _select(snapshot, criteria), [spans.c.start_ns, spans.c.trace_id], descending=True
+    )
+    return window.page(await snapshot.rows(statement, NAME), lambda row: (row.start_ns, row.id))
+
+
+async def trace_count(snapshot: Snapshot, criteria: Criteria) -> int:
+    [(count,)] = await snapshot.rows(
+        select(func.count()).select_from(_select(snapshot, criteria).subquery()), NAME
+    )
+    return int(count)

@@ -1,0 +1,89 @@
+"""Runs: the traces that share a conversation id, the one with the latest trace first."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import BigInteger, ColumnElement, FromClause, Select, and_, cast, func, select, true, tuple_
+from sqlalchemy.dialects.postgresql import aggregate_order_by
+
+from mindscape.domain.traces import Criteria
+from mindscape.projections.log import each
+from mindscape.projections.paging import Page, Window
+from mindscape.projections.snapshot import AnyRow, Snapshot
+from mindscape.projections.traces.membership import any_span, names_run
+from mindscape.projections.traces.search import has_spans, in_period, of_duration
+from mindscape.projections.traces.summaries import figures
+from mindscape.projections.traces.tables import NAME, spans
+
+
+def _figures(snapshot: Snapshot, run_id: ColumnElement[Any]) -> FromClause:
+    member = spans.alias()
+    trace = figures(snapshot, member.c.trace_id)
+    oldest_first = (member.c.start_ns, member.c.trace_id)
+    newest_first = (member.c.start_ns.desc(), member.c.trace_id.desc())
+    return (
+        select(
+            func.array_agg(aggregate_order_by(trace.c.status, *newest_first))[1].label("status"),
+            func.array_agg(aggregate_order_by(member.c.trace_id, *oldest_first))[1].label("first_trace"),
+            func.count().label("trace_count"),
+            cast(func.sum(trace.c.span_count), BigInteger).label("span_count"),
+            cast(func.sum(trace.c.error_count), BigInteger).label("error_count"),
+            func.min(trace.c.start_ns).label("start_ns"),
+            func.max(trace.c.end_ns).label("end_ns"),
+            func.min(trace.c.gives_up).label("gives_up"),
+        )
+        .select_from(member.join(trace, true()))
+        .where(names_run(snapshot, member), member.c.run_id == run_id)
+        .having(func.count() > 0)
+        .correlate_except(member, trace)
+        .lateral()
+    )
+
+
+def _select(snapshot: Snapshot, criteria: Criteria) -> Select[*tuple[Any, ...]]:
+    s, member = spans.c, spans.alias()
+    same_run = and_(names_run(snapshot, member), member.c.run_id == s.run_id)
+    newer = tuple_(member.c.start_ns, member.c.trace_id) > tuple_(s.start_ns, s.trace_id)
+    statement = select(s.start_ns, s.trace_id, s.run_id.label("id")).where(
+        names_run(snapshot, spans),
+        ~any_span(member, same_run, newer),
+        *(any_span(member, same_run, found) for found in has_spans(snapshot, criteria, member.c.trace_id)),
+    )
+    if period := list(in_period(criteria, member.c.start_ns)):
+        statement = statement.where(any_span(member, same_run, *period))
+    if criteria.run_id is not None:
+        statement = statement.where(s.run_id == criteria.run_id)
+    summary = _figures(snapshot, s.run_id)
+    conditions = list(of_duration(criteria, summary.c.end_ns - summary.c.start_ns))
+    if criteria.status is not None:
+        conditions.append(summary.c.status == criteria.status.value)
+    if conditions:
+        statement = statement.where(
+            select(summary.c.status).where(*conditions).correlate(spans).offset(0).exists()
+        )
+    return statement
+
+
+async def run_page(snapshot: Snapshot, criteria: Criteria, window: Window) -> Page[AnyRow]:
+    statement = window.narrow(
+        _select(snapshot, criteria), [spans.c.start_ns, spans.c.trace_id], descending=True
+    )
+    return window.page(await snapshot.rows(statement, NAME), lambda row: (row.start_ns, row.trace_id))
+
+
+async def run_count(snapshot: Snapshot, criteria: Criteria) -> int:
+    [(count,)] = await snapshot.rows(
+        select(func.count()).select_from(_select(snapshot, criteria).subquery()), NAME
+    )
+    return int(count)
+
+
+async def run_summaries(snapshot: Snapshot, ids: Sequence[str]) -> list[AnyRow | None]:
+    wanted = each(ids)
+    summary = _figures(snapshot, wanted.c.key)
+    statement = select(wanted.c.key.label("id"), summary).select_from(wanted.join(summary, true()))
+    found = {row.id: row for row in await snapshot.rows(statement, NAME)}
+    for row in found.values():
+        if row.gives_up is not None:
+            snapshot.expire_by(row.gives_up)
+    return [found.get(id) for id in ids]

@@ -1,0 +1,150 @@
+"""Usage and its cost, in total or in groups."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    ColumnElement,
+    Connection,
+    FromClause,
+    Subquery,
+    case,
+    cast,
+    func,
+    literal,
+    null,
+    select,
+    true,
+    union,
+)
+
+from mindscape.domain.counting import UNMETERED
+from mindscape.domain.instants import DAY, SECOND
+from mindscape.domain.prices import PriceBook
+from mindscape.domain.spans import Tokens
+from mindscape.domain.usage import Usage
+from mindscape.projections.log import among, each
+from mindscape.projections.snapshot import Snapshot
+from mindscape.projections.traces import rollups as blocks
+from mindscape.projections.traces.membership import select_members
+from mindscape.projections.traces.rollups import Selection, rolled_up, select_shares
+from mindscape.projections.traces.tables import COUNTS, NAME, TOKENS, rollups, shares
+
+KeyOf = Callable[[Subquery], ColumnElement[Any]]
+
+
+class Grouping(StrEnum):
+    MODEL = "model"
+    AGENT = "agent"
+    TOOL = "tool"
+    DAY = "day"
+    SERVICE = "service"
+
+
+def _key_of(grouping: Grouping | None, time_zone: str) -> KeyOf:
+    def key(source: Subquery) -> ColumnElement[Any]:
+        match grouping:
+            case None:
+                return null()
+            case Grouping.AGENT:
+                return func.coalesce(source.c.agent, source.c.service)
+            case Grouping.DAY:
+                local = func.timezone(time_zone, func.to_timestamp(source.c.slot_us // SECOND))
+                return func.to_char(local, "YYYY-MM-DD")
+            case _:
+                return source.c[grouping.value]
+
+    return key
+
+
+async def usage_groups(
+    snapshot: Snapshot,
+    prices: PriceBook,
+    selection: Selection,
+    *,
+    run_id: str | None = None,
+    trace_id: str | None = None,
+    by: Grouping | None = None,
+    time_zone: str = "UTC",
+) -> dict[str | None, Usage]:
+    """Without a grouping, the total stands under the key None."""
+    if run_id is not None:
+        members = select_members(snapshot, each([run_id]))
+        if trace_id is not None:
+            members = members.where(members.selected_columns.trace_id == trace_id)
+        source = _of_traces(snapshot, selection, members.subquery(), "trace_id")
+    elif trace_id is not None:
+        source = _of_traces(snapshot, selection, each([trace_id]), "key")
+    else:
+        source = rolled_up(snapshot, selection)
+    return await _total(snapshot, prices, source, _key_of(by, time_zone))
+
+
+async def usage_of_traces(snapshot: Snapshot, prices: PriceBook, ids: Collection[str]) -> dict[str, Usage]:
+    source = _of_traces(snapshot, Selection(), each(ids), "key")
+    return await _total(snapshot, prices, source, lambda source: source.c.key)
+
+
+async def usage_of_runs(snapshot: Snapshot, prices: PriceBook, ids: Collection[str]) -> dict[str, Usage]:
+    source = _of_traces(snapshot, Selection(), select_members(snapshot, each(ids)).subquery(), "trace_id")
+    return await _total(snapshot, prices, source, lambda source: source.c.run_id)
+
+
+async def usage_of_spans(
+    snapshot: Snapshot, prices: PriceBook, trace_ids: Collection[str], positions: Collection[int]
+) -> dict[int, Usage]:
+    chosen = select_shares(snapshot, Selection()).add_columns(shares.c.span_position)
+    chosen = chosen.where(among(shares.c.trace_id, trace_ids), among(shares.c.span_position, positions))
+    return await _total(snapshot, prices, chosen.subquery(), lambda source: source.c.span_position)
+
+
+def _of_traces(snapshot: Snapshot, selection: Selection, traces: FromClause, column: str) -> Subquery:
+    own = select_shares(snapshot, selection).where(shares.c.trace_id == traces.c[column]).offset(0).lateral()
+    return select(traces, own).select_from(traces.join(own, true())).subquery()
+
+
+async def _total(snapshot: Snapshot, prices: PriceBook, source: Subquery, key_of: KeyOf) -> dict[Any, Usage]:
+    c = source.c
+    # Calls are summed as far as one rate is sure to apply to them all.
+    period = func.width_bucket(c.slot_us, literal(prices.changes, ARRAY(BigInteger)))
+    time_of_day = case(
+        (among(func.lower(c.model, type_=c.model.type), prices.hourly_models), c.slot_us % DAY)
+    )
+    keys = (key_of(source).label("grouped"), period.label("period"), time_of_day.label("time_of_day"))
+    statement = select(
+        *keys,
+        c.provider,
+        c.model,
+        c.tier,
+        func.min(c.slot_us).label("slot_us"),
+        *(cast(func.sum(c[name]), BigInteger).label(name) for name in COUNTS + TOKENS),
+    ).group_by("grouped", "period", "time_of_day", c.provider, c.model, c.tier)
+    totals: dict[Any, Usage] = defaultdict(Usage)
+    for row in await snapshot.rows(statement, NAME):
+        usage = totals[row.grouped]
+        usage.spans += row.spans
+        usage.prompts += row.prompts
+        usage.tool_calls += row.tool_calls
+        usage.errors += row.errors
+        rate = None if row.tier == UNMETERED else prices.rate(row.provider, row.model, row.tier, row.slot_us)
+        usage.add_calls(row.llm_calls, Tokens(*row[-len(TOKENS) :]), rate)
+    # A group whose shares were all withdrawn was never there.
+    return {key: usage for key, usage in totals.items() if usage != Usage()}
+
+
+def metered_models(connection: Connection, workspace: str, projected: int) -> set[tuple[str | None, str]]:
+    """Every provider and model that has had tokens."""
+    unsealed = shares.c.position > projected // blocks.BLOCK * blocks.BLOCK
+    statement = union(
+        *(
+            select(table.c.provider, table.c.model).where(
+                table.c.workspace == workspace, table.c.tier != UNMETERED, table.c.model.is_not(None), recent
+            )
+            for table, recent in ((rollups, true()), (shares, unsealed))
+        )
+    )
+    return {(row.provider, row.model) for row in connection.execute(statement)}
