@@ -1,0 +1,1 @@
+"""OTLP trace exports, in protobuf and JSON."""

@@ -1,0 +1,85 @@
+"""From an export's bytes to spans that are ready for the log."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+import msgspec
+
+from mindscape.domain.masking import mask, may_hold_secret
+from mindscape.domain.spans import Span, SpanBody
+from mindscape.infrastructure.sources.dialects.interpret import interpret
+from mindscape.infrastructure.sources.otlp.json import decode_json
+from mindscape.infrastructure.sources.otlp.protobuf import decode_protobuf
+from mindscape.infrastructure.sources.otlp.wire import BadSpan, WireSpan
+
+_LAST_NANOSECOND = 2**63 - 1
+_ENCODER = msgspec.json.Encoder()
+
+
+@dataclass
+class Export:
+    spans: list[Span] = field(default_factory=list)
+    problems: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def rejected(self) -> int:
+        return self.problems.total()
+
+    @property
+    def complaint(self) -> str:
+        causes = (f"{count} span(s) rejected: {problem}" for problem, count in self.problems.most_common(10))
+        return "; ".join(causes)
+
+
+def read_export(body: bytes, *, is_json: bool, nesting: int) -> Export:
+    export = Export()
+    for wire in (decode_json if is_json else decode_protobuf)(body, nesting):
+        try:
+            if isinstance(wire, BadSpan):
+                raise wire
+            _check(wire)
+            export.spans.append(_span(wire))
+        except BadSpan as problem:
+            export.problems[str(problem)] += 1
+    return export
+
+
+def _check(wire: WireSpan) -> None:
+    if len(wire.trace_id) != 16 or not any(wire.trace_id):
+        raise BadSpan("the trace id must be 16 bytes, not all zero")
+    if len(wire.span_id) != 8 or not any(wire.span_id):
+        raise BadSpan("the span id must be 8 bytes, not all zero")
+    if len(wire.parent_id) not in (0, 8):
+        raise BadSpan("the parent span id must be 8 bytes, or empty")
+    if not wire.start_ns and not wire.end_ns:
+        raise BadSpan("it has neither a start time nor an end time")
+    if not (0 <= wire.start_ns <= _LAST_NANOSECOND and 0 <= wire.end_ns <= _LAST_NANOSECOND):
+        raise BadSpan("its times must be nanoseconds since 1970, before the year 2262")
+
+
+def _span(wire: WireSpan) -> Span:
+    span = _encoded(wire)
+    if not may_hold_secret(span.body):
+        return span
+    parts = ("name", "message", "trace_state", "attributes", "events", "links", "resource", "scope")
+    masked = replace(wire, **{part: mask(getattr(wire, part)) for part in parts})
+    return span if masked == wire else _encoded(masked)
+
+
+def _encoded(wire: WireSpan) -> Span:
+    payload, label, reading = interpret(wire)
+    otel = {"kind": wire.kind, "status": wire.status, "message": wire.message, "traceState": wire.trace_state}
+    if wire.end_ns != payload.end_ns:
+        otel["endTimeUnixNano"] = str(wire.end_ns)
+    body = SpanBody(
+        wire.name,
+        wire.attributes,
+        wire.resource,
+        wire.scope,
+        wire.events,
+        wire.links,
+        {key: value for key, value in otel.items() if value},
+        reading.input,
+        reading.output,
+    )
+    return Span(payload, label, _ENCODER.encode(body).decode())
