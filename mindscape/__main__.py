@@ -1,0 +1,3 @@
+from mindscape.entrypoints.cli import main
+
+main()

@@ -1,0 +1,80 @@
+"""The one place where ports meet adapters."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Engine
+
+from mindscape.application.access import Authenticator
+from mindscape.application.following import Follower
+from mindscape.application.prices import RateCopier
+from mindscape.application.reading import Reader
+from mindscape.application.services import Services
+from mindscape.application.workspaces import Workspaces
+from mindscape.domain.events import SYSTEM, Cause
+from mindscape.domain.workspaces import DEFAULT_WORKSPACE
+from mindscape.infrastructure.postgres.engines import DERIVED, DURABLE, outages, read_engine, sync_engine
+from mindscape.infrastructure.postgres.pulse import PostgresPulse
+from mindscape.infrastructure.postgres.recorder import PostgresLogs
+from mindscape.infrastructure.price_list import GenaiPrices
+from mindscape.projections.catalogue import PROJECTIONS
+from mindscape.projections.folding import LIVE
+from mindscape.projections.schemas import ensure_tables
+from mindscape.settings import Settings
+
+
+@dataclass(frozen=True)
+class Storage:
+    """What the worker, `rebuild` and `verify` work with."""
+
+    views: Engine
+    workspaces: Workspaces
+    rates: RateCopier
+
+
+@contextmanager
+def open_storage(url: str) -> Iterator[Storage]:
+    log, views = sync_engine(url, DURABLE), sync_engine(url, DERIVED)
+    try:
+        with outages():
+            yield Storage(views, Workspaces(PostgresLogs(log)), RateCopier(GenaiPrices()))
+    finally:
+        log.dispose()
+        views.dispose()
+
+
+def prepare_database(url: str) -> None:
+    """Safe to run again, and from several processes at once."""
+    from mindscape.infrastructure.postgres.migrations import migrate
+
+    with open_storage(url) as storage:
+        migrate(storage.views)
+        with storage.views.begin() as connection:
+            ensure_tables(connection, LIVE, PROJECTIONS)
+        if DEFAULT_WORKSPACE not in storage.workspaces.heads():
+            storage.workspaces.create(
+                DEFAULT_WORKSPACE, Cause(SYSTEM, datetime.now().astimezone()), exist_ok=True
+            )
+
+
+@asynccontextmanager
+async def open_services(settings: Settings) -> AsyncIterator[Services]:
+    url = settings.database_url
+    assert url is not None
+    engine, pulse = read_engine(url, settings.max_query_seconds), PostgresPulse(url)
+    listening = asyncio.create_task(pulse.listen())
+    try:
+        with open_storage(url) as storage:
+            reader = Reader(engine, pulse, PROJECTIONS)
+            authenticator = Authenticator(storage.workspaces, settings.owner_token)
+            yield Services(
+                settings, storage.workspaces, authenticator, storage.rates, reader, Follower(reader)
+            )
+    finally:
+        listening.cancel()
+        with suppress(asyncio.CancelledError):
+            await listening
+        await engine.dispose()

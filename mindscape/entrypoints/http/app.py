@@ -1,0 +1,81 @@
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from typing import Any
+
+from litestar import Litestar, Request, Response, get
+from litestar.config.cors import CORSConfig
+from litestar.datastructures import Headers, State
+from litestar.enums import ScopeType
+from litestar.exceptions import HTTPException
+from litestar.types import ASGIApp, Receive, Scope, Send
+
+from mindscape.application.services import Services
+from mindscape.bootstrap import open_services
+from mindscape.domain.errors import Forbidden, MindscapeError
+from mindscape.domain.workspaces import DEFAULT_WORKSPACE
+from mindscape.entrypoints.http.graphql import graphql_controller
+from mindscape.entrypoints.http.otlp import Intake, export_traces
+from mindscape.entrypoints.http.pages import pages
+from mindscape.entrypoints.http.requests import headers_for, status_of
+from mindscape.entrypoints.http.site import Site
+from mindscape.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+
+@get("/health")
+async def health(state: State) -> dict[str, str]:
+    services: Services = state.services
+    await services.reader.progress(DEFAULT_WORKSPACE)
+    return {"status": "ok"}
+
+
+def _error(status: int, code: str, message: str) -> Response[Any]:
+    body = {"errors": [{"message": message, "extensions": {"code": code}}]}
+    return Response(body, status_code=status, headers=headers_for(status))
+
+
+def _refusal(_: Request[Any, Any, Any], error: Exception) -> Response[Any]:
+    if isinstance(error, MindscapeError):
+        return _error(status_of(error), error.code, str(error))
+    if isinstance(error, HTTPException):
+        return _error(error.status_code, "NOT_FOUND" if error.status_code == 404 else "ERROR", error.detail)
+    logger.error("A request failed.", exc_info=error)
+    return _error(500, "INTERNAL", "Something went wrong in the server. Its log has the details.")
+
+
+def create_app(settings: Settings) -> Litestar:
+    site = Site(settings)
+
+    @asynccontextmanager
+    async def lifespan(app: Litestar) -> AsyncIterator[None]:
+        async with open_services(settings) as services:
+            with closing(Intake(services, site)) as intake:
+                app.state.services, app.state.intake = services, intake
+                yield
+
+    def guarded(app: ASGIApp) -> ASGIApp:
+        async def admit(scope: Scope, receive: Receive, send: Send) -> None:
+            try:
+                site.admit(Headers.from_scope(scope))
+            except Forbidden:
+                if scope["type"] != ScopeType.WEBSOCKET:
+                    raise
+                # Closing before accepting answers the handshake with 403.
+                await send({"type": "websocket.close", "code": 1008, "reason": ""})
+                return
+            await app(scope, receive, send)
+
+        return admit
+
+    return Litestar(
+        [health, export_traces, graphql_controller(settings), pages()],
+        lifespan=[lifespan],
+        middleware=[guarded],
+        cors_config=CORSConfig(allow_origins=site.origins) if site.origins else None,
+        exception_handlers={Exception: _refusal},
+        response_headers={"X-Content-Type-Options": "nosniff"},
+        openapi_config=None,
+        logging_config=None,
+    )

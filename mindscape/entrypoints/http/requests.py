@@ -1,0 +1,62 @@
+"""Reading a request's credentials and body, and the status that each refusal gets."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from litestar import Request
+
+from mindscape.application.access import Credentials
+from mindscape.domain import errors
+from mindscape.domain.errors import LimitExceeded, MindscapeError
+
+WORKSPACE_HEADER = "mindscape-workspace"
+
+_STATUSES = (
+    (errors.Unauthenticated, 401),
+    (errors.Forbidden, 403),
+    (errors.NotFound, 404),
+    (errors.LimitExceeded, 413),
+    (errors.Refused, 400),
+    (errors.Unavailable, 503),
+)
+
+
+class Unsupported(errors.Refused):
+    """A content type or encoding that the route does not take."""
+
+
+def status_of(error: MindscapeError) -> int:
+    if isinstance(error, Unsupported):
+        return 415
+    return next((status for kind, status in _STATUSES if isinstance(error, kind)), 500)
+
+
+def headers_for(status: int) -> dict[str, str]:
+    return {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "2"}}.get(status, {})
+
+
+def credentials_in(headers: Mapping[str, str]) -> Credentials:
+    """`headers` has lower-case names. A scheme other than Bearer gives a token that no one holds."""
+    header = headers.get("authorization", "").strip()
+    scheme, _, token = header.partition(" ")
+    workspace = headers.get(WORKSPACE_HEADER, "").strip()
+    return Credentials(
+        (token.strip() if scheme.lower() == "bearer" else "") or header or None, workspace or None
+    )
+
+
+def too_large(limit: int, variable: str) -> LimitExceeded:
+    return LimitExceeded(f"The body is larger than {limit} bytes ({variable}).")
+
+
+async def read_body(request: Request[Any, Any, Any], limit: int, variable: str) -> bytes:
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and int(declared) > limit:
+        raise too_large(limit, variable)
+    chunks, size = [], 0
+    async for chunk in request.stream():
+        size += len(chunk)
+        if size > limit:
+            raise too_large(limit, variable)
+        chunks.append(chunk)
+    return b"".join(chunks)

@@ -1,0 +1,80 @@
+"""The worker: keeps every workspace's projections at the head of its log."""
+
+import logging
+import threading
+import time
+
+import psycopg
+
+from mindscape.application.projector import Projector
+from mindscape.bootstrap import Storage, open_storage
+from mindscape.domain.errors import Unavailable
+from mindscape.infrastructure.postgres.appending import CHANNEL
+from mindscape.infrastructure.postgres.engines import connection_options, outages
+from mindscape.projections.catalogue import PROJECTIONS
+from mindscape.projections.prices import listed_models
+from mindscape.projections.traces.fold import TRACES
+from mindscape.projections.traces.usage import metered_models
+
+_SWEEP_SECONDS = 10
+"""Notifications can be lost, so every workspace is looked at this often anyway."""
+
+logger = logging.getLogger(__name__)
+
+
+def run_worker(url: str, stop: threading.Event) -> None:
+    with open_storage(url) as storage:
+        worker = _Worker(url, storage, stop)
+        while not stop.is_set():
+            try:
+                with outages():
+                    worker.follow()
+            except Unavailable as error:
+                if worker.connected and not stop.wait(0.2):
+                    logger.warning("The worker is waiting. %s", error)
+                worker.connected = False
+                stop.wait(0.5)
+
+
+class _Worker:
+    def __init__(self, url: str, storage: Storage, stop: threading.Event) -> None:
+        self._url = url
+        self._storage = storage
+        self._stop = stop
+        self._projector = Projector(storage.views, storage.workspaces, PROJECTIONS)
+        self._repriced: set[str] = set()
+        self.connected = True
+
+    def follow(self) -> None:
+        with psycopg.connect(**connection_options(self._url), autocommit=True) as listener:
+            listener.execute(f"LISTEN {CHANNEL}")
+            behind: set[str] = set()
+            sweep_at = 0.0
+            while not self._stop.is_set():
+                if time.monotonic() >= sweep_at:
+                    behind.update(self._storage.workspaces.heads())
+                    sweep_at = time.monotonic() + _SWEEP_SECONDS
+                # One batch each in turn, so that an import in one workspace starves no other.
+                behind = {name for name in behind if self._step(name)}
+                self.connected = True
+                if not behind:
+                    behind.update(notice.payload for notice in listener.notifies(timeout=0.25, stop_after=1))
+                behind.update(notice.payload for notice in listener.notifies(timeout=0))
+
+    def _step(self, workspace: str) -> bool:
+        if self._projector.step(workspace):
+            return True
+        if workspace not in self._repriced:
+            self._reprice(workspace)
+            self._repriced.add(workspace)
+        return False
+
+    def _reprice(self, workspace: str) -> None:
+        """An upgrade may bring a new edition of the price list, which applies to the models seen so far."""
+        rates = self._storage.rates
+        projected = self._projector.progress(workspace).checkpoints[TRACES.name].position
+        with self._storage.views.connect() as connection:
+            models = metered_models(connection, workspace, projected) - listed_models(
+                connection, workspace, rates.edition
+            )
+        rates.copy(self._storage.workspaces.get(workspace), models)

@@ -1,0 +1,87 @@
+from datetime import datetime
+
+import strawberry
+
+from mindscape.domain.errors import LimitExceeded
+from mindscape.domain.instants import to_micros
+from mindscape.domain.spans import user_key
+from mindscape.domain.traces import Criteria, TraceStatus
+from mindscape.graphql.describing import describe_enum, described, input_type
+from mindscape.graphql.view import View
+from mindscape.projections.events import workspace_key
+
+_MOST_ATTRIBUTES = 20
+
+describe_enum(
+    TraceStatus,
+    "How a trace stands at the instant viewed. The first that applies is given.",
+    RUNNING="A span of it is running, or it lacks its root and has been silent for less than ten minutes.",
+    WAITING="It paused to wait for a person.",
+    ERROR="A span of it failed.",
+    OK="It has its root, and no span failed.",
+    INCOMPLETE="Its root never came.",
+)
+
+
+@input_type
+class AttributeFilter:
+    """An attribute of a span, or of its sender."""
+
+    key: str = described("The attribute's whole name.")
+    value: str | None = described(
+        "Its value as text (`42`, `true`), or one string of its list. Left out, any value matches.",
+        default=None,
+    )
+
+
+@input_type
+class TraceFilter:
+    """
+    Every given part must hold, though not for the same span. For a run, `status` and the durations
+    are the run's own, and each other part may hold for any of its traces.
+    """
+
+    since: datetime | None = described("Began at or after this.", default=None)
+    until: datetime | None = described("Began before this.", default=None)
+    run_id: strawberry.ID | None = described("Belongs to this run.", default=None)
+    agent: str | None = described("An organism's name: an agent or a service.", default=None)
+    service: str | None = described("OTLP's service.name.", default=None)
+    status: TraceStatus | None = described("Stands like this.", default=None)
+    model: str | None = described("A model's exact name, as `usageBy` lists it.", default=None)
+    tool: str | None = described("Has a span of this tool.", default=None)
+    min_duration_ms: float | None = described("Took at least this long.", default=None)
+    max_duration_ms: float | None = described("Took at most this long.", default=None)
+    text: str | None = described(
+        "Occurs, in any case, in a span's name, attribute values, events or status; or is the trace's id.",
+        default=None,
+    )
+    environment: str | None = described("OTLP's deployment.environment.name.", default=None)
+    user: str | None = described("The end user's id.", default=None)
+    attributes: list[AttributeFilter] | None = described(f"Up to {_MOST_ATTRIBUTES}.", default=None)
+
+
+def micros(instant: datetime | None) -> int | None:
+    return None if instant is None else to_micros(instant)
+
+
+async def criteria_of(view: View, filter: TraceFilter | None) -> Criteria:
+    if filter is None:
+        return Criteria()
+    if len(filter.attributes or ()) > _MOST_ATTRIBUTES:
+        raise LimitExceeded(f"A filter has at most {_MOST_ATTRIBUTES} attributes.")
+    return Criteria(
+        since=micros(filter.since),
+        until=micros(filter.until),
+        run_id=filter.run_id,
+        agent=filter.agent,
+        service=filter.service,
+        status=filter.status,
+        model=filter.model,
+        tool=filter.tool,
+        min_duration_ms=filter.min_duration_ms,
+        max_duration_ms=filter.max_duration_ms,
+        text=filter.text,
+        environment=filter.environment,
+        user_key=None if filter.user is None else user_key(await workspace_key(view.snapshot), filter.user),
+        attributes=tuple((each.key, each.value) for each in filter.attributes or ()),
+    )

@@ -1,0 +1,75 @@
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from typing import Annotated
+
+import strawberry
+
+from mindscape.domain.traces import Criteria, TraceStatus
+from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
+from mindscape.graphql.describing import argument, described, object_type, resolver
+from mindscape.graphql.filters import TraceFilter, criteria_of
+from mindscape.graphql.traces import Trace, timing, trace_connection, trace_type
+from mindscape.graphql.usage import Usage, usage_type
+from mindscape.graphql.view import View
+from mindscape.projections.paging import Window
+from mindscape.projections.snapshot import AnyRow
+from mindscape.projections.traces.runs import run_count, run_page
+
+Filter = Annotated[TraceFilter | None, argument("Only those that match.")]
+
+
+@object_type
+class Run:
+    """One conversation with its subagents: the traces that share a conversation id."""
+
+    id: strawberry.ID = described("The conversation id, as sent.")
+    status: TraceStatus = described("Of its latest trace.")
+    started_at: datetime = described("The start of its earliest span.")
+    ended_at: datetime | None = described("The end of its last span; null while it runs.")
+    duration_ms: float = described("From first to last, pauses included.")
+    trace_count: int = described("Its traces.")
+    span_count: int = described("Spans that have begun.")
+    error_count: int = described("Spans that have failed.")
+    view: strawberry.Private[View]
+    first_trace_id: strawberry.Private[str]
+
+    @resolver
+    async def first_trace(self) -> Trace:
+        """The trace that opened it, which gives its name, agent, user and first words."""
+        summary = await self.view.traces.load(self.first_trace_id)
+        assert summary is not None
+        return trace_type(self.view, summary)
+
+    @resolver
+    async def usage(self) -> Usage:
+        """Its totals."""
+        return usage_type(await self.view.run_usage.load(self.id))
+
+    @resolver
+    async def traces(
+        self,
+        filter: Filter = None,
+        first: First = None,
+        after: After = None,
+        last: Last = None,
+        before: Before = None,
+    ) -> Connection[Trace]:
+        """Its traces, newest first."""
+        criteria = replace(await criteria_of(self.view, filter), run_id=self.id)
+        return await trace_connection(
+            self.view, criteria, window(self.view.settings, first, after, last, before)
+        )
+
+
+def run_type(view: View, summary: AnyRow) -> Run:
+    return Run(
+        **timing(summary), trace_count=summary.trace_count, view=view, first_trace_id=summary.first_trace
+    )
+
+
+async def run_connection(view: View, criteria: Criteria, chosen: Window) -> Connection[Run]:
+    page = await run_page(view.snapshot, criteria, chosen)
+    summaries = await view.runs.load_many(row.id for _, row in page.entries)
+    runs = [run_type(view, summary) for summary in summaries if summary is not None]
+    return connection(page, runs, partial(run_count, view.snapshot, criteria))

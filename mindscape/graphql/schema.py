@@ -1,0 +1,55 @@
+"""The whole schema."""
+
+import logging
+
+import strawberry
+from graphql import GraphQLError
+from strawberry.exceptions import MissingQueryError
+from strawberry.schema.config import StrawberryConfig
+from strawberry.schema.exceptions import CannotGetOperationTypeError, InvalidOperationTypeError
+from strawberry.types import ExecutionContext
+
+from mindscape.domain.errors import MindscapeError
+from mindscape.graphql.access import AccessMutations, AccessQueries
+from mindscape.graphql.describing import object_type
+from mindscape.graphql.limits import Limits
+from mindscape.graphql.mind import MindQueries
+from mindscape.graphql.prices import PriceMutations
+from mindscape.graphql.scalars import SCALARS
+from mindscape.graphql.status import StatusMutations, StatusQueries
+from mindscape.graphql.subscriptions import Subscription
+from mindscape.graphql.workspaces import WorkspaceMutations, WorkspaceQueries
+
+logger = logging.getLogger(__name__)
+
+_CALLERS_OWN = (GraphQLError, MissingQueryError, CannotGetOperationTypeError, InvalidOperationTypeError)
+
+
+@object_type
+class Query(WorkspaceQueries, AccessQueries, StatusQueries, MindQueries):
+    """Reads. What was recorded is under `mind`; the rest is about the server and the caller, now."""
+
+
+@object_type
+class Mutation(StatusMutations, PriceMutations, AccessMutations, WorkspaceMutations):
+    """Commands. Each is answered after its event has been committed."""
+
+
+class Schema(strawberry.Schema):
+    def process_errors(
+        self, errors: list[GraphQLError], execution_context: ExecutionContext | None = None
+    ) -> None:
+        """Every error passes here on every transport. Only messages written for users go out."""
+        for error in errors:
+            cause = error.original_error
+            if isinstance(cause, MindscapeError):
+                error.extensions = {"code": cause.code}
+            elif cause is not None and not isinstance(cause, _CALLERS_OWN):
+                logger.error("A GraphQL operation failed at %s.", error.path, exc_info=cause)
+                error.message = "Something went wrong in the server. Its log has the details."
+                error.extensions = {"code": "INTERNAL"}
+
+
+schema = Schema(
+    Query, Mutation, Subscription, extensions=[Limits], config=StrawberryConfig(scalar_map=SCALARS)
+)

@@ -1,0 +1,58 @@
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from functools import partial
+from typing import Annotated
+
+import strawberry
+
+from mindscape.domain.access import Right
+from mindscape.graphql.caller import caller_of
+from mindscape.graphql.describing import argument, object_type, subscriber
+from mindscape.graphql.events import Event, Topics, event_type
+from mindscape.graphql.mind import Mind
+from mindscape.graphql.organisms import Organism, organism_type
+from mindscape.graphql.scalars import BigInt
+from mindscape.graphql.view import View
+
+
+@object_type
+class Subscription:
+    """Over graphql-transport-ws or server-sent events. Each ends with an error if its token is revoked."""
+
+    @subscriber
+    async def events(
+        self,
+        info: strawberry.Info,
+        after: Annotated[
+            BigInt | None, argument("The last position seen; 0 for the whole log. Default: now.")
+        ] = None,
+        topics: Topics = None,
+    ) -> AsyncGenerator[Event]:
+        """Every event after a position, in order, then live."""
+        caller = caller_of(info)
+        services, guard = caller.services, partial(caller.identify, Right.READ)
+        async with aclosing(
+            services.follower.events((await guard()).workspace, after, topics, guard)
+        ) as events:
+            async for snapshot, row in events:
+                yield event_type(View(snapshot, services.settings), row)
+
+    @subscriber
+    async def organisms(self, info: strawberry.Info) -> AsyncGenerator[list[Organism]]:
+        """All organisms once, then those that changed."""
+        caller = caller_of(info)
+        guard = partial(caller.identify, Right.READ)
+        async with aclosing(
+            caller.services.follower.changed_organisms((await guard()).workspace, guard)
+        ) as changes:
+            async for changed in changes:
+                yield [organism_type(organism) for organism in changed]
+
+    @subscriber
+    async def mind(self, info: strawberry.Info) -> AsyncGenerator[Mind]:
+        """The present mind at once, and again whenever it may have changed: at most ten times a second."""
+        caller = caller_of(info)
+        services, guard = caller.services, partial(caller.identify, Right.READ)
+        async with aclosing(services.follower.snapshots((await guard()).workspace, guard)) as snapshots:
+            async for snapshot in snapshots:
+                yield Mind(view=View(snapshot, services.settings))

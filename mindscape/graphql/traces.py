@@ -1,0 +1,124 @@
+from datetime import datetime
+from functools import partial
+from typing import Annotated, Any
+
+import strawberry
+
+from mindscape.domain.instants import from_micros
+from mindscape.domain.spans import SpanLabel
+from mindscape.domain.traces import Criteria, TraceStatus
+from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
+from mindscape.graphql.describing import argument, described, object_type, resolver
+from mindscape.graphql.spans import Span, span_types
+from mindscape.graphql.usage import Usage, usage_type
+from mindscape.graphql.view import View
+from mindscape.projections.paging import Window
+from mindscape.projections.snapshot import AnyRow
+from mindscape.projections.traces.lists import trace_count, trace_page
+
+
+@object_type
+class Trace:
+    """The spans that share a trace id. Its lead span is its root, or its first while the root is missing."""
+
+    id: strawberry.ID = described("Lower-case hex.")
+    run_id: strawberry.ID | None = described("The conversation id of its earliest span that has one.")
+    service: str = described("Of its lead span.")
+    agent: str | None = described("The first that its spans name.")
+    environment: str | None = described("The first that its spans name.")
+    status: TraceStatus = described("How it stands.")
+    started_at: datetime = described("The start of its earliest span.")
+    ended_at: datetime | None = described("The end of its last span; null while it runs.")
+    duration_ms: float = described("So far, while it runs.")
+    span_count: int = described("Spans that have begun.")
+    error_count: int = described("Spans that have failed.")
+    view: strawberry.Private[View]
+    summary: strawberry.Private[AnyRow]
+
+    async def _labels(self, *positions: int | None) -> list[SpanLabel]:
+        return await self.view.labels.load_many(position for position in positions if position is not None)
+
+    @resolver
+    async def name(self) -> str:
+        """Of its lead span."""
+        return (await self.view.labels.load(self.summary.lead)).name
+
+    @resolver
+    async def user(self) -> str | None:
+        """The first end user that its spans name."""
+        return next((label.user for label in await self._labels(self.summary.first_with_user)), None)
+
+    @resolver
+    async def input_preview(self) -> str | None:
+        """The start of what its first model call was asked, or else of its lead span's input."""
+        labels = await self._labels(self.summary.first_call, self.summary.lead)
+        return next((label.input for label in labels if label.input), None)
+
+    @resolver
+    async def output_preview(self) -> str | None:
+        """The start of what its last model call answered, or else of its lead span's output."""
+        labels = await self._labels(
+            self.summary.last_call, self.summary.lead if self.summary.lead_ended else None
+        )
+        return next((label.output for label in labels if label.output), None)
+
+    @resolver
+    async def incomplete(self) -> bool:
+        """Whether its root or another parent is missing, or a span is its own ancestor."""
+        return bool(self.summary.rootless_or_looped) or await self.view.has_orphans.load(self.id)
+
+    @resolver
+    async def usage(self) -> Usage:
+        """Its totals."""
+        return usage_type(await self.view.trace_usage.load(self.id))
+
+    @resolver
+    async def spans(
+        self, first: First = None, after: After = None, last: Last = None, before: Before = None
+    ) -> Connection[Span]:
+        """Its waterfall: depth first, siblings by start and then by id."""
+        chosen = window(self.view.settings, first, after, last, before)
+        rows = await self.view.waterfalls.load(self.id)
+        page = chosen.slice(rows, lambda row: row.span.span_id)
+        spans = await span_types(self.view, [row for _, row in page.entries], self.summary.start_ns)
+        return connection(page, spans, len(rows))
+
+    @resolver
+    async def span(self, id: Annotated[strawberry.ID, argument("In hex.")]) -> Span | None:
+        """One of its spans."""
+        wanted = id.lower()
+        rows = [row for row in await self.view.waterfalls.load(self.id) if row.span.span_id == wanted]
+        return next(iter(await span_types(self.view, rows, self.summary.start_ns)), None)
+
+
+def timing(summary: AnyRow) -> dict[str, Any]:
+    """The fields that a trace and a run share."""
+    status = TraceStatus(summary.status)
+    return {
+        "id": summary.id,
+        "status": status,
+        "started_at": from_micros(summary.start_ns // 1000),
+        "ended_at": None if status is TraceStatus.RUNNING else from_micros(summary.end_ns // 1000),
+        "duration_ms": max(0, summary.end_ns - summary.start_ns) / 1e6,
+        "span_count": summary.span_count,
+        "error_count": summary.error_count,
+    }
+
+
+def trace_type(view: View, summary: AnyRow) -> Trace:
+    return Trace(
+        **timing(summary),
+        run_id=summary.run_id,
+        service=summary.service,
+        agent=summary.agent,
+        environment=summary.environment,
+        view=view,
+        summary=summary,
+    )
+
+
+async def trace_connection(view: View, criteria: Criteria, chosen: Window) -> Connection[Trace]:
+    page = await trace_page(view.snapshot, criteria, chosen)
+    summaries = await view.traces.load_many(row.id for _, row in page.entries)
+    traces = [trace_type(view, summary) for summary in summaries if summary is not None]
+    return connection(page, traces, partial(trace_count, view.snapshot, criteria))

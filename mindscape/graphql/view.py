@@ -1,0 +1,101 @@
+"""One snapshot with its loaders. Nothing loaded outlives it, so each message of a socket starts afresh."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from functools import cached_property, partial
+from typing import TypeVar
+
+from strawberry.dataloader import DataLoader
+
+from mindscape.domain.prices import PriceBook
+from mindscape.domain.spans import SpanBody, SpanLabel, SpanObserved
+from mindscape.domain.usage import Usage
+from mindscape.domain.waterfall import Row, waterfall
+from mindscape.projections.events import bodies_at
+from mindscape.projections.prices import price_book
+from mindscape.projections.snapshot import AnyRow, Snapshot
+from mindscape.projections.traces import content, runs, summaries, usage
+from mindscape.settings import Settings
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+class View:
+    def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
+        self.snapshot = snapshot
+        self.settings = settings
+
+    def _loader(self, load: Callable[[Snapshot, Sequence[K]], Awaitable[Sequence[V]]]) -> DataLoader[K, V]:
+        return DataLoader(partial(load, self.snapshot))
+
+    @cached_property
+    def _prices(self) -> DataLoader[None, PriceBook]:
+        async def load(_: Sequence[None]) -> list[PriceBook]:
+            return [await price_book(self.snapshot)]
+
+        return DataLoader(load)
+
+    async def prices(self) -> PriceBook:
+        return await self._prices.load(None)
+
+    @cached_property
+    def traces(self) -> DataLoader[str, AnyRow | None]:
+        return self._loader(summaries.trace_summaries)
+
+    @cached_property
+    def runs(self) -> DataLoader[str, AnyRow | None]:
+        return self._loader(runs.run_summaries)
+
+    @cached_property
+    def labels(self) -> DataLoader[int, SpanLabel]:
+        return self._loader(content.span_labels)
+
+    @cached_property
+    def bodies(self) -> DataLoader[int, SpanBody]:
+        return self._loader(content.span_bodies)
+
+    @cached_property
+    def event_bodies(self) -> DataLoader[int, str | None]:
+        return self._loader(bodies_at)
+
+    @cached_property
+    def spans(self) -> DataLoader[int, SpanObserved]:
+        return self._loader(content.span_payloads)
+
+    @cached_property
+    def has_orphans(self) -> DataLoader[str, bool]:
+        return self._loader(summaries.have_orphans)
+
+    @cached_property
+    def waterfalls(self) -> DataLoader[str, list[Row[AnyRow]]]:
+        async def load(ids: Sequence[str]) -> list[list[Row[AnyRow]]]:
+            return [waterfall(spans) for spans in await summaries.spans_of_traces(self.snapshot, ids)]
+
+        return DataLoader(load)
+
+    @cached_property
+    def trace_usage(self) -> DataLoader[str, Usage]:
+        async def load(ids: Sequence[str]) -> list[Usage]:
+            found = await usage.usage_of_traces(self.snapshot, await self.prices(), ids)
+            return [found.get(id) or Usage() for id in ids]
+
+        return DataLoader(load)
+
+    @cached_property
+    def run_usage(self) -> DataLoader[str, Usage]:
+        async def load(ids: Sequence[str]) -> list[Usage]:
+            found = await usage.usage_of_runs(self.snapshot, await self.prices(), ids)
+            return [found.get(id) or Usage() for id in ids]
+
+        return DataLoader(load)
+
+    @cached_property
+    def span_usage(self) -> DataLoader[tuple[str, int], Usage]:
+        """By trace id and position."""
+
+        async def load(keys: Sequence[tuple[str, int]]) -> list[Usage]:
+            trace_ids, positions = {id for id, _ in keys}, [position for _, position in keys]
+            found = await usage.usage_of_spans(self.snapshot, await self.prices(), trace_ids, positions)
+            return [found.get(position) or Usage() for position in positions]
+
+        return DataLoader(load)
