@@ -36,14 +36,21 @@ export function SignIn({ refused }: { refused: boolean }) {
       >
         <label>
           Token or sign-in link
-          <input type="password" required value={text} onChange={(event) => setText(event.target.value)} />
+          <input
+            type="password"
+            autoComplete="current-password"
+            required
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+          />
         </label>
         <button type="submit" className="button primary">
           Sign in
         </button>
       </form>
       <p>
-        Not your server? Its owner can make you a token with <code>mindscape token</code>.
+        Not your server? Its owner can make you a token with{" "}
+        <code>mindscape token create NAME --role viewer</code>.
       </p>
     </Doorway>
   );

@@ -69,7 +69,7 @@ export function drawBody(pen: Pen, figure: Figure, seconds: number): void {
   pen.save();
   pen.scale(look.scale, look.scale);
   pen.rotate(0.1 * Math.cos(seconds * 0.31 + phase));
-  pen.globalAlpha = look.glow > 0 ? 1 : 0.7;
+  pen.globalAlpha = look.glow > 0 ? 1 : 0.85;
   CREATURES[organism.kind](pen, look.body, seconds * look.tempo + phase, manner);
   pen.restore();
 

@@ -11,7 +11,10 @@ test("a long label is cut to its room", () => {
   expect(fitLabel("planner".repeat(10_000), 6, measure)).toBe("plann…");
 });
 
-test("a cut splits no character and leaves no dangling separator", () => {
+test("a cut splits no character", () => {
   expect(fitLabel("ab🐙🐙🐙", 6, measure)).toBe("ab🐙…");
-  expect(fitLabel("idle · search", 8, measure)).toBe("idle…");
+});
+
+test("a figure that does not fit is left out, not cut", () => {
+  expect(fitLabel("search · 1200 ms", 12, measure)).toBe("search");
 });

@@ -16,7 +16,7 @@ export interface Look {
 }
 
 export const LOOKS: Record<Organism["state"], Look> = {
-  IDLE: { body: "#71839e", text: "#8fa6bf", glow: 0, scale: 0.82, tempo: 0.6 },
+  IDLE: { body: "#869cbb", text: "#8fa6bf", glow: 0, scale: 0.88, tempo: 0.6 },
   ACTIVE: { body: "#00b4d8", text: "#5ad6f0", glow: 1, scale: 1.05, tempo: 1.6, cue: rays },
   PROCESSING: { body: "#06d6a0", text: "#4be8bf", glow: 1, scale: 1.05, tempo: 2.2, cue: orbit },
   WAITING: { body: "#ffd166", text: "#ffd166", glow: 0.5, scale: 0.95, tempo: 0.5, cue: dashes },

@@ -6,6 +6,7 @@ export function Welcome({ workspace }: { workspace: string }) {
   const [{ exporter, curl, needsToken }] = useState(() =>
     firstTraceCommands(location.origin, workspace, Date.now()),
   );
+  const option = workspace === "default" ? "" : ` -w ${workspace}`;
   return (
     <section className="panel welcome" aria-label="Send a first trace">
       <div>
@@ -15,7 +16,7 @@ export function Welcome({ workspace }: { workspace: string }) {
           <code>{location.origin}/v1/traces</code>.{" "}
           {needsToken ? (
             <>
-              Make a token with <code>mindscape token</code> and put it in <code>MINDSCAPE_TOKEN</code>.
+              First make a token: <code>TOKEN=$(mindscape token create my-agent{option})</code>.
             </>
           ) : (
             "A sender on the server's own machine needs no token."
@@ -27,7 +28,7 @@ export function Welcome({ workspace }: { workspace: string }) {
           <Command title="Or send one span from a terminal" text={curl} />
         </div>
         <p>
-          Traces that are already in files come in with <code>mindscape import FILE</code>.
+          Traces that are already in files come in with <code>mindscape import FILE{option}</code>.
         </p>
       </div>
     </section>

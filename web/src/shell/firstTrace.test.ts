@@ -8,5 +8,5 @@ test.each([
   ["https://mind.example.org", "default", true],
 ])("commands for %s and the workspace %s carry a token: %s", (origin, workspace, needed) => {
   const { exporter, curl } = firstTraceCommands(origin, workspace, 1_700_000_000_000);
-  expect([exporter, curl].map((command) => command.includes("$MINDSCAPE_TOKEN"))).toEqual([needed, needed]);
+  expect([exporter, curl].map((command) => command.includes("$TOKEN"))).toEqual([needed, needed]);
 });

@@ -3,21 +3,14 @@ const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 /** Shell commands that send a trace to this workspace of this server. */
 export function firstTraceCommands(origin: string, workspace: string, nowMs: number) {
   const needsToken = workspace !== "default" || !LOOPBACK.test(new URL(origin).hostname);
-  const headers = needsToken
-    ? [
-        ["Authorization", "Bearer $MINDSCAPE_TOKEN"],
-        ["Mindscape-Workspace", workspace],
-      ]
-    : [];
-  const pairs = headers.map((header) => header.join("=").replace(" ", "%20")).join(",");
   const exporter = [
     `export OTEL_EXPORTER_OTLP_ENDPOINT=${origin}`,
     "export OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf",
-    ...(needsToken ? [`export OTEL_EXPORTER_OTLP_HEADERS="${pairs}"`] : []),
+    ...(needsToken ? ['export OTEL_EXPORTER_OTLP_HEADERS="Authorization=Bearer%20$TOKEN"'] : []),
   ].join("\n");
   const curl = [
     `curl ${origin}/v1/traces`,
-    ...headers.map((header) => `-H "${header.join(": ")}"`),
+    ...(needsToken ? ['-H "Authorization: Bearer $TOKEN"'] : []),
     `-H 'Content-Type: application/json' -d '{"resourceSpans":[{
   "resource":{"attributes":[{"key":"service.name",
     "value":{"stringValue":"my-agent"}}]},

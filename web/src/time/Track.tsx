@@ -16,7 +16,7 @@ const MarksSubscription = graphql(`
   }
 `);
 
-const TICK_WIDTH = 96;
+const TICK_WIDTH = 84;
 
 interface Props {
   stretch: Stretch;

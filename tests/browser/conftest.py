@@ -1,0 +1,75 @@
+import os
+import shutil
+import uuid
+from contextlib import nullcontext
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.screen import Screen
+from tests.browser.workspace import Workspace
+from tests.support.postgres import OWN_DATABASE_URL, scratch_database
+from tests.support.scratch import scratch_folder
+from tests.support.server import Server
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Only a failing test waits this long.
+PATIENCE_MS = 30_000
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Closed after each module: Playwright's event loop would get in the way of other tests' loops."""
+    with sync_playwright() as playwright:
+        candidates = [*map(shutil.which, BROWSERS), playwright.chromium.executable_path]
+        if program := next((path for path in candidates if path and Path(path).exists()), None):
+            with playwright.chromium.launch(executable_path=program, args=QUIET) as browser:
+                yield browser
+            return
+    reason = (
+        "NO BROWSER, SO THE PAGES ARE UNTESTED: put chromium on PATH, or run `playwright install chromium`"
+    )
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@pytest.fixture
+def page(browser):
+    """A fresh profile. An uncaught error or a breach of the content security policy fails the test."""
+    faults = []
+    viewport = {"width": 1440, "height": 900}
+    with browser.new_context(viewport=viewport, locale="en-US", timezone_id="Asia/Kolkata") as context:
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda event: faults.append(event.error))
+        context.on(
+            "console", lambda line: "Content Security Policy" in line.text and faults.append(line.text)
+        )
+        yield context.new_page()
+    assert faults == []
+
+
+@pytest.fixture
+def screen(page):
+    return Screen(page)
+
+
+@pytest.fixture(scope="session")
+def server():
+    database = scratch_database(OWN_DATABASE_URL) if OWN_DATABASE_URL else nullcontext()
+    with (
+        scratch_folder() as folder,
+        database as url,
+        Server(folder / "home", MINDSCAPE_DATABASE_URL=url) as server,
+    ):
+        yield server
+
+
+@pytest.fixture
+def workspace(server):
+    """An empty workspace, which lets tests share one server."""
+    return Workspace.create(server, f"test-{uuid.uuid4().hex[:8]}")

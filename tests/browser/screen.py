@@ -1,0 +1,37 @@
+"""The first page, found the way a screen reader finds it: by roles and labels."""
+
+from playwright.sync_api import expect
+
+
+class Screen:
+    def __init__(self, page):
+        self.page = page
+        self.reef = page.get_by_role("region", name="Organisms")
+        self.organisms = self.reef.get_by_role("listitem")
+        self.trace_list = page.get_by_role("region", name="Traces", exact=True)
+        self.traces = self.trace_list.get_by_role("listitem")
+        self.waterfall = page.get_by_role("region", name="Waterfall")
+        self.spans = self.waterfall.get_by_role("list", name="Spans").get_by_role("listitem")
+        self.details = page.get_by_role("complementary", name="Span details")
+        self.usage = page.get_by_role("region", name="Usage")
+        self.welcome = page.get_by_role("region", name="Send a first trace")
+        self.scrubber = page.get_by_role("slider", name="Scrubber")
+        self.instant = page.get_by_role("textbox", name="Instant")
+        self.tense = page.get_by_role("status", name="Time in view")
+        self.workspace = page.get_by_role("combobox", name="Workspace")
+        self.alerts = page.get_by_role("alert")
+
+    def open(self, link):
+        self.page.goto(link)
+        self.expect_live()
+
+    def expect_live(self):
+        expect(self.tense).to_have_text("Live")
+        expect(self.page.locator("[aria-busy=true]")).to_have_count(0)
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def travel_to(self, moment):
+        self.instant.fill(moment.isoformat())
+        self.instant.press("Enter")

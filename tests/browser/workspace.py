@@ -1,0 +1,81 @@
+"""A workspace on the real server, and made-up spans to send to it."""
+
+import secrets
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from urllib.parse import quote
+
+import httpx
+
+from tests.support.server import Server
+
+NOON = datetime(2025, 6, 2, 12, tzinfo=UTC)
+
+
+def after(seconds):
+    return NOON + timedelta(seconds=seconds)
+
+
+@dataclass
+class Span:
+    """Times are seconds after `NOON`."""
+
+    name: str
+    start: float = 0
+    end: float = 1
+    attributes: dict = field(default_factory=dict)
+    children: list = field(default_factory=list)
+    failed: bool = False
+
+    def flatten(self, trace_id, parent_id):
+        span_id = secrets.token_hex(8)
+        yield {
+            "traceId": trace_id,
+            "spanId": span_id,
+            "parentSpanId": parent_id,
+            "name": self.name,
+            "startTimeUnixNano": _nanoseconds(self.start),
+            "endTimeUnixNano": _nanoseconds(self.end),
+            "attributes": _attributes(self.attributes),
+            "status": {"code": 2 if self.failed else 0},
+        }
+        for child in self.children:
+            yield from child.flatten(trace_id, span_id)
+
+
+@dataclass
+class Workspace:
+    server: Server
+    name: str
+
+    @classmethod
+    def create(cls, server, name):
+        done = server.cli("workspace", "create", name)
+        assert done.returncode == 0, done.stderr
+        return cls(server, name)
+
+    def link(self, path="/", token=None):
+        return f"{self.server.url}{path}?workspace={self.name}#token={quote(token or self.server.token)}"
+
+    def send(self, service, *roots, parent_id=""):
+        """Each root becomes a trace of its own. With a `parent_id`, they are traces that lack their root."""
+        spans = [span for root in roots for span in root.flatten(secrets.token_hex(16), parent_id)]
+        resource = {"attributes": _attributes({"service.name": service})}
+        httpx.post(
+            f"{self.server.url}/v1/traces",
+            json={"resourceSpans": [{"resource": resource, "scopeSpans": [{"spans": spans}]}]},
+            headers={"Authorization": f"Bearer {self.server.token}", "Mindscape-Workspace": self.name},
+            timeout=60,
+            trust_env=False,
+        ).raise_for_status()
+
+
+def _nanoseconds(seconds):
+    return str(int(NOON.timestamp()) * 10**9 + round(seconds * 10**9))
+
+
+def _attributes(values):
+    return [
+        {"key": key, "value": {"intValue" if isinstance(value, int) else "stringValue": str(value)}}
+        for key, value in values.items()
+    ]
