@@ -1,8 +1,6 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vitest/config";
 
-const server = process.env.MINDSCAPE_URL ?? "http://127.0.0.1:4318";
-
 export default defineConfig({
   plugins: [react()],
   build: {
@@ -20,10 +18,5 @@ export default defineConfig({
     },
   },
   worker: { format: "es" },
-  server: {
-    fs: { allow: [".", "../graphql"] },
-    // The server refuses foreign origins, so the proxy presents the server's own.
-    proxy: { "/graphql": { target: server, ws: true, changeOrigin: true, headers: { origin: server } } },
-  },
   test: { env: { TZ: "Europe/Berlin" } },
 });
