@@ -52,5 +52,6 @@ class ApiServer(uvicorn.Server):
 
 def _is_news(record: logging.LogRecord) -> bool:
     """Cutting off open subscriptions is how a stop goes, and no error."""
-    cancelled = record.exc_info is not None and isinstance(record.exc_info[1], asyncio.CancelledError)
+    error = record.exc_info[1] if record.exc_info else None
+    cancelled = isinstance(error, asyncio.CancelledError)
     return not cancelled and "graceful shutdown exceeded" not in str(record.msg)
