@@ -10,35 +10,35 @@ from tests.support.processes import descendants, eventually, postmaster, running
 from tests.support.server import Server
 
 
-def send_span(server):
-    """Whether the server took it."""
-    now = time.time_ns()
-    span = {"traceId": os.urandom(16).hex(), "spanId": os.urandom(8).hex(), "name": "step"}
-    span |= {"startTimeUnixNano": str(now - 1000), "endTimeUnixNano": str(now)}
-    export = {"resourceSpans": [{"scopeSpans": [{"spans": [span]}]}]}
-    return httpx.post(f"{server.url}/v1/traces", json=export, trust_env=False, timeout=60).status_code == 200
+class Recording(Server):
+    """A server that knows how many spans it has acknowledged."""
 
+    acknowledged = 0
 
-def spans(server):
-    answer = server.graphql("{ mind { usage { spans } } }")
-    return None if "errors" in answer else answer["data"]["mind"]["usage"]["spans"]
+    def record_a_span(self):
+        now = time.time_ns()
+        span = {"traceId": os.urandom(16).hex(), "spanId": os.urandom(8).hex(), "name": "step"}
+        span |= {"startTimeUnixNano": str(now - 1000), "endTimeUnixNano": str(now)}
+        export = {"resourceSpans": [{"scopeSpans": [{"spans": [span]}]}]}
+        eventually(
+            lambda: httpx.post(f"{self.url}/v1/traces", json=export, trust_env=False, timeout=60).is_success
+        )
+        self.acknowledged += 1
 
-
-def record_one(server):
-    """Return the count that must be reached."""
-    before = eventually(lambda: [count] if (count := spans(server)) is not None else None)[0]
-    eventually(lambda: send_span(server))
-    return before + 1
+    def shows_every_span(self):
+        answer = self.graphql("{ mind { usage { spans } } }")
+        return answer == {"data": {"mind": {"usage": {"spans": self.acknowledged}}}}
 
 
 @pytest.fixture(scope="module")
 def server(home):
-    with Server(home) as server:
+    with Recording(home) as server:
         yield server
 
 
 def test_a_start_after_kill_9_ends_the_orphans_and_keeps_the_data_and_the_token(server):
-    expected, token = record_one(server), server.token
+    server.record_a_span()
+    token = server.token
     family, (worker,) = descendants(server.process.pid), workers(server.process.pid)
     server.kill()
     assert Home(server.home).server() is None
@@ -48,11 +48,12 @@ def test_a_start_after_kill_9_ends_the_orphans_and_keeps_the_data_and_the_token(
     server.start(server.port)
     assert running(family) == []
     assert server.token == token
-    eventually(lambda: spans(server) == expected)
+    eventually(server.shows_every_span)
 
 
 def test_a_start_after_kill_9_of_every_process_keeps_the_data(server):
-    expected, family = record_one(server), descendants(server.process.pid)
+    server.record_a_span()
+    family = descendants(server.process.pid)
     for process in [psutil.Process(server.process.pid), *family]:
         process.suspend()  # So that none sees another die, as in a power cut.
     server.kill()
@@ -60,19 +61,19 @@ def test_a_start_after_kill_9_of_every_process_keeps_the_data(server):
         process.kill()
 
     server.start()
-    eventually(lambda: spans(server) == expected)
+    eventually(server.shows_every_span)
 
 
 def test_a_worker_that_died_is_started_again(server):
     (worker,) = workers(server.process.pid)
     worker.kill()
-    expected = record_one(server)
-    eventually(lambda: spans(server) == expected)
+    server.record_a_span()
+    eventually(server.shows_every_span)
     assert "The worker stopped. Starting it again." in server.stderr
 
 
 def test_a_postgres_that_died_is_started_again(server):
     postmaster(server.home).kill()
     eventually(lambda: "Postgres stopped. Starting it again." in server.stderr)
-    expected = record_one(server)
-    eventually(lambda: spans(server) == expected)
+    server.record_a_span()
+    eventually(server.shows_every_span)
