@@ -1,6 +1,7 @@
 """The one place where ports meet adapters."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
@@ -44,6 +45,13 @@ def open_storage(url: str) -> Iterator[Storage]:
     finally:
         log.dispose()
         views.dispose()
+
+
+def collect_garbage_rarely() -> None:
+    """For processes that go on to handle batches: by default the collector walks each one many times."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(50_000, 10, 10)
 
 
 def prepare_database(url: str) -> None:

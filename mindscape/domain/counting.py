@@ -190,7 +190,10 @@ class Tally:
                     changed[rival] = None
 
     def _settle(self, node: Node) -> list[Share]:
-        old, node.shares = node.shares, list(self._attributed(node))
+        shares = self._shares(node) if node.agent_from == node.start else self._attributed_late(node)
+        old, node.shares = node.shares, list(shares)
+        if not old:
+            return node.shares
         added = list(node.shares)
         withdrawn = []
         for share in old:
@@ -200,7 +203,7 @@ class Tally:
                 withdrawn.append(share.negated())
         return withdrawn + added
 
-    def _attributed(self, node: Node) -> Iterable[Share]:
+    def _attributed_late(self, node: Node) -> Iterable[Share]:
         since = node.agent_from
         for share in self._shares(node):
             if since <= share.begun:

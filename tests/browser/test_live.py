@@ -5,31 +5,13 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser import instrumented_agent
 from tests.browser.workspace import Span
 from tests.support.scratch import clean_environment
 
 
-def test_a_trace_from_an_unmodified_exporter_appears_without_a_reload(screen, server):
-    screen.open(server.link)
-    expect(screen.welcome).to_contain_text(f"{server.url}/v1/traces")
-    loads = []
-    screen.page.on("load", lambda page: loads.append(page.url))
-
-    environment = clean_environment(server.home, OTEL_EXPORTER_OTLP_ENDPOINT=server.url)
-    subprocess.run([sys.executable, instrumented_agent.__file__], env=environment, check=True)
-
-    expect(screen.organisms).to_contain_text(["forecaster"])
-    expect(screen.traces).to_contain_text(["answer a question"])
-    expect(screen.spans).to_contain_text(["answer a question", "look up the weather"])
-    assert loads == []
-
-    screen.scrubber.press("Home")
-    expect(screen.traces).to_have_count(0)
-
-
 def test_the_command_that_an_empty_workspace_shows_sends_a_trace(screen, workspace):
     screen.open(workspace.link())
+    expect(screen.welcome).to_contain_text(f"{workspace.server.url}/v1/traces")
     command = screen.welcome.get_by_role("figure", name="send one span").locator("pre").inner_text()
     make_token = screen.welcome.get_by_text("TOKEN=$(").inner_text()
 

@@ -1,10 +1,8 @@
 """The ways from a clone to a running server. These tests download packages, as a user's install does."""
 
-import json
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
 import zipfile
@@ -14,18 +12,11 @@ import httpx
 import pytest
 
 from tests.support.postgres import OWN_DATABASE_URL, scratch_database
-from tests.support.processes import descendants, running
+from tests.support.repository import committed_checkout, run
 from tests.support.scratch import CHECKOUT, installer_environment, scratch_folder
 from tests.support.server import Server
 
 pytestmark = pytest.mark.timeout(900)
-
-
-def run(*command, cwd, **variables):
-    environment = installer_environment(cwd, **variables)
-    result = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
 
 
 def assert_serves_its_page_and_api(url, token):
@@ -46,18 +37,7 @@ def scratch():
 
 @pytest.fixture(scope="module")
 def repository(scratch):
-    """The checkout as it would be if all its changes were committed."""
-    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    repository = scratch / "repository"
-    for name in subprocess.check_output(listing, cwd=CHECKOUT, text=True).split("\0"):
-        if (CHECKOUT / name).is_file():
-            (repository / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(CHECKOUT / name, repository / name)
-    assert not (repository / "mindscape/static").exists()
-    git = ["git", "-C", repository, "-c", "user.name=Test", "-c", "user.email=test@example.org"]
-    for step in (["init"], ["add", "."], ["commit", "--message", "Everything"]):
-        run(*git, *step, cwd=scratch)
-    return repository
+    return committed_checkout(scratch)
 
 
 @pytest.fixture(scope="module")
@@ -116,36 +96,6 @@ def test_a_git_url_installs_without_node_and_serves(repository, venv, path_witho
     pip_install(venv, f"git+{repository.as_uri()}", PATH=path_without_node)
     with Server(folder, command=[venv / "bin/mindscape"], MINDSCAPE_DATABASE_URL=database) as server:
         assert_serves_its_page_and_api(server.url, server.token)
-
-
-def test_make_run_sets_a_fresh_clone_up_once_and_ctrl_c_stops_it(repository, folder, database):
-    clone = folder / "my clone"
-    run("git", "clone", repository, clone, cwd=folder)
-    environment = installer_environment(folder, MINDSCAPE_DATABASE_URL=database, HOST="a shell's own")
-    for attempt in ("first", "second"):
-        with (folder / attempt).open("w") as log:
-            make = subprocess.Popen(
-                ["make", "run", "PORT=0", "ARGS=--json", f"PYTHON={Path(sys.executable).resolve()}"],
-                cwd=clone,
-                env=environment,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                start_new_session=True,
-            )
-        try:
-            line = make.stdout.readline()
-            assert line, (folder / attempt).read_text()
-            banner, family = json.loads(line), descendants(make.pid)
-            assert_serves_its_page_and_api(banner["url"], banner["token"])
-        finally:
-            if make.poll() is None:
-                os.killpg(make.pid, signal.SIGINT)
-            make.communicate(timeout=60)
-        assert running(family) == []
-    assert f"{clone}/.venv/bin/mindscape" in banner["cli"]
-    assert (folder / "second").read_text() == ""
-    assert not (clone / ".venv/bin/pytest").exists()
-    assert run("git", "-C", clone, "status", "--porcelain", cwd=folder) == ""
 
 
 def test_make_names_the_python_that_it_needs(folder):

@@ -1,1 +1,56 @@
 """Fixtures that tests of every folder use."""
+
+import os
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pytest
+
+from mindscape.bootstrap import open_storage, prepare_database
+from tests.support.installation import Installation
+from tests.support.postgres import scratch_database
+from tests.support.scratch import scratch_folder
+from tests.support.server import Server
+from tests.support.tenant import Tenant
+
+
+@contextmanager
+def serving(postgres_url, **environment):
+    with (
+        scratch_database(postgres_url) as url,
+        scratch_folder() as home,
+        Server(home, MINDSCAPE_DATABASE_URL=url, **environment) as server,
+    ):
+        server.database_url = url
+        yield server
+
+
+@pytest.fixture(scope="session")
+def shared_server(postgres_url):
+    with serving(postgres_url) as server:
+        yield server
+
+
+@pytest.fixture
+def tenant(shared_server):
+    """A workspace of the test's own. Whatever the test does, the server must log no failure."""
+    logged = len(shared_server.stderr)
+    tenant = Tenant(shared_server)
+    with closing(tenant.http):
+        yield tenant
+    assert "Traceback" not in shared_server.stderr[logged:], shared_server.stderr[logged:]
+
+
+@pytest.fixture(scope="module")
+def installation(postgres_url):
+    with scratch_database(postgres_url) as url:
+        prepare_database(url)
+        with open_storage(url) as storage, closing(Installation(url, storage)) as installation:
+            yield installation
+
+
+@pytest.fixture(scope="session")
+def samples():
+    if not (folder := os.environ.get("MINDSCAPE_SAMPLES")):
+        pytest.skip("MINDSCAPE_SAMPLES does not name a folder of sample exports.")
+    return Path(folder)

@@ -1,38 +1,43 @@
-"""The `mindscape` command. Each subcommand imports what it needs when it runs, so that `--help` is quick."""
+"""The `mindscape` command. A subcommand's module is imported only when it is asked for."""
 
 import sys
+from importlib import import_module
 
 import click
 
 from mindscape.domain.errors import MindscapeError
-from mindscape.entrypoints.cli.access import token, workspace
-from mindscape.entrypoints.cli.events import events
-from mindscape.entrypoints.cli.importing import import_files
-from mindscape.entrypoints.cli.prices import price
-from mindscape.entrypoints.cli.query import query
-from mindscape.entrypoints.cli.rebuild import rebuild, verify
-from mindscape.entrypoints.cli.serve import serve
-from mindscape.entrypoints.cli.status import skip, status
 from mindscape.entrypoints.cli.terminal import one_line
-from mindscape.entrypoints.cli.worker import worker
+
+_COMMANDS = {
+    "serve": "serve.serve",
+    "import": "importing.import_files",
+    "query": "query.query",
+    "status": "status.status",
+    "events": "events.events",
+    "price": "prices.price",
+    "workspace": "access.workspace",
+    "token": "access.token",
+    "rebuild": "rebuild.rebuild",
+    "verify": "rebuild.verify",
+    "skip": "status.skip",
+    "worker": "worker.worker",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module, name = _COMMANDS[cmd_name].split(".")
+        command: click.Command = getattr(import_module(f"{__name__}.{module}"), name)
+        return command
 
 
 @click.group(
-    commands=[
-        serve,
-        worker,
-        import_files,
-        query,
-        status,
-        events,
-        rebuild,
-        verify,
-        skip,
-        workspace,
-        token,
-        price,
-    ],
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
 )
 @click.version_option(package_name="mindscape")
 def mindscape() -> None:

@@ -17,20 +17,26 @@ from mindscape.settings import Settings
 def worker(supervised: bool) -> None:
     """Keep projections up to date, beside `serve --no-worker`. Any number may run at once."""
     stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: stop.set())
     if supervised:
+        _stop_on_signals(stop)
         threading.Thread(target=_stop_with_stdin, args=[stop], daemon=True).start()
 
-    from mindscape.bootstrap import prepare_database
+    from mindscape.bootstrap import collect_garbage_rarely, prepare_database
     from mindscape.entrypoints.database import reach_database
     from mindscape.entrypoints.worker import run_worker
 
     with reach_database(Settings.from_environment()) as url:
         if not supervised:
             prepare_database(url)
+            _stop_on_signals(stop)
             click.echo("The worker is running. Ctrl-C stops it.", err=True)
+        collect_garbage_rarely()
         run_worker(url, stop)
+
+
+def _stop_on_signals(stop: threading.Event) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: stop.set())
 
 
 def _stop_with_stdin(stop: threading.Event) -> None:

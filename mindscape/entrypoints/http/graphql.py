@@ -15,6 +15,7 @@ from strawberry.types.unset import UNSET
 from mindscape.application.services import Services
 from mindscape.domain.errors import MindscapeError, Refused, Unavailable
 from mindscape.entrypoints.http.requests import WORKSPACE_HEADER, credentials_in, read_body
+from mindscape.entrypoints.http.sockets import Socket, SocketProtocol
 from mindscape.graphql.caller import Caller
 from mindscape.graphql.schema import schema
 from mindscape.settings import Settings
@@ -34,6 +35,9 @@ def graphql_controller(settings: Settings) -> type[Controller]:
 
 class _Guarded:
     """What Mindscape adds to Strawberry's controller."""
+
+    websocket_adapter_class = Socket
+    graphql_transport_ws_handler_class = SocketProtocol
 
     async def execute_request(
         self, request: Request[Any, Any, Any], context: Any, root_value: Any

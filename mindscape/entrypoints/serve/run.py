@@ -22,7 +22,7 @@ def run(settings: Settings, signals: StopSignals, *, with_worker: bool, as_json:
         database_url = settings.database_url or _start_postgres(settings, signals, running)
 
         # These two imports take seconds, which a refusal above should not wait for.
-        from mindscape.bootstrap import prepare_database
+        from mindscape.bootstrap import collect_garbage_rarely, prepare_database
 
         with signals.interrupting():
             prepare_database(database_url)
@@ -38,6 +38,7 @@ def run(settings: Settings, signals: StopSignals, *, with_worker: bool, as_json:
         api = ApiServer(
             settings, lambda: print(banner.as_json() if as_json else banner.as_text(), flush=True)
         )
+        collect_garbage_rarely()
         with signals.calling(api.request_stop):
             api.run([listener])
 

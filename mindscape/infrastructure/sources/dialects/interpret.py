@@ -112,11 +112,13 @@ def _environment(attributes: dict[str, Any]) -> Any:
 
 def _name(value: Any) -> str | None:
     """Names are indexed, so they are kept short. The attribute stays whole."""
-    return str(value)[:MAX_NAME] or None if isinstance(value, str | int) else None
+    return str(value)[:MAX_NAME] or None if isinstance(value, (str, int)) else None
 
 
 def _preview(text: str) -> str | None:
     if not text:
         return None
-    short = " ".join(text[: 4 * PREVIEW].split())
+    short = text[: PREVIEW + 1]
+    if "  " in short or not short.isprintable():
+        short = " ".join(text[: 4 * PREVIEW].split())
     return storable(short if len(short) <= PREVIEW else f"{short[: PREVIEW - 1]}…") or None

@@ -57,13 +57,13 @@ class Names:
 def count(value: Any) -> int | None:
     if isinstance(value, str) and len(value) < 20 and value.isdecimal():
         value = int(value)
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= _MOST_TOKENS:
+    if isinstance(value, bool) or not isinstance(value, (int, float)) or not 0 <= value <= _MOST_TOKENS:
         return None
     return int(value)
 
 
 def _name(value: Any) -> str | None:
-    return str(value) or None if isinstance(value, str | int) and not isinstance(value, bool) else None
+    return str(value) or None if isinstance(value, (str, int)) and not isinstance(value, bool) else None
 
 
 _COUNTS = ("input_tokens", "output_tokens", "cache_read", "cache_write", "cache_write_1h", "reasoning")

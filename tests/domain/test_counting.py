@@ -1,0 +1,110 @@
+"""The incremental tally against the rules as the manual states them, worked out the slow way."""
+
+from collections import Counter
+
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+
+from mindscape.domain.counting import Tally
+from mindscape.domain.spans import SpanKind, SpanObserved, Tokens, ToolResult
+from mindscape.domain.waterfall import waterfall
+
+LLM, TOOL, AGENT = SpanKind.LLM, SpanKind.TOOL, SpanKind.AGENT
+
+
+@st.composite
+def traces(draw):
+    spans = []
+    for number in range(draw(st.integers(1, 7))):
+        start, end = sorted(draw(st.tuples(st.integers(0, 6), st.integers(0, 6))))
+        kind = draw(st.sampled_from([LLM, LLM, TOOL, AGENT, SpanKind.OTHER]))
+        results = st.lists(st.sampled_from("xy").map(ToolResult), unique=True).map(tuple)
+        spans.append(
+            SpanObserved(
+                "t",
+                str(number),
+                start * 1000,
+                end * 1000,
+                draw(st.sampled_from("aaab")),
+                parent_id=draw(st.sampled_from([None, str(number - 1), str(number - 1), *"01234"])),
+                kind=kind,
+                agent=draw(st.sampled_from([None, None, "ada", "bo"])),
+                tokens=draw(st.sampled_from([None, Tokens(output=2**number)])),
+                tool_results=draw(results) if kind is LLM else (),
+            )
+        )
+    return draw(st.permutations(spans))
+
+
+def by_the_rules(spans, at):
+    rows = waterfall(span for span in spans if span.start_ns <= at * 1000)
+    totals, handed = Counter(), {}
+
+    def ended(span):
+        return span.end_ns <= at * 1000
+
+    def is_covered(path):
+        for below, above in zip(path[::-1], path[-2::-1], strict=False):
+            if below.kind in (TOOL, AGENT):
+                return False
+            if above.kind is LLM and above.tokens and ended(above):
+                return True
+        return False
+
+    path = []
+    for place, row in enumerate(rows):
+        span, agent = row.span, row.agent
+        path[row.depth :] = [span]
+        totals[agent, "spans"] += 1
+        if not ended(span):
+            continue
+        later = rows[place + 1 :]
+        stop = next((n for n, each in enumerate(later) if each.depth <= row.depth), len(later))
+        below = [each.span for each in later[:stop] if ended(each.span)]
+        has_tokens = span.tokens and not any(each.tokens for each in below)
+        innermost = not any(each.tokens or each.kind is LLM for each in below)
+        if span.kind is LLM:
+            totals[agent, "llm_calls"] += bool(
+                has_tokens if span.tokens else innermost and not is_covered(path)
+            )
+        else:
+            totals[agent, "llm_calls"] += bool(span.tokens and innermost)
+        totals[agent, "output"] += span.tokens.output if has_tokens else 0
+        totals[agent, "tool_calls"] += span.kind is TOOL
+        for result in span.tool_results:
+            handed.setdefault(result.call_id, []).append((span.end_ns, span.span_id, agent))
+    if not any(row.span.kind is TOOL for row in rows):
+        for witnesses in handed.values():
+            totals[min(witnesses)[2], "tool_calls"] += 1
+    return {key: amount for key, amount in totals.items() if amount}
+
+
+def summed(shares, at):
+    totals = Counter()
+    for share in shares:
+        totals[share.agent, "spans"] += share.spans * (share.begun <= at)
+        for name in ("llm_calls", "tool_calls", "output"):
+            totals[share.agent, name] += getattr(share, name) * (share.ended <= at)
+    return {key: amount for key, amount in totals.items() if amount}
+
+
+@seed(20261225)
+@settings(max_examples=1500, deadline=None, database=None)
+@given(traces())
+def test_after_each_arrival_the_shares_follow_the_rules_at_every_instant(spans):
+    tally, shares = Tally(), []
+    for position, span in enumerate(spans, 1):
+        shares += [share for _, share in tally.add(span, position)]
+        for at in range(7):
+            assert summed(shares, at) == by_the_rules(spans[:position], at)
+
+
+def test_a_chain_of_twenty_thousand_spans_needs_no_recursion():
+    spans = [
+        SpanObserved("t", str(n), 0, 0, "a", parent_id=str(n - 1) if n else None, agent=None if n else "ada")
+        for n in range(20_000)
+    ]
+    tally = Tally()
+    shares = [share for span in reversed(spans) for _, share in tally.add(span, 1)]
+    assert summed(shares, 0) == {("ada", "spans"): 20_000}
+    assert waterfall(spans)[-1].depth == 19_999

@@ -1,0 +1,87 @@
+"""What is stored must never be read, derived or hashed differently. Add to `frozen/`; do not edit it."""
+
+import json
+from datetime import datetime
+from pathlib import Path
+from uuid import UUID
+
+import msgspec
+import pytest
+
+from mindscape.domain import topics
+from mindscape.domain.access import KEYRING_ID
+from mindscape.domain.chain import GENESIS, chain_hash, content_digest, event_digest
+from mindscape.domain.events import Payload
+from mindscape.domain.prices import RateListed, list_rate
+from mindscape.domain.skips import SKIPS_ID
+from mindscape.domain.spans import Span, SpanBody, SpanLabel, SpanObserved, observe_span
+from mindscape.domain.topics import PAYLOADS, decode_payload, encode_payload
+
+FROZEN = Path(__file__).with_name("frozen")
+
+
+@pytest.mark.parametrize("topic", PAYLOADS)
+def test_every_version_of_every_event_has_a_frozen_fixture_that_still_opens(topic):
+    current = PAYLOADS[topic].version
+    for version in range(1, current + 1):
+        stored = (FROZEN / f"{topic}.v{version}.json").read_bytes()
+        payload = decode_payload(topic, version, stored)
+    assert json.loads(encode_payload(payload)) == json.loads(stored)
+    assert json.loads(stored).keys() == set(payload.__struct_fields__), "The fixture must set every field."
+
+
+@pytest.mark.parametrize(("part", "kind"), [("label", SpanLabel), ("body", SpanBody)])
+def test_a_spans_content_still_opens(part, kind):
+    stored = (FROZEN / f"span.observed.v1.{part}.json").read_bytes()
+    assert msgspec.to_builtins(msgspec.json.decode(stored, type=kind)) == json.loads(stored)
+
+
+def test_ids_derive_as_they_always_have():
+    span = Span(SpanObserved("ab" * 16, "cd" * 8, 1, 2, "shop"), SpanLabel("name", user="ann"), "{}")
+    observed = observe_span(span, "owner", None, b"key")
+    listed = list_rate(
+        RateListed("model", "edition", (), "provider"), datetime.fromisoformat("2026-01-01T00:00Z")
+    )
+    derived = [observed.originator_id, listed.originator_id, KEYRING_ID, SKIPS_ID, observed.payload.user_key]
+    assert list(map(str, derived)) == [
+        "7e33e728-7d64-3b07-d2cf-66ac617652ae",
+        "6b4fe18b-34e2-f8fe-8038-dfd9421fc612",
+        "e1171c65-63c2-ac9e-481b-5ebf206fbb57",
+        "15ab8ba1-a61a-e16f-3db5-48df4a599d5d",
+        "16bae1c68890fa99ea97df46b068098a",
+    ]
+
+
+def test_events_hash_as_they_always_have():
+    digest = event_digest(
+        stream_id=UUID(int=1),
+        stream_version=2,
+        topic="topic",
+        topic_version=3,
+        occurred_us=-4,
+        utc_offset=-5,
+        actor="é",
+        sources=[6, 7],
+        label_digest=content_digest(b"salt", "label"),
+        body_digest=None,
+        payload=b"{}",
+    )
+    assert (
+        chain_hash(GENESIS, 8, 9, digest).hex()
+        == "df14984c3fa055c8d8f07682b9da3d5ac55a361a7e39f76516600075b9486b59"
+    )
+
+
+def test_an_old_version_is_upcast_and_a_later_one_refused(monkeypatch):
+    class Weighed(Payload, frozen=True):
+        topic, version = "weighed", 2
+        grams: int
+
+        @classmethod
+        def upcast(cls, version, fields):
+            return {"grams": fields["kilos"] * 1000}
+
+    monkeypatch.setitem(topics.PAYLOADS, "weighed", Weighed)
+    assert decode_payload("weighed", 1, b'{"kilos": 2}') == Weighed(2000)
+    with pytest.raises(ValueError, match="later release"):
+        decode_payload("weighed", 3, b"{}")

@@ -1,0 +1,100 @@
+"""Histories for the time-travel law: late, duplicated, reordered, with skewed clocks and broken trees.
+
+A new projection joins the law by adding a step here that records its events, and its fields to `law.graphql`.
+"""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from decimal import Decimal
+
+from hypothesis import strategies as st
+
+from mindscape.application.prices import set_price
+from mindscape.domain.prices import Rate
+from tests.support import otlp
+from tests.support.installation import CAUSE
+
+# Few and uneven, so that instants tie, and cross quarter-hours, days and the wait for a root.
+MOMENTS = [-7300, -1, 0, 0.000001, 1, 2, 3, 5, 61, 899, 900, 1000, 90_000]
+moments = st.sampled_from(MOMENTS)
+
+
+@dataclass
+class Send:
+    export: dict
+
+    def run(self, installation, workspace):
+        installation.record(workspace, self.export)
+
+
+@dataclass
+class SetPrice:
+    model: str
+    dollars: int
+    quarter_hours: int
+
+    def run(self, _, workspace):
+        effective = otlp.NOON + timedelta(minutes=15 * self.quarter_hours)
+        set_price(workspace, self.model, None, Rate(Decimal(self.dollars), Decimal(1)), effective, CAUSE)
+
+
+def either(*options):
+    return st.sampled_from(options)
+
+
+models = either(otlp.SONNET, "own", None)
+calls = st.builds(otlp.chat, either(None, 7, 300_000), either(None, 11), model=models, read=either(None, 5))
+roles = st.one_of(
+    calls,
+    st.builds(lambda call, id: call | otlp.handed_result(id, "search"), calls, either("c1", "c2")),
+    st.builds(lambda call, name: call | otlp.agent(name), calls, either("ada", "bo")),
+    st.builds(otlp.agent, either("ada", "bo")),
+    st.builds(otlp.tool, either("search", "mail")),
+    st.just({}),
+)
+extras = either(
+    {}, {}, otlp.conversation("a"), otlp.conversation("b"), {"user.id": "u", "output.value": "needle"}
+)
+
+
+@st.composite
+def exports(draw, trace, number):
+    start, end = sorted(draw(st.tuples(moments, moments)))
+    span = otlp.span(
+        number,
+        draw(roles) | draw(extras),
+        trace=trace,
+        parent=draw(either(None, max(1, number - 1), max(1, number - 1), 1, 2, 4, 9)),
+        start=start,
+        end=end,
+        error=draw(either(None, None, None, "broke")),
+        events=draw(either([], [], [], [], otlp.interrupt("May I?"))),
+    )
+    return otlp.export(span, service=draw(either("shop", "shop", "bank")))
+
+
+@st.composite
+def histories(draw):
+    sizes = draw(st.lists(st.integers(2, 6), min_size=1, max_size=3))
+    steps = [
+        Send(draw(exports(trace, number)))
+        for trace, size in enumerate(sizes, 1)
+        for number in range(1, size + 1)
+    ]
+    steps += draw(st.lists(st.sampled_from(steps), max_size=3))
+    prices = st.builds(SetPrice, either(otlp.SONNET, "own"), st.integers(0, 9), either(-9, 0, 1, 200))
+    return draw(st.permutations(steps + draw(st.lists(prices, max_size=2))))
+
+
+filters = either(
+    {"status": "RUNNING"},
+    {"status": "ERROR"},
+    {"status": "INCOMPLETE"},
+    {"agent": "ada"},
+    {"model": "own", "tool": "search"},
+    {"text": "needle"},
+    {"user": "u"},
+    {"minDurationMs": 2000},
+    {"since": otlp.instant(0), "until": otlp.instant(3)},
+    {"attributes": [{"key": "user.id"}]},
+)

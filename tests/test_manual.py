@@ -1,0 +1,41 @@
+import re
+from dataclasses import fields
+
+from graphql import parse, validate
+
+from mindscape.domain.topics import PAYLOADS
+from mindscape.graphql.schema import schema
+from mindscape.settings import Settings
+from tests.support.scratch import CHECKOUT
+
+PAGES = {path: path.read_text() for path in [CHECKOUT / "README.md", *(CHECKOUT / "docs").glob("*.md")]}
+
+
+def test_every_setting_is_listed_and_each_limit_with_its_default():
+    page = PAGES[CHECKOUT / "docs/settings.md"]
+    for setting in fields(Settings):
+        default = f" | {setting.default}" if setting.name.startswith("max_") else ""
+        assert f"`MINDSCAPE_{setting.name.upper()}`{default}" in page
+
+
+def test_every_topic_is_listed():
+    assert [topic for topic in PAYLOADS if f"`{topic}`" not in PAGES[CHECKOUT / "docs/architecture.md"]] == []
+
+
+def test_every_query_shown_is_valid():
+    shown = re.findall(
+        r"(?s)```graphql\n(.*?)```|query '(.*?)'|\"query\": \"(.*?)\"}", "".join(PAGES.values())
+    )
+    assert len(shown) >= 3
+    assert [error for query in shown for error in validate(schema._schema, parse("".join(query)))] == []
+
+
+def test_every_link_leads_somewhere():
+    for path, text in PAGES.items():
+        for target, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", text):
+            page = (path.parent / target).resolve()
+            assert page.exists(), (path.name, target)
+            headings = re.findall(r"(?m)^#+ (.*)", PAGES.get(page, ""))
+            assert not anchor or anchor in [
+                each.lower().replace("`", "").replace(" ", "-") for each in headings
+            ]
