@@ -1,9 +1,11 @@
 """`eventsourcing`'s own test cases for recorders."""
 
 import uuid
+from dataclasses import astuple
 from types import SimpleNamespace
 
 import pytest
+from eventsourcing.persistence import StoredEvent
 from eventsourcing.tests import persistence
 
 from mindscape.infrastructure.postgres.recorder import PostgresLogs
@@ -31,13 +33,16 @@ class OnPostgres:
 
 class TestAggregateRecorder(OnPostgres, persistence.AggregateRecorderTestCase):
     def create_recorder(self):
-        """These cases are for recorders without positions, and expect an insert to return nothing."""
+        """These cases are for recorders without positions or envelopes, so both are taken off."""
         log = self.new_recorder()
 
         def insert_events(events):
             log.insert_events(events)
 
-        return SimpleNamespace(insert_events=insert_events, select_events=log.select_events)
+        def select_events(*stream, **bounds):
+            return [StoredEvent(*astuple(each)[:4]) for each in log.select_events(*stream, **bounds)]
+
+        return SimpleNamespace(insert_events=insert_events, select_events=select_events)
 
 
 class TestApplicationRecorder(OnPostgres, persistence.ApplicationRecorderTestCase):
