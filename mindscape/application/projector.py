@@ -15,7 +15,7 @@ from mindscape.projections.log import read_log
 BATCH = 2000
 CHANNEL = "mindscape_projected"
 
-# Not the event's fault, so no reason to halt: the connection, the disk, a lock, a dropped table.
+# Not the event's fault, so no reason to halt: the connection, the disk, a lock.
 _CIRCUMSTANCES = (psycopg.OperationalError, psycopg.InterfaceError, exc.TimeoutError, MemoryError)
 
 logger = logging.getLogger(__name__)

@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+import re2
+
 MASK = "[masked]"
 
 # A secret may follow an escaped line break, in JSON that is itself the value of an attribute.
@@ -16,7 +18,7 @@ _FIELDS = (
 # What to look for in lower-cased text before paying for a pattern, and the pattern.
 # A group named `keep` is the part that stays.
 _SHAPES: list[tuple[tuple[str, ...], str]] = [
-    (("sk-",), _START + r"sk-(?=[\w-]{0,200}[A-Z0-9])[\w-]{20,}"),
+    (("sk-",), _START + r"sk-(?=[\w-]{0,40}[A-Z0-9])[\w-]{20,}"),
     (("k_live_", "k_test_"), _START + r"[sr]k_(?:live|test)_[A-Za-z0-9]{16,}"),
     (("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), _START + r"gh[pousr]_[A-Za-z0-9]{30,}"),
     (("github_pat_", "glpat-"), _START + r"(?:github_pat_|glpat-)[\w-]{20,}"),
@@ -44,12 +46,14 @@ _SECRET_KEY = re.compile(rf"(?:^|[._-])(?:{_FIELDS})$", re.IGNORECASE)
 
 # Every model call has attributes such as `input_tokens`, which must not count as a hint.
 _WEAK_HINTS = {"_token": ('_token"', "_token\\", "_token="), "-token": ('-token"', "-token\\", "-token=")}
-_HINTS = tuple(strong for hints, _ in _SHAPES for hint in hints for strong in _WEAK_HINTS.get(hint, (hint,)))
+_HINTS = [strong for hints, _ in _SHAPES for hint in hints for strong in _WEAK_HINTS.get(hint, (hint,))]
+# RE2 looks for all of them in one pass, several times faster than `re` or a search for each.
+_ANY_HINT = re2.compile("|".join(map(re.escape, _HINTS)).encode())
 
 
 def may_hold_secret(json_text: str) -> bool:
     """A cheap test on a whole JSON document: false means that `mask` would change nothing in it."""
-    return any(map(json_text.lower().__contains__, _HINTS))
+    return _ANY_HINT.search(json_text.encode().lower()) is not None
 
 
 def mask(value: Any) -> Any:

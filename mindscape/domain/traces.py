@@ -23,6 +23,7 @@ class Criteria:
 
     since: int | None = None
     until: int | None = None
+    trace_id: str | None = None
     run_id: str | None = None
     agent: str | None = None
     service: str | None = None

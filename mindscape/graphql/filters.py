@@ -11,6 +11,7 @@ from mindscape.graphql.view import View
 from mindscape.projections.events import workspace_key
 
 _MOST_ATTRIBUTES = 20
+_TRACE_ID_LENGTH = 32
 
 describe_enum(
     TraceStatus,
@@ -69,7 +70,11 @@ async def criteria_of(view: View, filter: TraceFilter | None) -> Criteria:
         return Criteria()
     if len(filter.attributes or ()) > _MOST_ATTRIBUTES:
         raise LimitExceeded(f"A filter has at most {_MOST_ATTRIBUTES} attributes.")
+    text, trace_id = filter.text, None
+    if text and len(text) == _TRACE_ID_LENGTH and await view.traces.load(text.lower()):
+        trace_id, text = text.lower(), None
     return Criteria(
+        trace_id=trace_id,
         since=micros(filter.since),
         until=micros(filter.until),
         run_id=filter.run_id,
@@ -80,7 +85,7 @@ async def criteria_of(view: View, filter: TraceFilter | None) -> Criteria:
         tool=filter.tool,
         min_duration_ms=filter.min_duration_ms,
         max_duration_ms=filter.max_duration_ms,
-        text=filter.text,
+        text=text,
         environment=filter.environment,
         user_key=None if filter.user is None else user_key(await workspace_key(view.snapshot), filter.user),
         attributes=tuple((each.key, each.value) for each in filter.attributes or ()),

@@ -23,8 +23,9 @@ def _parse_big_int(value: Any) -> int:
 def _parse_date_time(value: Any) -> datetime:
     try:
         instant = datetime.fromisoformat(value)
-        if instant.tzinfo is not None:
-            return instant.astimezone(UTC)
+        # The conversion fails for an instant that the calendar holds only in its own time zone.
+        if instant.tzinfo is not None and instant.astimezone(UTC):
+            return instant
     except (TypeError, ValueError, OverflowError):
         pass
     raise GraphQLError("A DateTime is ISO 8601 with an offset, such as 2026-03-01T14:30:00Z or …+01:00.")

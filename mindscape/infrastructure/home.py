@@ -53,7 +53,7 @@ class Home:
                 if token := path.read_text().strip():
                     return token
             self._create()
-            token = f"ms_{secrets.token_urlsafe(32)}"
+            token = f"mst_{secrets.token_hex(32)}"
             with self._write_privately(path, f"{token}\n"):
                 return token
 

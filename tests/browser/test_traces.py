@@ -37,12 +37,13 @@ def test_traces_are_narrowed_by_organism_status_and_text(screen, workspace):
 def test_older_traces_are_on_further_pages(screen, workspace):
     workspace.send("clock", *(Span(f"tick {number}.", number, number + 1) for number in range(52)))
     screen.open(workspace.link())
-    expect(screen.trace_list).to_contain_text("50 of 52 traces")
+    expect(screen.trace_list).to_contain_text("1\u201350")
 
     screen.press("Older")
 
     expect(screen.traces).to_contain_text(["tick 1.", "tick 0."])
     expect(screen.traces).to_have_count(2)
+    expect(screen.trace_list).to_contain_text("52 of 52 traces")
 
 
 def test_a_long_waterfall_is_windowed_and_paged(screen, workspace):

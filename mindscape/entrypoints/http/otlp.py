@@ -61,17 +61,22 @@ class Intake:
         encoding = request.headers.get("content-encoding", "").strip().lower() or "identity"
         if encoding not in ("identity", "gzip", "x-gzip", "deflate"):
             raise Unsupported("Send the body uncompressed, or with Content-Encoding gzip.")
+        # Before reading too, so that an overloaded server takes in no more bodies.
+        self._require_room()
         body = await read_body(request, settings.max_otlp_bytes, _LIMIT)
-        if self._pending >= settings.max_pending_exports:
-            raise Unavailable(
-                f"{self._pending} exports are waiting (MINDSCAPE_MAX_PENDING_EXPORTS). Try again shortly."
-            )
+        self._require_room()
         self._pending += 1
         try:
             loop = asyncio.get_running_loop()
             return await loop.run_in_executor(self._threads, self._record, body, media_type, encoding, sender)
         finally:
             self._pending -= 1
+
+    def _require_room(self) -> None:
+        if self._pending >= self._services.settings.max_pending_exports:
+            raise Unavailable(
+                f"{self._pending} exports are waiting (MINDSCAPE_MAX_PENDING_EXPORTS). Try again shortly."
+            )
 
     async def _sender(self, request: Request[Any, Any, Any]) -> Principal:
         credentials, authenticator = credentials_in(request.headers), self._services.authenticator

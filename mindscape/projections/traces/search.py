@@ -34,6 +34,8 @@ def has_spans(
     snapshot: Snapshot, criteria: Criteria, trace_id: ColumnElement[Any]
 ) -> Iterator[ColumnElement[bool]]:
     """One condition for each criterion: they may be met by different spans."""
+    if criteria.trace_id is not None:
+        yield trace_id == criteria.trace_id
     span = spans.alias()
     for condition in _span_conditions(snapshot, criteria, span):
         yield any_span(span, within(snapshot, span, trace_id), condition)
@@ -59,10 +61,7 @@ def _span_conditions(
         yield and_(ended, has_content(_has_attribute(key, value)))
     if criteria.text:
         named = cast(content.c.label, JSONB)["name"].astext.icontains(criteria.text, autoescape=True)
-        yield or_(
-            span.c.trace_id == criteria.text.lower(),
-            has_content(case((ended, _has_text(criteria.text)), else_=named)),
-        )
+        yield has_content(case((ended, _has_text(criteria.text)), else_=named))
 
 
 def _escaped(text: str, *, ascii: bool = False) -> str:

@@ -29,19 +29,24 @@ interface Props {
   size: number;
   noun: string;
   labels: [back: string, forward: string];
-  page: { totalCount: number | string; pageInfo: { hasNextPage: boolean; endCursor: string | null } };
+  page: {
+    nodes: readonly unknown[];
+    totalCount?: number | string;
+    pageInfo: { hasNextPage: boolean; endCursor: string | null };
+  };
 }
 
-export function Pager({ pages, size, noun, labels, page: { totalCount, pageInfo } }: Props) {
-  const total = Number(totalCount);
+export function Pager({ pages, size, noun, labels, page: { nodes, totalCount, pageInfo } }: Props) {
   const next = pageInfo.hasNextPage ? pageInfo.endCursor : null;
-  if (pages.index === 0 && !next) return <footer className="pager">{formatCount(total, noun)}</footer>;
-  const first = Math.min(total, pages.index * size + 1);
-  const last = Math.min(total, first + size - 1);
+  const last = pages.index * size + nodes.length;
+  if (pages.index === 0 && !next) return <footer className="pager">{formatCount(last, noun)}</footer>;
+  const first = Math.min(last, pages.index * size + 1);
+  const total = totalCount ?? (next ? null : last);
   return (
     <footer className="pager">
       <span>
-        {formatCount(first)}–{formatCount(last)} of {formatCount(total, noun)}
+        {formatCount(first)}–{formatCount(last)}
+        {total !== null && ` of ${formatCount(Number(total), noun)}`}
       </span>
       <button type="button" className="button" disabled={pages.index === 0} onClick={pages.back}>
         {labels[0]}

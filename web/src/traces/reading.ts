@@ -11,10 +11,10 @@ export const TraceFields = graphql(
   [UsageFields],
 );
 
+// No total: counting walks every trace, and a live list would do so for each update.
 const TraceListFields = graphql(
   `fragment TraceListFields on Mind {
     traces(filter: $filter, first: $first, after: $after) {
-      totalCount
       pageInfo { hasNextPage endCursor }
       nodes { ...TraceFields }
     }

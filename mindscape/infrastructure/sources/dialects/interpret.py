@@ -53,7 +53,7 @@ def interpret(span: WireSpan) -> tuple[SpanObserved, SpanLabel, Reading]:
         tool_results=_tool_results(results) if results else (),
     )
     label = SpanLabel(
-        span.name[:MAX_NAME],
+        span.name[:MAX_NAME] or "(unnamed)",
         _preview(gist(given, "user")),
         _preview(gist(returned, "assistant")),
         _preview(message),

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import IO, Any
 
 from mindscape.infrastructure.sources.otlp.json import parse_json, show_bytes
@@ -15,18 +14,20 @@ _NEXT_VALUE = re.compile(r"^[{\[]", re.MULTILINE)
 
 def json_documents(text: IO[str]) -> Iterator[tuple[int, Any]]:
     """Each value with the line that it starts on, or a ValueError in its place. JSON lines are streamed."""
-    for number, line in enumerate(text, 1):
+    number, line = 1, text.readline()
+    while line:
+        following = text.readline()
         try:
-            yield number, parse_json(line.encode(errors="surrogateescape"))
-            continue
+            found = [(number, parse_json(line.encode(errors="surrogateescape")))]
         except (ValueError, RecursionError):
             found = list(_scan(line, number))
-        following = text.readline() if any(isinstance(value, ValueError) for _, value in found) else ""
-        if not following:
-            yield from found
-            continue
-        # An indented document, or a bad line: the rest of the text tells which.
-        yield from _scan("".join(chain([line, following], text)), number)
+        is_cut_short = line.startswith("{") and following.startswith("{")
+        if not is_cut_short and any(isinstance(value, ValueError) for _, value in found):
+            # It may open a document of many lines, which only the rest of the text can tell.
+            yield from _scan(line + following + text.read(), number)
+            return
+        yield from found
+        number, line = number + 1, following
 
 
 def _scan(text: str, line: int) -> Iterator[tuple[int, Any]]:
