@@ -47,6 +47,10 @@ def upgrade() -> None:
             PRIMARY KEY (workspace, position)
         );
 
+        -- Statistics would have a new workspace hold no rows, and so make every index on it look as good.
+        ALTER TABLE mindscape.events ALTER workspace SET STATISTICS 0;
+        ALTER TABLE mindscape.content ALTER workspace SET STATISTICS 0;
+
         CREATE FUNCTION mindscape.refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
         BEGIN
             RAISE EXCEPTION 'The log is append-only: % is refused.', TG_OP;

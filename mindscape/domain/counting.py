@@ -17,6 +17,9 @@ from mindscape.domain.spans import MODEL_CALLS, Outcome, SpanKind, SpanObserved,
 UNMETERED = -1
 """The price tier of a share without tokens."""
 
+UNBILLED = -2
+"""The same for a span that failed: a refused request costs nothing, rather than an unknown amount."""
+
 
 class Share(NamedTuple):
     """Part of the totals: `spans` counts from `begun`, all else from `ended`. Amounts are signed."""
@@ -47,6 +50,7 @@ class Share(NamedTuple):
 
 _AMOUNTS = Share._fields.index("spans")
 _NO_TOKENS = Tokens()
+_APART = frozenset({SpanKind.TOOL, SpanKind.EMBEDDING})
 
 
 class Node:
@@ -64,6 +68,8 @@ class Node:
         "span",
         "start",
         "tokens_below",
+        "twin_call_below",
+        "twin_tokens_below",
     )
 
     def __init__(self, span: SpanObserved, position: int) -> None:
@@ -80,8 +86,14 @@ class Node:
         self.agent_from = self.start
         self.tokens_below = FOREVER
         self.call_below = FOREVER
+        # The same, for spans that could be this very call: not embeddings, nor what a tool did.
+        self.twin_tokens_below = FOREVER
+        self.twin_call_below = FOREVER
         # From when a model call above accounts for this one, should this one report no tokens.
         self.covered_from = FOREVER
+
+    def below(self) -> tuple[int, int, int, int]:
+        return self.tokens_below, self.call_below, self.twin_tokens_below, self.twin_call_below
 
 
 class Tally:
@@ -155,15 +167,21 @@ class Tally:
 
     @staticmethod
     def _absorb(parent: Node, child: Node) -> bool:
-        metered = child.span.tokens is not None
-        tokens = min(child.end if metered else FOREVER, max(child.tokens_below, child.start))
-        is_call = metered or child.span.kind in MODEL_CALLS
-        call = min(child.end if is_call else FOREVER, max(child.call_below, child.start))
-        if tokens >= parent.tokens_below and call >= parent.call_below:
-            return False
-        parent.tokens_below = min(parent.tokens_below, tokens)
-        parent.call_below = min(parent.call_below, call)
-        return True
+        """Let a parent know what lies below it through one child. True if that is news."""
+        kind, metered = child.span.kind, child.span.tokens is not None
+        has_tokens = child.end if metered else FOREVER
+        is_call = child.end if metered or kind in MODEL_CALLS else FOREVER
+        before = parent.below()
+        parent.tokens_below = min(parent.tokens_below, has_tokens, max(child.tokens_below, child.start))
+        parent.call_below = min(parent.call_below, is_call, max(child.call_below, child.start))
+        if kind not in _APART:
+            twin_tokens, twin_call = (
+                max(child.twin_tokens_below, child.start),
+                max(child.twin_call_below, child.start),
+            )
+            parent.twin_tokens_below = min(parent.twin_tokens_below, has_tokens, twin_tokens)
+            parent.twin_call_below = min(parent.twin_call_below, is_call, twin_call)
+        return before != parent.below()
 
     def _inherit(self, node: Node) -> bool:
         parent = self._parent(node)
@@ -218,12 +236,16 @@ class Tally:
     def _shares(self, node: Node) -> Iterable[Share]:
         span, end = node.span, node.end
         tokens, is_model = span.tokens, span.kind in MODEL_CALLS
-        tokens_until = 0 if tokens is None else node.tokens_below
+        tokens_below, call_below = node.tokens_below, node.call_below
+        if span.kind is SpanKind.LLM:
+            tokens_below, call_below = node.twin_tokens_below, node.twin_call_below
+        tokens_until = 0 if tokens is None else tokens_below
         if tokens is None:
-            call_until = min(node.call_below, node.covered_from) if is_model else 0
+            call_until = min(call_below, node.covered_from) if is_model else 0
         else:
-            call_until = tokens_until if is_model else node.call_below
-        tier = UNMETERED if tokens is None else price_tier(tokens)
+            call_until = tokens_until if is_model else call_below
+        failed = span.outcome is Outcome.ERROR
+        tier = price_tier(tokens) if tokens is not None else UNBILLED if failed else UNMETERED
         place = (node.agent, span.provider, span.model, span.tool, tier)
         own = tokens if tokens is not None and end < tokens_until else _NO_TOKENS
         amounts = (own.input, own.cache_read, own.cache_write, own.output, own.cache_write_1h, own.reasoning)
@@ -235,7 +257,7 @@ class Tally:
             int(span.kind is SpanKind.PROMPT),
             int(end < call_until),
             int(span.kind is SpanKind.TOOL),
-            int(span.outcome is Outcome.ERROR),
+            int(failed),
             *amounts,
         )
         if end < call_until < FOREVER:

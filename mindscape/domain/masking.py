@@ -15,10 +15,22 @@ _FIELDS = (
     r"|(?:access|refresh|auth|session)[_-]token"
 )
 
+_FIELD_HINTS = (
+    "authorization",
+    "cookie",
+    "passw",
+    "apikey",
+    "api_key",
+    "api-key",
+    "secret",
+    "_token",
+    "-token",
+)
+
 # What to look for in lower-cased text before paying for a pattern, and the pattern.
 # A group named `keep` is the part that stays.
 _SHAPES: list[tuple[tuple[str, ...], str]] = [
-    (("sk-",), _START + r"sk-(?=[\w-]{0,40}[A-Z0-9])[\w-]{20,}"),
+    (("sk-",), _START + r"sk-(?=[\w-]{0,40}[A-Z]|(?:[a-z_-]{0,40}+\d){4})[\w-]{20,}"),
     (("k_live_", "k_test_"), _START + r"[sr]k_(?:live|test)_[A-Za-z0-9]{16,}"),
     (("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), _START + r"gh[pousr]_[A-Za-z0-9]{30,}"),
     (("github_pat_", "glpat-"), _START + r"(?:github_pat_|glpat-)[\w-]{20,}"),
@@ -28,27 +40,31 @@ _SHAPES: list[tuple[tuple[str, ...], str]] = [
     (("hf_", "gsk_", "npm_"), _START + r"(?:hf|gsk|npm)_[A-Za-z0-9]{30,}"),
     (("mst_",), _START + r"mst_[a-z0-9_-]{0,64}[0-9a-f]{64}"),
     ((".eyj",), _START + r"eyJ[\w-]{8,2000}\.eyJ[\w-]{8,}+\.[\w-]*"),
-    (("bearer ",), r"(?P<keep>[Bb]earer )(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{16,}=*"),
-    (("@",), r"(?P<keep>://[^\s:/@\"]{0,200}:)[^\s/@\"]{1,200}(?=@)"),
+    (("bearer",), r"(?P<keep>[Bb]earer(?: |%20))(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{16,}=*"),
+    (("@",), r"(?P<keep>://[^\s:/?#@\"]{0,200}:)[^\s/?#@\"]{1,200}(?=@)"),
     (
         ("private key-----",),
         r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:[A-Za-z0-9+/=\s]|\\+[nr])*+"
         r"(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?",
     ),
+    (("basic ",), r"(?P<keep>(?i:authorization)\\{0,3}[\"']? ?[:=] ?\\{0,3}[\"']?Basic )[A-Za-z0-9+/]{8,}=*"),
+    # In quotes. One that is followed by a space or a bracket closes a prompt such as "Password: ".
     (
-        ("authorization", "cookie", "passw", "apikey", "api_key", "api-key", "secret", "_token", "-token"),
-        rf"(?P<keep>(?i:{_FIELDS})(?:\\{{0,3}}\": ?\\{{0,3}}\"(?=[^\"\\]{{4}})|=(?=[\w.~+/-]{{0,200}}\d)))"
-        r"(?:(?<=\")[^\"\\]+|[\w.~+/-]{8,})",
+        _FIELD_HINTS,
+        rf"(?P<keep>(?i:{_FIELDS})(?:\\{{0,3}}[\"'])? ?[:=] ?(?P<quote>\\{{0,3}}[\"']))"
+        r"(?![\s,;+)}\]])(?:(?!(?P=quote))(?:\\.|[^\\\n])){4,}+",
     ),
+    # Without quotes, it takes a digit to tell a secret from prose or code, except in a URL.
+    (_FIELD_HINTS, rf"(?P<keep>(?i:{_FIELDS})(?:=|: ))(?=[\w.~+/-]{{0,40}}\d)[\w.~+/-]{{8,}}+(?![(\[%])"),
+    (_FIELD_HINTS, rf"(?P<keep>[?&](?i:{_FIELDS})=)[\w.~+/%-]{{4,}}"),
 ]
 _PATTERNS = [(hints, re.compile(pattern, re.ASCII)) for hints, pattern in _SHAPES]
 _SECRET_KEY = re.compile(rf"(?:^|[._-])(?:{_FIELDS})$", re.IGNORECASE)
 
 # Every model call has attributes such as `input_tokens`, which must not count as a hint.
-_WEAK_HINTS = {"_token": ('_token"', "_token\\", "_token="), "-token": ('-token"', "-token\\", "-token=")}
-_HINTS = [strong for hints, _ in _SHAPES for hint in hints for strong in _WEAK_HINTS.get(hint, (hint,))]
+_HINTS = {re.escape(hint) + r"\b" * hint.endswith("token") for hints, _ in _SHAPES for hint in hints}
 # RE2 looks for all of them in one pass, several times faster than `re` or a search for each.
-_ANY_HINT = re2.compile("|".join(map(re.escape, _HINTS)).encode())
+_ANY_HINT = re2.compile("|".join(sorted(_HINTS)).encode())
 
 
 def may_hold_secret(json_text: str) -> bool:

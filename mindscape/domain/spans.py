@@ -91,7 +91,7 @@ class SpanLabel(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class SpanBody(Struct, omit_defaults=True):
-    """All that the sender said. `input` and `output` name the attributes that hold them."""
+    """All that the sender said. `input` and `output` are keys for `find_value`."""
 
     name: str
     attributes: dict[str, Any] = {}
@@ -104,14 +104,27 @@ class SpanBody(Struct, omit_defaults=True):
     output: str | None = None
 
     def text_of(self, key: str | None) -> str | None:
-        """An attribute as text; a list that was flattened into `key.0.…` comes as one JSON object."""
         if key is None:
             return None
-        value = self.attributes.get(key)
-        if value is None:
-            prefix = f"{key}."
-            value = {k.removeprefix(prefix): v for k, v in self.attributes.items() if k.startswith(prefix)}
+        value = find_value(self.attributes, self.events, key)
         return value if isinstance(value, str) else msgspec.json.encode(value).decode()
+
+
+def find_value(attributes: dict[str, Any], events: list[dict[str, Any]], key: str) -> Any:
+    """An attribute of a span or its events; else the events so named; else a list flattened as `key.0.…`."""
+    for source in (attributes, *(event["attributes"] for event in events)):
+        if key in source:
+            return source[key]
+    if named := [event["attributes"] for event in events if event["name"] == key]:
+        return named
+    numbered: dict[int, dict[str, Any]] = {}
+    prefix = f"{key}."
+    for name, value in attributes.items():
+        if name.startswith(prefix):
+            number, _, field = name[len(prefix) :].partition(".")
+            if number.isdecimal() and len(number) < 10:
+                numbered.setdefault(int(number), {})[field.removeprefix("message.")] = value
+    return [numbered[number] for number in sorted(numbered)]
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,7 @@ class Usage:
     output_tokens: int = 0
     reasoning_tokens: int = 0
     unpriced_calls: int = 0
+    unbilled_calls: int = 0
     priced: Decimal = Decimal(0)
 
     def add_calls(self, calls: int, tokens: Tokens, rate: Rate | None) -> None:
@@ -34,6 +35,10 @@ class Usage:
         else:
             self.priced += rate.cost(tokens, calls)
 
+    def add_unbilled(self, calls: int) -> None:
+        self.llm_calls += calls
+        self.unbilled_calls += calls
+
     @property
     def tokens(self) -> int:
         return self.input_tokens + self.cache_read_tokens + self.cache_write_tokens + self.output_tokens
@@ -41,6 +46,6 @@ class Usage:
     @property
     def cost_usd(self) -> Decimal | None:
         """None when nothing could be priced: an unknown cost must never read as zero."""
-        if self.llm_calls and self.unpriced_calls == self.llm_calls and not self.priced:
+        if 0 < self.unpriced_calls == self.llm_calls - self.unbilled_calls and not self.priced:
             return None
         return self.priced

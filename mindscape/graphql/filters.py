@@ -53,7 +53,7 @@ class TraceFilter:
     min_duration_ms: float | None = described("Took at least this long.", default=None)
     max_duration_ms: float | None = described("Took at most this long.", default=None)
     text: str | None = described(
-        "Occurs, in any case, in a span's name, attribute values, events or status; or is the trace's id.",
+        "A trace id, or part of a span's name, service, attribute values, events or status, in any case.",
         default=None,
     )
     environment: str | None = described("OTLP's deployment.environment.name.", default=None)

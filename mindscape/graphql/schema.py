@@ -9,7 +9,7 @@ from strawberry.schema.config import StrawberryConfig
 from strawberry.schema.exceptions import CannotGetOperationTypeError, InvalidOperationTypeError
 from strawberry.types import ExecutionContext
 
-from mindscape.domain.errors import MindscapeError
+from mindscape.domain.errors import MindscapeError, Refused
 from mindscape.graphql.access import AccessMutations, AccessQueries
 from mindscape.graphql.describing import object_type
 from mindscape.graphql.limits import Limits
@@ -44,7 +44,9 @@ class Schema(strawberry.Schema):
             cause = error.original_error
             if isinstance(cause, MindscapeError):
                 error.extensions = {"code": cause.code}
-            elif cause is not None and not isinstance(cause, _CALLERS_OWN):
+            elif cause is None or isinstance(cause, _CALLERS_OWN):
+                error.extensions = {"code": Refused.code}
+            else:
                 logger.error("A GraphQL operation failed at %s.", error.path, exc_info=cause)
                 error.message = "Something went wrong in the server. Its log has the details."
                 error.extensions = {"code": "INTERNAL"}

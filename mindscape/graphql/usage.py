@@ -37,7 +37,9 @@ class Usage:
     output_tokens: BigInt = described("Reasoning included.")
     reasoning_tokens: BigInt = described("The part of the output that was reasoning.")
     cost_usd: Decimal | None = described("Of the priced calls; null when there are calls and none is priced.")
-    unpriced_calls: BigInt = described("Calls whose model has no rate, or that report no tokens.")
+    unpriced_calls: BigInt = described(
+        "Calls whose model has no rate, or that succeeded and report no tokens."
+    )
 
 
 @object_type

@@ -80,9 +80,10 @@ class Home:
             ) from None
 
     def _in_use(self, pid: str) -> str:
-        where = f" at {address.url}" if (address := self.server()) else ""
+        address = self.server()
+        doing = f"serving {address.url}" if address else "starting, verifying or rebuilding"
         return (
-            f"Mindscape is already running on {self.path}{where} (process {pid}). "
+            f"Mindscape is already running on {self.path} (process {pid}, {doing}). "
             "Stop it first, or set MINDSCAPE_HOME to another folder."
         )
 

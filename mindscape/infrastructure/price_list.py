@@ -1,5 +1,6 @@
 """Rates from genai-prices' bundled data. Nothing is fetched."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, time, timedelta
 from decimal import Decimal
@@ -21,6 +22,20 @@ _FIELDS = {
     "cache_write_1h": "cache_write_1h_mtok",
     "thousand_calls": "requests_kcount",
 }
+
+# A model on the user's own machine does not cost what its maker's service charges.
+_SELF_HOSTED = {
+    "ollama",
+    "ollama_chat",
+    "lmstudio",
+    "lm_studio",
+    "llama",
+    "llamacpp",
+    "vllm",
+    "hosted_vllm",
+    "localai",
+}
+_OLLAMA_TAG = re.compile(r":(latest|[\d.]+b\b)")
 
 
 class GenaiPrices:
@@ -44,12 +59,16 @@ class GenaiPrices:
 def _find(provider: str | None, model: str) -> "ModelInfo | None":
     from genai_prices.data_snapshot import get_snapshot
 
-    attempts = [(provider, model)]
-    if "/" in model:
-        prefix, rest = model.split("/", 1)
-        attempts.append((prefix, rest))
+    # The Vercel SDK names a provider's API too: `groq.chat`.
+    vendor = provider and provider.lower().partition(".")[0]
+    prefix, _, rest = model.partition("/")
+    if vendor in _SELF_HOSTED or prefix.lower() in _SELF_HOSTED or _OLLAMA_TAG.search(model):
+        return None
+    attempts = [(provider, model), (vendor, model)]
+    if rest:
+        attempts += [(prefix, rest), (vendor, rest)]
     # Senders name the SDK as often as the vendor, so the model's own name has the last word.
-    attempts.append((None, model))
+    attempts += [(None, model), ("openai", model)]
     for provider_id, name in attempts:
         try:
             return get_snapshot().find_provider_model(name, None, provider_id, None)[1]

@@ -5,7 +5,9 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Select, and_, func, select
 
+from mindscape.domain.errors import Refused
 from mindscape.domain.instants import from_micros
+from mindscape.domain.topics import PAYLOADS
 from mindscape.projections.folding import Logged
 from mindscape.projections.log import among, as_logged, content, events, select_logged, workspaces
 from mindscape.projections.paging import Page, Window
@@ -17,6 +19,10 @@ def _chosen(snapshot: Snapshot, topics: Sequence[str] | None) -> ColumnElement[b
     if snapshot.at is not None:
         conditions.append(events.c.occurred_at <= from_micros(snapshot.at))
     if topics is not None:
+        if unknown := set(topics) - PAYLOADS.keys():
+            raise Refused(
+                f"No topic is named {min(unknown)[:80]!r}. Choose from: {', '.join(sorted(PAYLOADS))}."
+            )
         conditions.append(events.c.topic.in_(topics))
     return and_(*conditions)
 

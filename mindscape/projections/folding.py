@@ -10,7 +10,19 @@ from typing import Any, Protocol
 
 import psycopg
 from psycopg import sql
-from sqlalchemy import BigInteger, Boolean, Column, Connection, Integer, MetaData, SmallInteger, Table, Text
+from sqlalchemy import (
+    DDL,
+    BigInteger,
+    Boolean,
+    Column,
+    Connection,
+    Integer,
+    MetaData,
+    SmallInteger,
+    Table,
+    Text,
+    event,
+)
 from sqlalchemy.sql.schema import SchemaItem
 
 from mindscape.domain.events import Payload
@@ -21,11 +33,12 @@ LIVE = "mindscape_views"
 
 Name = Text(collation="C")
 
+_NO_STATISTICS = DDL("ALTER TABLE %(fullname)s ALTER workspace SET STATISTICS 0")  # type: ignore[no-untyped-call]
 _COPY_TYPES = {BigInteger: "int8", Integer: "int4", SmallInteger: "int2", Boolean: "bool", Text: "text"}
 
 
 def fact_table(name: str, metadata: MetaData, *columns: SchemaItem) -> Table:
-    return Table(
+    table = Table(
         name,
         metadata,
         Column("workspace", Name, nullable=False),
@@ -33,6 +46,9 @@ def fact_table(name: str, metadata: MetaData, *columns: SchemaItem) -> Table:
         *columns,
         schema=LIVE,
     )
+    # Statistics would have a new workspace hold no rows, and so make every index on it look as good.
+    event.listen(table, "after_create", _NO_STATISTICS)
+    return table
 
 
 class Logged:

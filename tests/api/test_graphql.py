@@ -78,14 +78,17 @@ def doubling_fragments(count):
         ("{ a" * 5000, {}, "MINDSCAPE_MAX_NESTING"),
         ("{" + " a" * 20_000 + "}", {}, "MINDSCAPE_MAX_QUERY_TOKENS"),
         ("{ status { head } }", {"v": json.loads("[" * 70 + "]" * 70)}, "MINDSCAPE_MAX_NESTING"),
+        ('{ mind { events(topics: ["span"]) { totalCount } } }', {}, "span.observed"),
         ("{ mind {", {}, "Syntax Error"),
         ("{ mind { nothing } }", {}, "Cannot query field"),
         ('mutation { setPrice(input: {model: "m", input: "NaN", output: 1}) { position } }', {}, "Decimal"),
     ],
-    ids=range(18),
+    ids=range(19),
 )
 def test_a_bad_operation_gets_a_clear_refusal(tenant, query, variables, complaint):
-    assert complaint in tenant.error(query, **variables)["message"]
+    error = tenant.error(query, **variables)
+    assert complaint in error["message"]
+    assert error["extensions"]["code"] in ("BAD_INPUT", "LIMIT_EXCEEDED")
 
 
 @pytest.mark.parametrize("at", ["0001-01-01T00:00:00Z", "9999-12-31T23:59:59.999999999Z"])
@@ -116,6 +119,12 @@ def test_a_bad_request_gets_a_message_in_json(tenant, body, status):
     )
     assert response.status_code == status
     assert response.json()["errors"][0]["message"]
+
+
+@pytest.mark.parametrize("path", ["/", "/v1/logs", "/graphql/graphql"])
+def test_a_request_to_the_wrong_route_is_told_the_right_ones(tenant, path):
+    assert "/v1/traces" in tenant.http.post(path).json()["errors"][0]["message"]
+    assert tenant.http.head("/health").status_code == 200
 
 
 def test_a_query_deeper_than_the_limit_is_refused(installation):

@@ -189,6 +189,7 @@ def test_a_json_span_of_the_wrong_shape_costs_only_itself(tenant, bad):
     ("body", "options", "status", "cause"),
     [
         (b"{", {}, 400, "not JSON"),
+        (b'{"resourceLogs": [{}]}', {}, 400, "no `resourceSpans`"),
         (b"[1]", {}, 400, "not an OTLP trace export"),
         (b'{"resourceSpans": {}}', {}, 400, "`resourceSpans` is not a list"),
         (b"[" * 100_000, {}, 400, "MINDSCAPE_MAX_NESTING"),
@@ -200,7 +201,7 @@ def test_a_json_span_of_the_wrong_shape_costs_only_itself(tenant, bad):
         (gzip.compress(bytes(2**26 + 1), 1), {"Content_Encoding": "gzip"}, 413, "MINDSCAPE_MAX_OTLP_BYTES"),
         (b"{}", {"Mindscape_Workspace": "nowhere"}, 404, "No workspace"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_refusal_has_the_specs_status_and_a_status_message_in_the_requests_type(
     tenant, body, options, status, cause

@@ -118,11 +118,13 @@ def test_a_price_is_set_and_listed(tenant):
         (["status"], {"MINDSCAPE_URL": "localhost"}, "MINDSCAPE_URL must be a URL"),
         (["status"], {"MINDSCAPE_MAX_PAGE_SIZE": "lots"}, "MINDSCAPE_MAX_PAGE_SIZE must be a whole number"),
         (["status", "-w", "nowhere"], {}, "No workspace is named 'nowhere'"),
+        (["price", "set", "m", "--input", "$2", "--output", "1"], {}, "'$2' is not an amount"),
+        (["rebuild", "--into", "later", "--position", "999999999"], {}, "There is no event"),
         (["skip", "traces"], {}, "is not halted"),
         (["workspace", "create", "No Good"], {}, "lower-case letters"),
         (["query", "missing.graphql"], {}, "neither a query nor a readable file"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_mistake_gets_one_line(tenant, tmp_path, arguments, variables, complaint):
     environment = tenant.server.environment | {

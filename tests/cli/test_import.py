@@ -121,6 +121,7 @@ def test_import_keeps_what_it_can_says_what_it_could_not_and_adds_nothing_twice(
         assert remark in done.stderr
     again = tenant.cli("import", binary, "--json")
     assert again.returncode == 0
+    assert "0 span(s) added, 1 already known" in tenant.cli("import", "-", input=lines[0]).stdout
     summary = json.loads(again.stdout)
     assert (summary["added"], summary["known"]) == (0, 1)
     assert tenant.usage(position=summary["position"])["spans"] == 3

@@ -60,7 +60,12 @@ def by_the_rules(spans, at):
             continue
         later = rows[place + 1 :]
         stop = next((n for n, each in enumerate(later) if each.depth <= row.depth), len(later))
-        below = [each.span for each in later[:stop] if ended(each.span)]
+        below, tool_depth = [], None
+        for each in later[:stop]:
+            if tool_depth is None or each.depth <= tool_depth:
+                tool_depth = each.depth if each.span.kind is TOOL and span.kind is LLM else None
+            if tool_depth is None and ended(each.span):
+                below.append(each.span)
         has_tokens = span.tokens and not any(each.tokens for each in below)
         innermost = not any(each.tokens or each.kind is LLM for each in below)
         if span.kind is LLM:

@@ -63,4 +63,16 @@ def test_rollups_are_fine_enough_for_every_tier_and_time_of_day_in_the_list():
 def test_a_model_is_found_behind_a_prefix_or_a_wrong_provider():
     assert book(None, "mistral/mistral-small-latest").prices
     assert book("langchain", "claude-sonnet-4-5").prices
+    assert book("groq.chat", "llama-3.3-70b-versatile").prices
+    assert book("Google", "models/gemini-2.5-flash").prices
+    assert book(None, "text-embedding-3-small").prices
     assert not book("test", "no-such-model").prices
+
+
+def test_a_model_on_the_users_own_machine_has_no_list_price():
+    for provider, model in (
+        ("ollama", "mistral-nemo"),
+        ("openai", "deepseek-r1:8b"),
+        (None, "ollama/mistral-nemo"),
+    ):
+        assert not book(provider, model).prices

@@ -13,7 +13,7 @@ from eventsourcing.persistence import IntegrityError
 from mindscape.application.ports import Record
 from mindscape.application.verify import check_chains
 from mindscape.domain.events import stream_id
-from mindscape.infrastructure.postgres.appending import lock_head, seal, write
+from mindscape.infrastructure.postgres.appending import _TAKEN, lock_head, seal, write
 from tests.support.installation import CAUSE
 from tests.support.processes import eventually
 from tests.support.scratch import clean_environment
@@ -137,6 +137,19 @@ def test_recording_time_never_goes_back_with_the_clock(installation):
 def test_the_database_itself_refuses_to_change_an_event(installation, statement):
     with pytest.raises(psycopg.errors.RaiseException, match="append-only"):
         installation.sql(statement)
+
+
+def test_a_workspace_that_is_newer_than_the_statistics_is_still_searched_by_key(installation):
+    installation.workspace().store.append_new([note(number) for number in range(3000)])
+    installation.sql("ANALYZE")
+    newer = installation.workspace()
+    newer.store.append_new([note(number) for number in range(1000)])
+    plan = installation.sql(f"EXPLAIN {_TAKEN}", [note(1).originator_id], [0], newer.name)
+    assert any("Index Cond" in line and "stream_id" in line for (line,) in plan), plan
+    assert installation.sql(
+        "SELECT DISTINCT attstattarget FROM pg_attribute JOIN pg_class ON oid = attrelid "
+        "WHERE attname = 'workspace' AND relkind = 'r' AND relname NOT IN ('workspaces', 'checkpoints')"
+    ) == [(0,)]
 
 
 def test_the_workspace_leads_every_index(installation):

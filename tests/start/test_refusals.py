@@ -61,6 +61,6 @@ def test_a_database_without_pgvector_is_refused(conda_forge, folder):
 def test_a_second_serve_on_one_home_is_told_of_the_first_and_does_it_no_harm(home):
     with Server(home) as first:
         line = refusal(home, "--port", first.port)
-        assert f"already running on {home} at {first.url} (process {first.process.pid})" in line
+        assert f"already running on {home} (process {first.process.pid}, serving {first.url})" in line
         assert "MINDSCAPE_HOME" in line
         assert first.cli("status").returncode == 0

@@ -4,7 +4,7 @@ import pytest
 
 from mindscape.domain.spans import Tokens
 from mindscape.infrastructure.sources.otlp.export import read_export
-from tests.support.otlp import export, span
+from tests.support.otlp import export, key_values, span
 
 CASES = {
     "GenAI, current": (
@@ -112,6 +112,36 @@ def test_each_dialect_is_understood_and_its_attributes_kept(attributes, payload,
     assert {name: getattr(found.payload, name) for name in payload} == payload
     assert {name: getattr(found.label, name) for name in label} == label
     assert json.loads(found.body)["attributes"] == attributes
+
+
+@pytest.mark.parametrize(
+    "events",
+    [
+        {
+            "gen_ai.content.prompt": {"gen_ai.prompt": '[{"role": "user", "content": "Hello"}]'},
+            "gen_ai.content.completion": {"gen_ai.completion": "Hi"},
+        },
+        {"gen_ai.user.message": {"content": "Hello"}, "gen_ai.choice": {"message": '{"content": "Hi"}'}},
+        {
+            "gen_ai.user.message": {"gen_ai.event.content": '{"content": "Hello"}'},
+            "gen_ai.choice": {"gen_ai.event.content": '{"message": {"content": "Hi"}}'},
+        },
+    ],
+)
+def test_messages_in_span_events_are_the_input_and_output(tenant, events):
+    sent = [{"name": name, "attributes": key_values(attributes)} for name, attributes in events.items()]
+    tenant.send(span(1, {"gen_ai.request.model": "m"}, events=sent))
+    [found] = tenant.spans("inputPreview outputPreview input output")
+    assert (found["inputPreview"], found["outputPreview"]) == ("Hello", "Hi")
+    assert "Hello" in found["input"]
+    assert "Hi" in found["output"]
+
+
+def test_flattened_messages_are_given_as_a_list(tenant):
+    tenant.send(
+        span(1, {"llm.input_messages.0.message.role": "user", "llm.input_messages.0.message.content": "Hi"})
+    )
+    assert json.loads(tenant.spans("input")[0]["input"]) == [{"role": "user", "content": "Hi"}]
 
 
 def test_a_turn_of_claude_code_is_a_prompt(tenant):

@@ -57,6 +57,7 @@ def shop(shared_server):
         ({"maxDurationMs": 2000}, ["second", "third"], ["two"]),
         ({"text": 'the "café" 100%'}, ["first"], ["one"]),
         ({"text": "no route"}, ["second"], ["one"]),
+        ({"text": "Bank"}, ["third"], ["two"]),
         ({"text": "THIRD"}, ["third"], ["two"]),
         ({"text": trace_id(3)}, ["third"], ["two"]),
         ({"text": "th_rd"}, [], []),

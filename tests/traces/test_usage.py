@@ -100,6 +100,20 @@ def test_an_unknown_model_or_usage_under_unknown_names_is_unpriced_and_never_zer
     assert pick(tenant.usage('service: "nobody"'), "spans", "costUsd") == (0, "0")
 
 
+def test_a_failed_call_without_tokens_costs_nothing_and_hides_no_unknown_price(tenant):
+    tenant.send(span(1, chat(), error="429"))
+    assert pick(tenant.usage(), "llmCalls", "unpricedCalls", "costUsd") == (1, 0, "0")
+    tenant.send(span(2, chat(1, 1, model="home-made")))
+    assert pick(tenant.usage(), "llmCalls", "unpricedCalls", "costUsd") == (2, 1, None)
+
+
+def test_an_embedding_or_a_tools_own_call_does_not_stand_for_the_chat_above_it(tenant):
+    embedding = chat(8) | {"gen_ai.operation.name": "embeddings"}
+    tenant.send(span(1, chat(100_000)), span(2, embedding, parent=1), span(3, tool("ask"), parent=1))
+    tenant.send(span(4, chat(30), parent=3))
+    assert pick(tenant.usage(), "llmCalls", "inputTokens") == (3, 100_038)
+
+
 def test_a_price_added_later_with_a_past_date_prices_history_anew(tenant):
     before = tenant.send(*(span(n, chat(1_000_000, 0, model="Home-Made"), start=n * 3600) for n in (1, 2, 3)))
     set_at = tenant.command("setPrice", model="home-made", input="2", output="0", effectiveFrom=instant(7200))

@@ -45,8 +45,8 @@ class _Outcome:
 def import_files(paths: tuple[Path, ...], workspace: str | None, as_json: bool) -> None:
     """Record the spans in OTLP files: protobuf, JSON or a collector's JSON lines, gzipped or not.
 
-    The format is told by content. A bad line costs only itself, and a second import adds nothing.
-    Exits with 1 if anything could not be read.
+    The format is told by content; - is standard input. A bad line costs only itself,
+    and a second import adds nothing. Exits with 1 if anything could not be read.
     """
     importer, outcomes = _Importer(Client(workspace)), []
     sizes = [path.stat().st_size if path.is_file() else 0 for path in paths]

@@ -1,13 +1,16 @@
 """`mindscape price`."""
 
+import re
 from datetime import datetime
 from typing import Any
 
 import click
 
+from mindscape.domain.errors import Refused
 from mindscape.entrypoints.cli.client import Client
 from mindscape.entrypoints.cli.terminal import Instant, json_option, print_json, print_table, workspace_option
 
+_AMOUNT = re.compile(r"(\d+\.?\d*|\.\d+)([eE]-?\d)?")
 _LIST = """{ mind { prices {
     model provider source effectiveFrom fromMinute aboveTokens
     input output cacheRead cacheWrite cacheWriteOneHour
@@ -47,6 +50,11 @@ def set_price(
     as_json: bool,
 ) -> None:
     """Price MODEL's calls, past ones included. Your rate comes before the price list's."""
+    for amount in (input, output, cache_read, cache_write, cache_write_1h):
+        if amount is not None and not _AMOUNT.fullmatch(amount):
+            raise Refused(
+                f"{amount!r} is not an amount. Write dollars for a million tokens as a number, such as 0.25."
+            )
     rate = {
         "model": model,
         "provider": provider,

@@ -1,6 +1,7 @@
 """`mindscape query`."""
 
 import json
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -37,7 +38,8 @@ def query(
     \b
         mindscape query '{ mind { usage { llmCalls costUsd } } }'
     """
-    text, values = _text(document), _variables(variables, pairs)
+    text = _text(document)
+    values = _variables(text, variables, pairs)
     client = Client(workspace)
     if _is_subscription(text, operation):
         responses = client.subscribe(text, values, operation)
@@ -66,7 +68,7 @@ def _text(document: str) -> str:
         raise Refused(f"{document} is neither a query nor a readable file: {error.strerror}.") from None
 
 
-def _variables(whole: str, pairs: tuple[str, ...]) -> dict[str, Any]:
+def _variables(query: str, whole: str, pairs: tuple[str, ...]) -> dict[str, Any]:
     values = _json_or_text(whole)
     if not isinstance(values, dict):
         raise click.BadParameter('It must be a JSON object, such as {"first": 5}.', param_hint="--variables")
@@ -74,17 +76,16 @@ def _variables(whole: str, pairs: tuple[str, ...]) -> dict[str, Any]:
         name, equals, value = pair.partition("=")
         if not equals:
             raise click.BadParameter(f"{pair!r} is not NAME=VALUE.", param_hint="--var")
-        values[name] = _json_or_text(value)
+        is_text = re.search(rf"\${re.escape(name)}\s*:\s*(String|ID|Decimal)\b", query)
+        values[name] = value if is_text else _json_or_text(value)
     return values
 
 
 def _json_or_text(text: str) -> Any:
     try:
-        value = json.loads(text)
+        return json.loads(text)
     except (ValueError, RecursionError):
         return text
-    # A trace id can be all digits, or have one `e` among them.
-    return text if isinstance(value, int | float) and json.dumps(value) != text else value
 
 
 def _is_subscription(text: str, operation: str | None) -> bool:

@@ -84,6 +84,8 @@ def rebuild(
             reached = rebuilder.replace(chosen, report)
         else:
             heads = _heads(storage, workspace)
+            if position is not None and position > max(heads.values()):
+                raise Refused(f"There is no event {position}: the log ends at {max(heads.values())}.")
             reached = (
                 heads if position is None else {name: min(head, position) for name, head in heads.items()}
             )

@@ -3,7 +3,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from typing import Any
 
-from litestar import Litestar, Request, Response, get
+from litestar import Litestar, Request, Response, route
 from litestar.config.cors import CORSConfig
 from litestar.datastructures import Headers, State
 from litestar.enums import ScopeType
@@ -24,7 +24,7 @@ from mindscape.settings import Settings
 logger = logging.getLogger(__name__)
 
 
-@get("/health")
+@route("/health", http_method=["GET", "HEAD"])
 async def health(state: State) -> dict[str, str]:
     services: Services = state.services
     await services.reader.progress(DEFAULT_WORKSPACE)
@@ -39,8 +39,11 @@ def _error(status: int, code: str, message: str) -> Response[Any]:
 def _refusal(_: Request[Any, Any, Any], error: Exception) -> Response[Any]:
     if isinstance(error, MindscapeError):
         return _error(status_of(error), error.code, str(error))
+    if isinstance(error, HTTPException) and error.status_code in (404, 405):
+        routes = "Mindscape takes OTLP traces by POST at /v1/traces, and GraphQL at /graphql."
+        return _error(error.status_code, "NOT_FOUND", f"No such route. {routes}")
     if isinstance(error, HTTPException):
-        return _error(error.status_code, "NOT_FOUND" if error.status_code == 404 else "ERROR", error.detail)
+        return _error(error.status_code, "ERROR", error.detail)
     logger.error("A request failed.", exc_info=error)
     return _error(500, "INTERNAL", "Something went wrong in the server. Its log has the details.")
 

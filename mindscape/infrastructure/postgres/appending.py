@@ -19,7 +19,7 @@ _LOCK = """
     SELECT head, hash, greatest(clock_timestamp(), recorded_at) FROM mindscape.workspaces
     WHERE workspace = %s FOR UPDATE
 """
-# Lateral, so that it is one index look-up for each stream whatever the planner believes about the table.
+# Lateral, so that it is one index look-up for each stream, and never a join with the whole log.
 _TAKEN = """
     SELECT offered.n FROM unnest(%b::uuid[], %b::bigint[]) WITH ORDINALITY AS offered (id, version, n),
     LATERAL (

@@ -11,8 +11,9 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from mindscape.domain.errors import Refused, Unavailable
 
-# Compiling a short query takes longer than running it.
-_SESSION = "SET timezone = 'UTC'; SET jit = off"
+# Compiling a short query takes longer than running it. And the planner takes every workspace for a small
+# one, so with bitmap scans it would read and sort all of a list to return its first page.
+_SESSION = "SET timezone = 'UTC'; SET jit = off; SET enable_bitmapscan = off"
 
 # An acknowledged event is on disk, whatever the server's default.
 DURABLE = (

@@ -61,7 +61,9 @@ def _span_conditions(
         yield and_(ended, has_content(_has_attribute(key, value)))
     if criteria.text:
         named = cast(content.c.label, JSONB)["name"].astext.icontains(criteria.text, autoescape=True)
-        yield has_content(case((ended, _has_text(criteria.text)), else_=named))
+        # Under the database's own collation, since "C" folds only ASCII.
+        service = span.c.service.collate("default").icontains(criteria.text, autoescape=True)
+        yield or_(service, has_content(case((ended, _has_text(criteria.text)), else_=named)))
 
 
 def _escaped(text: str, *, ascii: bool = False) -> str:

@@ -22,7 +22,7 @@ from sqlalchemy import (
     union,
 )
 
-from mindscape.domain.counting import UNMETERED
+from mindscape.domain.counting import UNBILLED, UNMETERED
 from mindscape.domain.instants import DAY, SECOND
 from mindscape.domain.prices import PriceBook
 from mindscape.domain.spans import Tokens
@@ -130,8 +130,13 @@ async def _total(snapshot: Snapshot, prices: PriceBook, source: Subquery, key_of
         usage.prompts += row.prompts
         usage.tool_calls += row.tool_calls
         usage.errors += row.errors
-        rate = None if row.tier == UNMETERED else prices.rate(row.provider, row.model, row.tier, row.slot_us)
-        usage.add_calls(row.llm_calls, Tokens(*row[-len(TOKENS) :]), rate)
+        if row.tier == UNBILLED:
+            usage.add_unbilled(row.llm_calls)
+        else:
+            rate = (
+                None if row.tier == UNMETERED else prices.rate(row.provider, row.model, row.tier, row.slot_us)
+            )
+            usage.add_calls(row.llm_calls, Tokens(*row[-len(TOKENS) :]), rate)
     # A group whose shares were all withdrawn was never there.
     return {key: usage for key, usage in totals.items() if usage != Usage()}
 
@@ -142,7 +147,7 @@ def metered_models(connection: Connection, workspace: str, projected: int) -> se
     statement = union(
         *(
             select(table.c.provider, table.c.model).where(
-                table.c.workspace == workspace, table.c.tier != UNMETERED, table.c.model.is_not(None), recent
+                table.c.workspace == workspace, table.c.tier >= 0, table.c.model.is_not(None), recent
             )
             for table, recent in ((rollups, true()), (shares, unsealed))
         )

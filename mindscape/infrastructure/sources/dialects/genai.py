@@ -48,6 +48,10 @@ _NAMES = Names(
     ),
 )
 
+# Older conventions put messages in span events: for each event, the key that finds its content.
+_INPUT_EVENTS = {"gen_ai.content.prompt": "gen_ai.prompt", "gen_ai.user.message": "gen_ai.user.message"}
+_OUTPUT_EVENTS = {"gen_ai.content.completion": "gen_ai.completion", "gen_ai.choice": "gen_ai.choice"}
+
 
 def read(span: WireSpan, reading: Reading) -> None:
     attributes = span.attributes
@@ -55,3 +59,6 @@ def read(span: WireSpan, reading: Reading) -> None:
     _NAMES.fill(reading, attributes)
     reading.input = reading.input or flattened(attributes, "gen_ai.prompt", "role", "content")
     reading.output = reading.output or flattened(attributes, "gen_ai.completion", "role", "content")
+    for event in span.events:
+        reading.input = reading.input or _INPUT_EVENTS.get(event["name"])
+        reading.output = reading.output or _OUTPUT_EVENTS.get(event["name"])

@@ -26,8 +26,8 @@ def interpret(span: WireSpan) -> tuple[SpanObserved, SpanLabel, Reading]:
     attributes, resource = span.attributes, span.resource
     tokens = _tokens(reading)
     kind = reading.kind or _implied_kind(reading, tokens)
-    given = None if reading.input is None else value_at(attributes, reading.input)
-    returned = None if reading.output is None else value_at(attributes, reading.output)
+    given = None if reading.input is None else value_at(span, reading.input, "user")
+    returned = None if reading.output is None else value_at(span, reading.output, "assistant")
     results = fresh_tool_results(given) if kind is SpanKind.LLM else {}
     outcome, message = _outcome(span)
     start = span.start_ns or span.end_ns

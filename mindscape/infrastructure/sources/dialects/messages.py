@@ -5,8 +5,9 @@ from typing import Any
 
 import msgspec
 
+from mindscape.domain.spans import find_value
 from mindscape.infrastructure.sources.otlp.json import parse_json
-from mindscape.infrastructure.sources.otlp.wire import Attributes
+from mindscape.infrastructure.sources.otlp.wire import WireSpan
 
 Message = dict[str, Any]
 
@@ -24,17 +25,23 @@ def structured(value: Any) -> Any:
     return value
 
 
-def value_at(attributes: Attributes, key: str) -> Any:
-    if key in attributes:
-        return structured(attributes[key])
-    numbered: dict[int, Message] = {}
-    prefix = f"{key}."
-    for name, value in attributes.items():
-        if name.startswith(prefix):
-            number, _, field = name[len(prefix) :].partition(".")
-            if number.isdecimal() and len(number) < 10:
-                numbered.setdefault(int(number), {})[field.removeprefix("message.")] = value
-    return [_unflattened(numbered[number]) for number in sorted(numbered)]
+def value_at(span: WireSpan, key: str, role: str) -> Any:
+    """`role` is that of messages which name none, as those in span events do not."""
+    if key in span.attributes:
+        return structured(span.attributes[key])
+    value = find_value(span.attributes, span.events, key)
+    if not isinstance(value, list) or not all(isinstance(each, dict) for each in value):
+        return structured(value)
+    return [_unflattened({"role": role} | _opened(fields)) for fields in value]
+
+
+def _opened(fields: Message) -> Message:
+    """An event may hold its message as JSON, and a choice holds its own under `message`."""
+    for key in ("gen_ai.event.content", "message"):
+        if key in fields:
+            inner = structured(fields[key])
+            fields = fields | (inner if isinstance(inner, dict) else {"content": inner})
+    return fields
 
 
 def _unflattened(fields: Message) -> Message:
@@ -44,7 +51,7 @@ def _unflattened(fields: Message) -> Message:
             stem = key.removesuffix("id")
             name = fields.get(f"{stem}function.name") or fields.get(f"{stem}name")
             parts.append({"type": "tool_call", "id": value, "name": name})
-    return {**fields, "parts": parts}
+    return {**fields, "parts": parts} if parts else fields
 
 
 def _messages(value: Any) -> list[Message]:

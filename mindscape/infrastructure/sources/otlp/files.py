@@ -43,7 +43,7 @@ def read_file(path: Path, report: Callable[[int], None]) -> Iterator[Payload | P
     """`report` is told how many of the file's bytes have been read."""
     taken = skipped = problems = 0
     try:
-        with path.open("rb") as file:
+        with (Path("/dev/stdin") if str(path) == "-" else path).open("rb") as file:
             for item in _items(file):
                 if isinstance(item, OtherSignal):
                     skipped += 1

@@ -24,6 +24,7 @@ from mindscape.infrastructure.sources.otlp.wire import (
     too_deep,
 )
 
+_MISDIRECTED = {"resourceLogs", "resourceMetrics", "batches", "spans"}
 _NAMED = dict(Span.SpanKind.items()) | dict(Status.StatusCode.items())
 
 
@@ -49,6 +50,11 @@ def decode_json(body: bytes, nesting: int) -> Iterator[WireSpan | BadSpan]:
         raise Undecodable(f"The JSON is nested more than {nesting} deep (MINDSCAPE_MAX_NESTING).") from None
     except ValueError as error:
         raise Undecodable(f"The body is not JSON: {error}.") from None
+    keys = set(export) if isinstance(export, dict) else set()
+    if (others := keys & _MISDIRECTED) and not keys & {"resourceSpans", "resource_spans"}:
+        raise Undecodable(
+            f"The body has `{min(others)}` and no `resourceSpans`. This route takes OTLP traces."
+        )
     reader = _Reader(nesting)
     try:
         for of_resource in _list(export, "resourceSpans"):
