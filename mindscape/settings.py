@@ -26,6 +26,7 @@ class Settings:
     home: Path = field(default_factory=default_home)
     host: str = "127.0.0.1"
     port: int = 4318
+    grpc_port: int | None = None
     database_url: str | None = None
     conda_channel: str | None = None
     owner_token: str | None = None
@@ -39,6 +40,7 @@ class Settings:
 
     max_otlp_bytes: int = 64 * MIB
     max_body_bytes: int = 16 * MIB
+    max_line_bytes: int = 64 * MIB
     max_pending_exports: int = 32
     max_nesting: int = 64
     max_query_depth: int = 15
@@ -94,6 +96,7 @@ def _token(text: str) -> str:
 _PARSERS: dict[str, Any] = {
     "home": lambda text: Path(text).expanduser().absolute(),
     "port": _port,
+    "grpc_port": _port,
     "url": _url,
     "public_url": _url,
     "allowed_origins": lambda text: tuple(_url(part) for part in text.replace(",", " ").split()),

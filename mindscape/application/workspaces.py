@@ -14,6 +14,7 @@ from mindscape.domain.access import KEYRING_ID, Keyring, evolve_keyring
 from mindscape.domain.errors import NotFound, Refused, Unavailable
 from mindscape.domain.events import Cause, Event
 from mindscape.domain.skips import SKIPS_ID, Skips, evolve_skips
+from mindscape.domain.watches import WATCHES_ID, Watches, evolve_watches
 from mindscape.domain.workspaces import create_workspace, is_workspace_name
 
 _ATTEMPTS = 50
@@ -43,11 +44,16 @@ class Workspace(Application[UUID]):
     def skips(self) -> Skips:
         return self.repository.get(SKIPS_ID, projector_func=evolve_skips)
 
-    def decide(self, decision: Callable[[], Event[Any]]) -> int:
+    def watches(self) -> Watches:
+        return self.repository.get(WATCHES_ID, projector_func=evolve_watches)
+
+    def decide(self, decision: Callable[[], Event[Any] | None]) -> int:
         """Save a decision and return its position. If another came first, it is made again."""
         for _ in range(_ATTEMPTS):
             try:
-                return self.save(decision())[0].notification.id
+                if (event := decision()) is None:
+                    return self.store.max_notification_id() or 0
+                return self.save(event)[0].notification.id
             except IntegrityError:
                 continue
         raise Unavailable("Too many changes were made at once. Try again.")

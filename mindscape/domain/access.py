@@ -28,6 +28,7 @@ class Right(StrEnum):
     READ = "read what was recorded"
     RECORD = "record traces"
     ADMINISTER = "manage tokens, prices or projections"
+    READ_FILES = "have the server read its own files; only the installation's owner token may"
     CREATE_WORKSPACES = "create workspaces; only the installation's owner token may"
 
 

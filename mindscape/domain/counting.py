@@ -63,7 +63,6 @@ class Node:
         "covered_from",
         "end",
         "parent_id",
-        "position",
         "shares",
         "span",
         "start",
@@ -72,9 +71,8 @@ class Node:
         "twin_tokens_below",
     )
 
-    def __init__(self, span: SpanObserved, position: int) -> None:
+    def __init__(self, span: SpanObserved) -> None:
         self.span = span
-        self.position = position
         self.start = span.start_ns // 1000
         self.end = span.end_ns // 1000
         self.parent_id = span.parent_id
@@ -107,8 +105,8 @@ class Tally:
         self._first_tool = FOREVER
         self._witnesses: dict[str, Node] = {}
 
-    def add(self, span: SpanObserved, position: int) -> list[tuple[Node, Share]]:
-        node = self.nodes[span.span_id] = Node(span, position)
+    def add(self, span: SpanObserved) -> list[tuple[Node, Share]]:
+        node = self.nodes[span.span_id] = Node(span)
         if node.parent_id is not None:
             self._children[node.parent_id].append(node)
         changed = {node: None}

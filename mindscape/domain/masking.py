@@ -67,17 +67,18 @@ _HINTS = {re.escape(hint) + r"\b" * hint.endswith("token") for hints, _ in _SHAP
 _ANY_HINT = re2.compile("|".join(sorted(_HINTS)).encode())
 
 
-def may_hold_secret(json_text: str) -> bool:
+def may_hold_secret(json_text: str | bytes) -> bool:
     """A cheap test on a whole JSON document: false means that `mask` would change nothing in it."""
-    return _ANY_HINT.search(json_text.encode().lower()) is not None
+    encoded = json_text.encode() if isinstance(json_text, str) else json_text
+    return _ANY_HINT.search(encoded.lower()) is not None
 
 
 def mask(value: Any) -> Any:
     """A JSON value with secrets masked, by their shape or by the key that they stand under."""
     if isinstance(value, str):
         return _mask_text(value)
-    if isinstance(value, list):
-        return [mask(item) for item in value]
+    if isinstance(value, list | tuple):
+        return type(value)(map(mask, value))
     if isinstance(value, dict):
         return {
             _mask_text(key): MASK if isinstance(item, str | list) and _SECRET_KEY.search(key) else mask(item)

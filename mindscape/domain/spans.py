@@ -1,4 +1,4 @@
-"""A span: one finished piece of an agent's work, as an observation."""
+"""A span: one piece of an agent's work, as an observation."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -21,6 +21,14 @@ class SpanKind(StrEnum):
     MEMORY = "memory"
     STEP = "step"
     PROMPT = "prompt"
+    COMMAND = "command"
+    COMPACTION = "compaction"
+    MILESTONE = "milestone"
+    MICRO_STEP = "micro_step"
+    THOUGHT = "thought"
+    DECISION = "decision"
+    WITHHELD = "withheld"
+    CHANGE = "change"
     OTHER = "other"
 
 
@@ -31,6 +39,8 @@ class Outcome(StrEnum):
     OK = "ok"
     ERROR = "error"
     WAITING = "waiting"
+    RUNNING = "running"
+    """No end has been seen. Only a glimpse can say this."""
 
 
 class Tokens(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -78,6 +88,15 @@ class SpanObserved(Payload, frozen=True, gc=False):
     tool_call_id: str | None = None
     tokens: Tokens | None = None
     tool_results: tuple[ToolResult, ...] = ()
+    thread: str | None = None
+    """The subagent whose work it is, by the source's own id."""
+    cause_id: str | None = None
+    """The span of this trace that asked for it, where that is not its parent."""
+    project_key: str | None = None
+    branch_key: str | None = None
+    result_bytes: int | None = None
+    changes: bool = False
+    """Its label names files or commits that it made."""
 
 
 class SpanLabel(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -88,6 +107,10 @@ class SpanLabel(Struct, frozen=True, omit_defaults=True, gc=False):
     output: str | None = None
     message: str | None = None
     user: str | None = None
+    project: str | None = None
+    branch: str | None = None
+    files: tuple[str, ...] = ()
+    commits: tuple[str, ...] = ()
 
 
 class SpanBody(Struct, omit_defaults=True):

@@ -1,8 +1,11 @@
 """Text as the log can keep it."""
 
+from typing import Any
+
 from mindscape.domain.errors import Refused
 
 MAX_NAME = 256
+PREVIEW = 120
 
 
 def checked_name(name: str, field: str) -> str:
@@ -22,3 +25,34 @@ def storable(text: str) -> str:
         except UnicodeEncodeError:
             return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text
+
+
+def storable_value(value: Any) -> Any:
+    """The same, for each text within a JSON value."""
+    if isinstance(value, str):
+        return storable(value)
+    if isinstance(value, list | tuple):
+        return type(value)(map(storable_value, value))
+    if isinstance(value, dict):
+        return {storable(key): storable_value(item) for key, item in value.items()}
+    return value
+
+
+def nests_deeper(value: Any, limit: int) -> bool:
+    level = [value]
+    for _ in range(limit):
+        inner = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [item for items in inner for item in items if isinstance(item, dict | list)]
+        if not level:
+            return False
+    return True
+
+
+def preview(text: str | None) -> str | None:
+    """The start of a text, on one line."""
+    if not text:
+        return None
+    short = text[: PREVIEW + 1]
+    if "  " in short or not short.isprintable():
+        short = " ".join(text[: 4 * PREVIEW].split())
+    return storable(short if len(short) <= PREVIEW else f"{short[: PREVIEW - 1]}…") or None

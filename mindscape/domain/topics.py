@@ -4,17 +4,24 @@ import msgspec
 
 from mindscape.domain.access import TokenIssued, TokenRevoked
 from mindscape.domain.events import Payload
+from mindscape.domain.glimpses import SpanGlimpsed
+from mindscape.domain.notes import NoteObserved
 from mindscape.domain.prices import RateListed, RateSet
 from mindscape.domain.skips import EventSkipped
 from mindscape.domain.spans import SpanObserved
+from mindscape.domain.watches import FolderUnwatched, FolderWatched
 from mindscape.domain.workspaces import WorkspaceCreated
 
 PAYLOADS: dict[str, type[Payload]] = {
     payload.topic: payload
     for payload in (
         EventSkipped,
+        FolderUnwatched,
+        FolderWatched,
+        NoteObserved,
         RateListed,
         RateSet,
+        SpanGlimpsed,
         SpanObserved,
         TokenIssued,
         TokenRevoked,

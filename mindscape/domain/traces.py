@@ -6,7 +6,7 @@ from enum import StrEnum
 from mindscape.domain.instants import MINUTE
 
 PATIENCE = 10 * MINUTE
-"""A root span is sent last. A trace without one counts as running until it has been silent this long."""
+"""A root span is sent last. A trace that lacks it, or an end, runs until it has been silent this long."""
 
 
 class TraceStatus(StrEnum):

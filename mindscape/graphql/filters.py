@@ -16,11 +16,11 @@ _TRACE_ID_LENGTH = 32
 describe_enum(
     TraceStatus,
     "How a trace stands at the instant viewed. The first that applies is given.",
-    RUNNING="A span of it is running, or it lacks its root and has been silent for less than ten minutes.",
+    RUNNING="A span of it is running, or it lacks its root or an end and was heard from within ten minutes.",
     WAITING="It paused to wait for a person.",
     ERROR="A span of it failed.",
     OK="It has its root, and no span failed.",
-    INCOMPLETE="Its root never came.",
+    INCOMPLETE="Its root never came, or the end of a span.",
 )
 
 

@@ -14,7 +14,7 @@ from mindscape.graphql.connections import After, Before, Connection, First, Last
 from mindscape.graphql.describing import argument, object_type, resolver
 from mindscape.graphql.events import Event, Topics, event_type
 from mindscape.graphql.filters import criteria_of, micros
-from mindscape.graphql.organisms import Organism, organism_type
+from mindscape.graphql.organisms import OrganismReads
 from mindscape.graphql.prices import Price, price_types
 from mindscape.graphql.runs import Filter, Run, run_connection, run_type
 from mindscape.graphql.scalars import BigInt
@@ -22,7 +22,6 @@ from mindscape.graphql.traces import Trace, trace_connection, trace_type
 from mindscape.graphql.usage import Usage, UsageGroup, checked_time_zone, usage_groups_type, usage_type
 from mindscape.graphql.view import View
 from mindscape.projections.events import event_count, event_page
-from mindscape.projections.organisms.queries import organisms
 from mindscape.projections.traces.rollups import Selection
 from mindscape.projections.traces.summaries import first_start
 from mindscape.projections.traces.usage import Grouping, usage_groups
@@ -43,10 +42,8 @@ def _selection(service: str | None, since: datetime | None, until: datetime | No
 
 
 @object_type
-class Mind:
+class Mind(OrganismReads):
     """A workspace as of one instant and one position: as if rebuilt from only the events within both."""
-
-    view: strawberry.Private[View]
 
     @resolver
     def position(self) -> BigInt:
@@ -143,11 +140,6 @@ class Mind:
         """Runs, the one with the newest trace first. A trace without a conversation id is in no run."""
         chosen = window(self.view.settings, first, after, last, before)
         return await run_connection(self.view, await criteria_of(self.view, filter), chosen)
-
-    @resolver
-    async def organisms(self) -> list[Organism]:
-        """Every agent and service seen so far, by name."""
-        return [organism_type(organism) for organism in await organisms(self.view.snapshot)]
 
     @resolver
     async def prices(self) -> list[Price]:

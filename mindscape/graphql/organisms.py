@@ -5,7 +5,8 @@ import strawberry
 
 from mindscape.domain.instants import from_micros
 from mindscape.domain.organisms import OrganismState, Zone
-from mindscape.graphql.describing import describe_enum, described, object_type
+from mindscape.graphql.describing import describe_enum, described, object_type, resolver
+from mindscape.graphql.view import View
 from mindscape.projections.organisms import queries
 
 
@@ -68,3 +69,13 @@ def organism_type(organism: queries.Organism) -> Organism:
         last_active_at=None if organism.last_active is None else from_micros(organism.last_active),
         trace_id=None if condition.work is None else strawberry.ID(condition.work.trace_id),
     )
+
+
+@object_type
+class OrganismReads:
+    view: strawberry.Private[View]
+
+    @resolver
+    async def organisms(self) -> list[Organism]:
+        """Every agent and service seen so far, by name."""
+        return [organism_type(organism) for organism in await queries.organisms(self.view.snapshot)]

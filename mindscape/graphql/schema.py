@@ -18,6 +18,7 @@ from mindscape.graphql.prices import PriceMutations
 from mindscape.graphql.scalars import SCALARS
 from mindscape.graphql.status import StatusMutations, StatusQueries
 from mindscape.graphql.subscriptions import Subscription
+from mindscape.graphql.watches import WatchMutations, WatchQueries
 from mindscape.graphql.workspaces import WorkspaceMutations, WorkspaceQueries
 
 logger = logging.getLogger(__name__)
@@ -26,12 +27,12 @@ _CALLERS_OWN = (GraphQLError, MissingQueryError, CannotGetOperationTypeError, In
 
 
 @object_type
-class Query(WorkspaceQueries, AccessQueries, StatusQueries, MindQueries):
+class Query(WatchQueries, WorkspaceQueries, AccessQueries, StatusQueries, MindQueries):
     """Reads. What was recorded is under `mind`; the rest is about the server and the caller, now."""
 
 
 @object_type
-class Mutation(StatusMutations, PriceMutations, AccessMutations, WorkspaceMutations):
+class Mutation(WatchMutations, StatusMutations, PriceMutations, AccessMutations, WorkspaceMutations):
     """Commands. Each is answered after its event has been committed."""
 
 

@@ -35,18 +35,28 @@ class Trace:
     view: strawberry.Private[View]
     summary: strawberry.Private[AnyRow]
 
-    async def _labels(self, *positions: int | None) -> list[SpanLabel]:
-        return await self.view.labels.load_many(position for position in positions if position is not None)
+    async def _labels(self, *spans: list[int] | None) -> list[SpanLabel]:
+        return await self.view.labels.load_many(tuple(parts) for parts in spans if parts is not None)
 
     @resolver
     async def name(self) -> str:
         """Of its lead span."""
-        return (await self.view.labels.load(self.summary.lead)).name
+        return (await self.view.labels.load(tuple(self.summary.lead))).name
 
     @resolver
     async def user(self) -> str | None:
         """The first end user that its spans name."""
         return next((label.user for label in await self._labels(self.summary.first_with_user)), None)
+
+    @resolver
+    async def project(self) -> str | None:
+        """The folder that a coding agent worked in."""
+        return next((label.project for label in await self._labels(self.summary.first_with_project)), None)
+
+    @resolver
+    async def branch(self) -> str | None:
+        """The git branch that it began on."""
+        return next((label.branch for label in await self._labels(self.summary.first_with_project)), None)
 
     @resolver
     async def input_preview(self) -> str | None:
@@ -80,7 +90,7 @@ class Trace:
         chosen = window(self.view.settings, first, after, last, before)
         rows = await self.view.waterfalls.load(self.id)
         page = chosen.slice(rows, lambda row: row.span.span_id)
-        spans = await span_types(self.view, [row for _, row in page.entries], self.summary.start_ns)
+        spans = await span_types(self.view, [row for _, row in page.entries], self.summary)
         return connection(page, spans, len(rows))
 
     @resolver
@@ -88,7 +98,7 @@ class Trace:
         """One of its spans."""
         wanted = id.lower()
         rows = [row for row in await self.view.waterfalls.load(self.id) if row.span.span_id == wanted]
-        return next(iter(await span_types(self.view, rows, self.summary.start_ns)), None)
+        return next(iter(await span_types(self.view, rows, self.summary)), None)
 
 
 def timing(summary: AnyRow) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from mindscape.projections.events import bodies_at
 from mindscape.projections.prices import price_book
 from mindscape.projections.snapshot import AnyRow, Snapshot
 from mindscape.projections.traces import content, runs, summaries, usage
+from mindscape.projections.traces.content import Parts
 from mindscape.settings import Settings
 
 K = TypeVar("K")
@@ -47,11 +48,11 @@ class View:
         return self._loader(runs.run_summaries)
 
     @cached_property
-    def labels(self) -> DataLoader[int, SpanLabel]:
+    def labels(self) -> DataLoader[Parts, SpanLabel]:
         return self._loader(content.span_labels)
 
     @cached_property
-    def bodies(self) -> DataLoader[int, SpanBody]:
+    def bodies(self) -> DataLoader[Parts, SpanBody]:
         return self._loader(content.span_bodies)
 
     @cached_property
@@ -59,7 +60,7 @@ class View:
         return self._loader(bodies_at)
 
     @cached_property
-    def spans(self) -> DataLoader[int, SpanObserved]:
+    def spans(self) -> DataLoader[Parts, SpanObserved]:
         return self._loader(content.span_payloads)
 
     @cached_property
@@ -90,12 +91,10 @@ class View:
         return DataLoader(load)
 
     @cached_property
-    def span_usage(self) -> DataLoader[tuple[str, int], Usage]:
-        """By trace id and position."""
+    def span_usage(self) -> DataLoader[tuple[str, str], Usage]:
+        """By trace id and span id."""
 
-        async def load(keys: Sequence[tuple[str, int]]) -> list[Usage]:
-            trace_ids, positions = {id for id, _ in keys}, [position for _, position in keys]
-            found = await usage.usage_of_spans(self.snapshot, await self.prices(), trace_ids, positions)
-            return [found.get(position) or Usage() for position in positions]
+        async def load(keys: Sequence[tuple[str, str]]) -> list[Usage]:
+            return await usage.usage_of_spans(self.snapshot, await self.prices(), keys)
 
         return DataLoader(load)

@@ -2,11 +2,12 @@
 
 from mindscape.domain.errors import NotFound
 from mindscape.projections.folding import Projection
+from mindscape.projections.notes import NOTES
 from mindscape.projections.organisms.fold import ORGANISMS
 from mindscape.projections.prices import PRICES
 from mindscape.projections.traces.fold import TRACES
 
-PROJECTIONS: tuple[Projection, ...] = (PRICES, ORGANISMS, TRACES)
+PROJECTIONS: tuple[Projection, ...] = (PRICES, ORGANISMS, TRACES, NOTES)
 
 
 def projection_named(name: str) -> Projection:

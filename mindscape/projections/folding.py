@@ -11,6 +11,7 @@ from typing import Any, Protocol
 import psycopg
 from psycopg import sql
 from sqlalchemy import (
+    ARRAY,
     DDL,
     BigInteger,
     Boolean,
@@ -34,7 +35,14 @@ LIVE = "mindscape_views"
 Name = Text(collation="C")
 
 _NO_STATISTICS = DDL("ALTER TABLE %(fullname)s ALTER workspace SET STATISTICS 0")  # type: ignore[no-untyped-call]
-_COPY_TYPES = {BigInteger: "int8", Integer: "int4", SmallInteger: "int2", Boolean: "bool", Text: "text"}
+_COPY_TYPES: dict[type, str] = {
+    BigInteger: "int8",
+    Integer: "int4",
+    SmallInteger: "int2",
+    Boolean: "bool",
+    Text: "text",
+    ARRAY: "int8[]",
+}
 
 
 def fact_table(name: str, metadata: MetaData, *columns: SchemaItem) -> Table:

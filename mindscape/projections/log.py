@@ -1,6 +1,6 @@
 """The log itself, read as tables. Alembic defines them; only the recorder writes them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import (
@@ -22,10 +22,12 @@ from sqlalchemy import (
     func,
     literal,
     select,
+    true,
 )
 
 from mindscape.domain.instants import from_micros, to_micros
-from mindscape.projections.folding import Logged
+from mindscape.domain.topics import decode_payload
+from mindscape.projections.folding import Batch, Logged
 
 _metadata = MetaData(schema="mindscape")
 
@@ -75,9 +77,9 @@ def among(column: ColumnElement[Any], values: Collection[Any]) -> ColumnElement[
     return column == any_(literal(list(values), ARRAY(column.type)))
 
 
-def each(values: Collection[str]) -> FromClause:
+def each(values: Collection[Any], kind: type[Text | BigInteger] = Text) -> FromClause:
     """A table of `key`s, to look up one by one through an index whatever the planner estimates."""
-    return func.unnest(literal(list(values), ARRAY(Text))).table_valued("key").render_derived()
+    return func.unnest(literal(list(values), ARRAY(kind))).table_valued("key").render_derived()
 
 
 def heads(connection: Connection) -> dict[str, int]:
@@ -103,3 +105,13 @@ def read_log(connection: Connection, workspace: str, after: int, upto: int, at: 
     if at is not None:
         statement = statement.where(events.c.occurred_at <= from_micros(at))
     return as_logged(connection.execute(statement).all())
+
+
+def read_again(batch: Batch, wanted: FromClause, folded: Select[int]) -> Iterator[tuple[int, Any]]:
+    """For a fold's cache: the payloads at the positions that `folded` finds for each wanted key, in order."""
+    known, e = folded.offset(0).lateral(), events.c
+    logged = select(e.topic, e.topic_version, e.payload)
+    event = logged.where(e.workspace == batch.workspace, e.position == known.c.position).limit(1).lateral()
+    statement = select(known.c.position, event).select_from(wanted.join(known, true()).join(event, true()))
+    for position, topic, version, stored in batch.connection.execute(statement.order_by(known.c.position)):
+        yield position, decode_payload(topic, version, stored)

@@ -99,7 +99,7 @@ def summed(shares, at):
 def test_after_each_arrival_the_shares_follow_the_rules_at_every_instant(spans):
     tally, shares = Tally(), []
     for position, span in enumerate(spans, 1):
-        shares += [share for _, share in tally.add(span, position)]
+        shares += [share for _, share in tally.add(span)]
         for at in range(7):
             assert summed(shares, at) == by_the_rules(spans[:position], at)
 
@@ -110,6 +110,6 @@ def test_a_chain_of_twenty_thousand_spans_needs_no_recursion():
         for n in range(20_000)
     ]
     tally = Tally()
-    shares = [share for span in reversed(spans) for _, share in tally.add(span, 1)]
+    shares = [share for span in reversed(spans) for _, share in tally.add(span)]
     assert summed(shares, 0) == {("ada", "spans"): 20_000}
     assert waterfall(spans)[-1].depth == 19_999

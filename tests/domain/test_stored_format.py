@@ -33,7 +33,7 @@ def test_every_version_of_every_event_has_a_frozen_fixture_that_still_opens(topi
 @pytest.mark.parametrize(("part", "kind"), [("label", SpanLabel), ("body", SpanBody)])
 def test_a_spans_content_still_opens(part, kind):
     stored = (FROZEN / f"span.observed.v1.{part}.json").read_bytes()
-    assert msgspec.to_builtins(msgspec.json.decode(stored, type=kind)) == json.loads(stored)
+    assert json.loads(msgspec.json.encode(msgspec.json.decode(stored, type=kind))) == json.loads(stored)
 
 
 def test_ids_derive_as_they_always_have():

@@ -1,6 +1,6 @@
 """Histories for the time-travel law: late, duplicated, reordered, with skewed clocks and broken trees.
 
-A new projection joins the law by adding a step here that records its events, and its fields to `law.graphql`.
+A new projection joins the law by adding a step here that records its events, and its fields to `law/`.
 """
 
 from dataclasses import dataclass
@@ -10,7 +10,12 @@ from decimal import Decimal
 from hypothesis import strategies as st
 
 from mindscape.application.prices import set_price
+from mindscape.domain.glimpses import Witness
+from mindscape.domain.notes import NoteKind
 from mindscape.domain.prices import Rate
+from mindscape.domain.spans import Tokens
+from mindscape.domain.testimony import Glimpse, Note
+from tests.support import glimpses as seen
 from tests.support import otlp
 from tests.support.installation import CAUSE
 
@@ -25,6 +30,14 @@ class Send:
 
     def run(self, installation, workspace):
         installation.record(workspace, self.export)
+
+
+@dataclass
+class Testify:
+    testimony: Glimpse | Note
+
+    def run(self, installation, workspace):
+        installation.testify(workspace, self.testimony)
 
 
 @dataclass
@@ -74,6 +87,56 @@ def exports(draw, trace, number):
 
 
 @st.composite
+def glimpses(draw):
+    """Few calls, so that witnesses meet, disagree, and move a span from one trace to another."""
+    call, kind = draw(
+        either((11, "prompt"), (12, "prompt"), (13, "llm"), (14, "llm"), (15, "tool"), (16, "agent"))
+    )
+    start, end = sorted(draw(st.tuples(moments, moments)))
+    tokens = either(None, Tokens(3, 0, 30_000, 9, 2), Tokens(3, 40_000, 0, 159), Tokens(300_000))
+    return seen.glimpse(
+        call,
+        kind,
+        line=draw(st.integers(0, 10**6)),
+        trace=draw(either(1, 7, 7, 8)),
+        parent=None if kind == "prompt" else draw(either(11, 11, 16, 1)),
+        start=start,
+        end=draw(either(end, end, None)),
+        outcome=draw(either("ok", "ok", "error")),
+        witness=draw(either(*Witness)),
+        aliases=draw(either([], [call // 2], [6])),
+        copy=draw(either(False, False, True)),
+        run_id=draw(either("a", "a", "b", None)),
+        service=draw(either("shop", "coder")),
+        agent=draw(either(None, None, "ada")),
+        thread=draw(either(None, None, "t")),
+        model=draw(models) if kind == "llm" else None,
+        tokens=draw(tokens) if kind == "llm" else None,
+        tool=draw(either("search", "mcp__mail__send")) if kind == "tool" else None,
+        cause=13 if kind == "tool" else None,
+        result_bytes=draw(either(None, 90_000)) if kind == "tool" else None,
+        input=draw(either(None, "yes")),
+        output=draw(either(None, "needle", "hay")),
+        project=draw(either(None, "/src/shop", "/src/bank")),
+        branch=draw(either(None, "main")),
+        files=draw(either((), (), ("cart.py",))),
+        commits=draw(either((), (), ("0a1b2c3 Mend the cart",))),
+    )
+
+
+@st.composite
+def notes(draw):
+    return seen.note(
+        draw(either(*NoteKind)),
+        draw(either("Carts", "needle")),
+        at=draw(moments),
+        run_id=draw(either("a", "b", None)),
+        trace=draw(either(None, 1, 7)),
+        span=draw(either(None, 1)),
+    )
+
+
+@st.composite
 def histories(draw):
     sizes = draw(st.lists(st.integers(2, 6), min_size=1, max_size=3))
     steps = [
@@ -81,6 +144,7 @@ def histories(draw):
         for trace, size in enumerate(sizes, 1)
         for number in range(1, size + 1)
     ]
+    steps += map(Testify, draw(st.lists(glimpses(), max_size=10)) + draw(st.lists(notes(), max_size=2)))
     steps += draw(st.lists(st.sampled_from(steps), max_size=3))
     prices = st.builds(SetPrice, either(otlp.SONNET, "own"), st.integers(0, 9), either(-9, 0, 1, 200))
     return draw(st.permutations(steps + draw(st.lists(prices, max_size=2))))

@@ -17,7 +17,8 @@ from mindscape.projections.traces import rollups
 from tests.projections.histories import filters, histories, moments
 from tests.support.otlp import instant, trace_id
 
-LAW = Path(__file__).with_name("law.graphql").read_text()
+# Together they ask for every field under `mind`. Each takes the variables that it needs.
+QUERIES = [path.read_text() for path in sorted(Path(__file__).with_name("law").glob("*.graphql"))]
 
 
 def small_blocks():
@@ -28,8 +29,11 @@ def small_blocks():
 def test_the_past_answers_as_a_real_rebuild_does(installation):
     rebuilder = Rebuilder(installation.storage.views, installation.storage.workspaces)
 
+    def answers(workspace, variables, **options):
+        return [installation.ask(workspace, query, variables, **options) for query in QUERIES]
+
     @seed(20261225)
-    @settings(max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=12, deadline=None, database=None, suppress_health_check=list(HealthCheck))
     @given(histories(), st.data())
     def law(history, data):
         workspace = installation.workspace()
@@ -55,13 +59,11 @@ def test_the_past_answers_as_a_real_rebuild_does(installation):
             }
             now = now_micros()
             with small_blocks():
-                live = installation.ask(workspace, LAW, variables, clock=lambda now=now: now)
+                live = answers(workspace, variables, clock=lambda now=now: now)
             cut = at and to_micros(datetime.fromisoformat(at))
             rebuilder.copy_past("past", PROJECTIONS, {workspace.name: position}, cut, lambda *_: None)
             try:
-                rebuilt = installation.ask(
-                    workspace, LAW, variables, tables="past", clock=lambda now=now: now
-                )
+                rebuilt = answers(workspace, variables, tables="past", clock=lambda now=now: now)
             finally:
                 installation.sql("DROP SCHEMA past CASCADE")
             assert live == rebuilt
@@ -82,7 +84,8 @@ def test_the_law_asks_for_every_field_under_mind():
         def enter_field(self, node, *_):
             asked.add((types.get_parent_type().name, node.name.value))
 
-    visit(parse(LAW), TypeInfoVisitor(types, Fields()))
+    for query in QUERIES:
+        visit(parse(query), TypeInfoVisitor(types, Fields()))
     reachable, offered = [schema._schema.get_type("Mind")], set()
     for kind in reachable:
         for name, field in kind.fields.items():

@@ -14,6 +14,7 @@ from mindscape.application.reading import Reader, now_micros
 from mindscape.application.rebuild import fill
 from mindscape.application.services import Services
 from mindscape.application.spans import record_spans
+from mindscape.application.testimony import record_testimony
 from mindscape.domain.access import Principal, Role
 from mindscape.domain.events import Cause
 from mindscape.graphql.caller import Caller
@@ -48,6 +49,12 @@ class Installation:
         spans = read_export(json.dumps(export).encode(), is_json=True, nesting=64).spans
         sender = Principal("owner", Role.OWNER, workspace.name)
         return record_spans(workspace, rates or self.storage.rates, spans, sender).position
+
+    def testify(self, workspace, *testimony):
+        sender = Principal("owner", Role.OWNER, workspace.name)
+        recorded = record_testimony(workspace, self.storage.rates, testimony, sender, 64)
+        assert not recorded.rejected
+        return recorded.position
 
     def projector(self, **options):
         return Projector(self.storage.views, self.storage.workspaces, PROJECTIONS, **options)

@@ -4,6 +4,7 @@ import json
 import uuid
 
 import httpx
+import msgspec
 from websockets.sync.client import connect
 
 from tests.support.otlp import export
@@ -35,6 +36,14 @@ class Tenant:
         """Returns the position, once projections have reached it."""
         response = self.post(export(*spans, **options))
         assert (response.status_code, response.json()) == (200, {})
+        return self.settle()
+
+    def testify(self, *testimony):
+        """The same, for glimpses and notes."""
+        response = self.http.post(
+            "/v1/glimpses", content=msgspec.json.encode(testimony), headers=self.headers
+        )
+        assert (response.status_code, response.json()["rejected"]) == (200, {})
         return self.settle()
 
     def settle(self):

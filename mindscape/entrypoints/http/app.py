@@ -14,8 +14,10 @@ from mindscape.application.services import Services
 from mindscape.bootstrap import open_services
 from mindscape.domain.errors import Forbidden, MindscapeError
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
+from mindscape.entrypoints.http.glimpses import take_glimpses
 from mindscape.entrypoints.http.graphql import graphql_controller
-from mindscape.entrypoints.http.otlp import Intake, export_traces
+from mindscape.entrypoints.http.intake import Intake
+from mindscape.entrypoints.http.otlp import export_traces
 from mindscape.entrypoints.http.pages import pages
 from mindscape.entrypoints.http.requests import headers_for, status_of
 from mindscape.entrypoints.http.site import Site
@@ -73,7 +75,7 @@ def create_app(settings: Settings) -> Litestar:
         return admit
 
     return Litestar(
-        [health, export_traces, graphql_controller(settings), pages()],
+        [health, export_traces, take_glimpses, graphql_controller(settings), pages()],
         lifespan=[lifespan],
         middleware=[guarded],
         cors_config=CORSConfig(allow_origins=site.origins) if site.origins else None,

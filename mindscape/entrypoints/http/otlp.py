@@ -1,8 +1,7 @@
 """OTLP/HTTP. Exporters retry a 503 and drop the batch on a 500, so whatever may pass is a 503."""
 
-import asyncio
 import zlib
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 from google.protobuf.json_format import MessageToJson
@@ -14,24 +13,22 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 
 from mindscape.application.services import Services
 from mindscape.application.spans import record_spans
-from mindscape.domain.access import Principal, Right
-from mindscape.domain.errors import MindscapeError, Refused, Unavailable
+from mindscape.domain.access import Principal
+from mindscape.domain.errors import MindscapeError, Refused
+from mindscape.entrypoints.http.intake import Intake
 from mindscape.entrypoints.http.requests import (
     Unsupported,
-    credentials_in,
     headers_for,
     read_body,
     status_of,
     too_large,
 )
-from mindscape.entrypoints.http.site import Site
 from mindscape.infrastructure.sources.otlp.export import read_export
 
 JSON = "application/json"
 PROTOBUF = "application/x-protobuf"
 
 _LIMIT = "MINDSCAPE_MAX_OTLP_BYTES"
-_THREADS = 4
 _CODES = {
     401: code_pb2.UNAUTHENTICATED,
     403: code_pb2.PERMISSION_DENIED,
@@ -41,69 +38,36 @@ _CODES = {
 }
 
 
-class Intake:
-    """Has threads of its own, so that a flood of spans cannot hold up sign-ins and commands."""
+async def _take(intake: Intake, request: Request[Any, Any, Any]) -> Response[bytes]:
+    media_type = _media_type(request)
+    sender = await intake.exporter(request.headers)
+    if media_type not in (JSON, PROTOBUF):
+        raise Unsupported(f"Send Content-Type {PROTOBUF} or {JSON}.")
+    encoding = request.headers.get("content-encoding", "").strip().lower() or "identity"
+    if encoding not in ("identity", "gzip", "x-gzip", "deflate"):
+        raise Unsupported("Send the body uncompressed, or with Content-Encoding gzip.")
+    intake.require_room()
+    body = await read_body(request, intake.services.settings.max_otlp_bytes, _LIMIT)
+    return await intake.run(partial(_record, intake.services, body, media_type, encoding, sender))
 
-    def __init__(self, services: Services, site: Site) -> None:
-        self._services = services
-        self._site = site
-        self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="intake")
-        self._pending = 0
 
-    def close(self) -> None:
-        self._threads.shutdown(cancel_futures=True)
-
-    async def take(self, request: Request[Any, Any, Any]) -> Response[bytes]:
-        settings, media_type = self._services.settings, _media_type(request)
-        sender = await self._sender(request)
-        if media_type not in (JSON, PROTOBUF):
-            raise Unsupported(f"Send Content-Type {PROTOBUF} or {JSON}.")
-        encoding = request.headers.get("content-encoding", "").strip().lower() or "identity"
-        if encoding not in ("identity", "gzip", "x-gzip", "deflate"):
-            raise Unsupported("Send the body uncompressed, or with Content-Encoding gzip.")
-        # Before reading too, so that an overloaded server takes in no more bodies.
-        self._require_room()
-        body = await read_body(request, settings.max_otlp_bytes, _LIMIT)
-        self._require_room()
-        self._pending += 1
-        try:
-            loop = asyncio.get_running_loop()
-            return await loop.run_in_executor(self._threads, self._record, body, media_type, encoding, sender)
-        finally:
-            self._pending -= 1
-
-    def _require_room(self) -> None:
-        if self._pending >= self._services.settings.max_pending_exports:
-            raise Unavailable(
-                f"{self._pending} exports are waiting (MINDSCAPE_MAX_PENDING_EXPORTS). Try again shortly."
-            )
-
-    async def _sender(self, request: Request[Any, Any, Any]) -> Principal:
-        credentials, authenticator = credentials_in(request.headers), self._services.authenticator
-        if credentials.token is None and self._site.takes_without_token(request.headers):
-            return await authenticator.local_exporter(credentials.workspace)
-        sender = await authenticator.identify(credentials)
-        sender.require(Right.RECORD)
-        return sender
-
-    def _record(self, body: bytes, media_type: str, encoding: str, sender: Principal) -> Response[bytes]:
-        services = self._services
-        if encoding != "identity":
-            body = _inflate(body, services.settings.max_otlp_bytes)
-        export = read_export(body, is_json=media_type == JSON, nesting=services.settings.max_nesting)
-        appended = record_spans(
-            services.workspaces.get(sender.workspace), services.rates, export.spans, sender
-        )
-        reply = ExportTraceServiceResponse()
-        if export.rejected:
-            reply.partial_success.rejected_spans = export.rejected
-            reply.partial_success.error_message = export.complaint
-        counts = {
-            "Mindscape-Position": appended.position,
-            "Mindscape-Spans-Added": len(appended.added),
-            "Mindscape-Spans-Known": len(export.spans) - len(appended.added),
-        }
-        return _response(reply, media_type, 200, {name: str(count) for name, count in counts.items()})
+def _record(
+    services: Services, body: bytes, media_type: str, encoding: str, sender: Principal
+) -> Response[bytes]:
+    if encoding != "identity":
+        body = _inflate(body, services.settings.max_otlp_bytes)
+    export = read_export(body, is_json=media_type == JSON, nesting=services.settings.max_nesting)
+    appended = record_spans(services.workspaces.get(sender.workspace), services.rates, export.spans, sender)
+    reply = ExportTraceServiceResponse()
+    if export.rejected:
+        reply.partial_success.rejected_spans = export.rejected
+        reply.partial_success.error_message = export.complaint
+    counts = {
+        "Mindscape-Position": appended.position,
+        "Mindscape-Spans-Added": len(appended.added),
+        "Mindscape-Spans-Known": len(export.spans) - len(appended.added),
+    }
+    return _response(reply, media_type, 200, {name: str(count) for name, count in counts.items()})
 
 
 def _media_type(request: Request[Any, Any, Any]) -> str:
@@ -147,5 +111,4 @@ def refusal(request: Request[Any, Any, Any], error: MindscapeError) -> Response[
 
 @post("/v1/traces", status_code=200, request_max_body_size=None, exception_handlers={MindscapeError: refusal})
 async def export_traces(request: Request[Any, Any, Any], state: State) -> Response[bytes]:
-    intake: Intake = state.intake
-    return await intake.take(request)
+    return await _take(state.intake, request)

@@ -59,7 +59,9 @@ async def _work_at(snapshot: Snapshot, positions: list[int]) -> dict[int, Work]:
         return {}
     events = await events_at(snapshot, positions)
     work = {}
-    for position, label in zip(positions, await span_labels(snapshot, positions), strict=True):
+    for position, label in zip(
+        positions, await span_labels(snapshot, [(each,) for each in positions]), strict=True
+    ):
         span: SpanObserved = events[position].payload
         name = span.tool or label.name
         work[position] = Work(

@@ -11,13 +11,13 @@ from mindscape.projections.snapshot import AnyRow, Snapshot
 from mindscape.projections.traces.membership import opens_trace, select_members
 from mindscape.projections.traces.search import has_spans, in_period, of_duration
 from mindscape.projections.traces.summaries import figures
-from mindscape.projections.traces.tables import NAME, spans
+from mindscape.projections.traces.tables import NAME, openings
 
 
 def _select(snapshot: Snapshot, criteria: Criteria) -> Select[*tuple[Any, ...]]:
-    s = spans.c
+    s = openings.c
     statement = select(s.start_ns, s.trace_id.label("id")).where(
-        opens_trace(snapshot, spans),
+        opens_trace(snapshot, openings),
         *in_period(criteria, s.start_ns),
         *has_spans(snapshot, criteria, s.trace_id),
     )
@@ -30,14 +30,14 @@ def _select(snapshot: Snapshot, criteria: Criteria) -> Select[*tuple[Any, ...]]:
         conditions.append(summary.c.status == criteria.status.value)
     if conditions:
         statement = statement.where(
-            select(summary.c.status).where(*conditions).correlate(spans).offset(0).exists()
+            select(summary.c.status).where(*conditions).correlate(openings).offset(0).exists()
         )
     return statement
 
 
 async def trace_page(snapshot: Snapshot, criteria: Criteria, window: Window) -> Page[AnyRow]:
     statement = window.narrow(
-        _select(snapshot, criteria), [spans.c.start_ns, spans.c.trace_id], descending=True
+        _select(snapshot, criteria), [openings.c.start_ns, openings.c.trace_id], descending=True
     )
     return window.page(await snapshot.rows(statement, NAME), lambda row: (row.start_ns, row.id))
 

@@ -2,51 +2,84 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, Select, and_, select, true, tuple_
+from sqlalchemy import ColumnElement, FromClause, Select, and_, func, or_, select, true, tuple_, union
+from sqlalchemy.dialects.postgresql import array
 
 from mindscape.projections.snapshot import Snapshot
-from mindscape.projections.traces.tables import spans
+from mindscape.projections.traces.tables import namings, openings, spans
+
+
+def begun(snapshot: Snapshot, row: FromClause) -> ColumnElement[bool]:
+    return and_(snapshot.known(row), row.c.start_ns <= snapshot.cut_ns)
 
 
 def visible(snapshot: Snapshot, span: FromClause) -> ColumnElement[bool]:
-    return and_(snapshot.known(span), span.c.start_ns <= snapshot.cut_ns)
+    """Holds for one row of each span: for one merged from glimpses, its latest revision."""
+    s, rival = span.c, spans.alias()
+    revised = any_row(
+        rival,
+        snapshot.known(rival),
+        rival.c.call == s.call,
+        rival.c.since_us <= snapshot.cut,
+        tuple_(rival.c.since_us, rival.c.position) > tuple_(s.since_us, s.position),
+    )
+    in_force = and_(s.since_us <= snapshot.cut, ~s.withdrawn, ~revised)
+    return and_(begun(snapshot, span), or_(s.call.is_(None), in_force))
 
 
 def within(snapshot: Snapshot, span: FromClause, trace_id: ColumnElement[Any] | str) -> ColumnElement[bool]:
     return and_(visible(snapshot, span), span.c.trace_id == trace_id)
 
 
-def any_span(span: FromClause, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+def parts_of(span: FromClause) -> ColumnElement[Any]:
+    """The positions of the events that make up a span. `content` reads it by these."""
+    return func.coalesce(span.c.parts, array([span.c.position]), type_=span.c.parts.type)
+
+
+def any_row(table: FromClause, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
     """EXISTS, kept as an index look-up for each outer row: a page then stops as soon as it is full."""
-    return select(span.c.position).where(*conditions).correlate_except(span).offset(0).exists()
+    return select(table.c.position).where(*conditions).correlate_except(table).offset(0).exists()
 
 
-def opens_trace(snapshot: Snapshot, span: FromClause) -> ColumnElement[bool]:
-    """Holds for exactly one span of each visible trace."""
-    rival = spans.alias()
-    earlier = any_span(rival, within(snapshot, rival, span.c.trace_id), rival.c.start_ns < span.c.start_ns)
-    return and_(visible(snapshot, span), span.c.opens_trace, ~earlier)
+def _has_spans(snapshot: Snapshot, trace_id: ColumnElement[Any]) -> ColumnElement[bool]:
+    """A trace that hooks opened is left empty when the transcript places its spans in another."""
+    span = spans.alias()
+    return any_row(span, within(snapshot, span, trace_id))
 
 
-def names_run(snapshot: Snapshot, span: FromClause) -> ColumnElement[bool]:
-    """Holds for a trace's earliest span with a run id: a subagent's own id does not split the trace."""
-    rival = spans.alias()
-    earlier = any_span(
-        rival,
-        within(snapshot, rival, span.c.trace_id),
-        rival.c.run_id.is_not(None),
-        tuple_(rival.c.start_ns, rival.c.span_id) < tuple_(span.c.start_ns, span.c.span_id),
+def opens_trace(snapshot: Snapshot, opening: FromClause) -> ColumnElement[bool]:
+    """Holds for exactly one opening of each visible trace."""
+    rival, trace_id = openings.alias(), opening.c.trace_id
+    earlier = any_row(
+        rival, snapshot.known(rival), rival.c.trace_id == trace_id, rival.c.start_ns < opening.c.start_ns
     )
-    return and_(visible(snapshot, span), span.c.names_run, ~earlier)
+    return and_(begun(snapshot, opening), ~earlier, _has_spans(snapshot, trace_id))
+
+
+def names_run(snapshot: Snapshot, naming: FromClause) -> ColumnElement[bool]:
+    """Holds for a trace's earliest naming of a run: a subagent's own id does not split the trace."""
+    rival, trace_id = namings.alias(), naming.c.trace_id
+    earlier = any_row(
+        rival,
+        snapshot.known(rival),
+        rival.c.trace_id == trace_id,
+        tuple_(rival.c.start_ns, rival.c.tie) < tuple_(naming.c.start_ns, naming.c.tie),
+    )
+    return and_(begun(snapshot, naming), ~earlier, _has_spans(snapshot, trace_id))
+
+
+def select_namings(snapshot: Snapshot, run_id: ColumnElement[Any]) -> FromClause:
+    """The traces of one run. A subagent that has traces of its own can be asked for like a run."""
+    found = []
+    for column in ("run_id", "thread"):
+        member = namings.alias()
+        chosen = select(member.c.trace_id, member.c.start_ns).correlate_except(member)
+        found.append(chosen.where(names_run(snapshot, member), member.c[column] == run_id))
+    return union(*found).lateral()
 
 
 def select_members(snapshot: Snapshot, runs: FromClause) -> Select[*tuple[Any, ...]]:
     """The traces of the runs whose ids are the `key`s of `runs`."""
-    member = spans.alias()
-    found = (
-        select(member.c.run_id, member.c.trace_id, member.c.start_ns.label("named_ns"))
-        .where(names_run(snapshot, member), member.c.run_id == runs.c.key)
-        .offset(0)
-        .lateral()
-    )
-    return select(found).select_from(runs.join(found, true()))
+    found = select_namings(snapshot, runs.c.key)
+    columns = (runs.c.key.label("run_id"), found.c.trace_id, found.c.start_ns.label("named_ns"))
+    return select(*columns).select_from(runs.join(found, true()))

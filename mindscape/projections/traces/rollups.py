@@ -18,6 +18,7 @@ from sqlalchemy import (
     union_all,
 )
 
+from mindscape.domain.events import SYSTEM
 from mindscape.domain.instants import FOREVER
 from mindscape.domain.prices import SLOT
 from mindscape.projections.folding import Batch
@@ -36,6 +37,7 @@ class Selection:
     service: str | None = None
     since: int = -FOREVER
     until: int = FOREVER
+    own_processes: bool = True
 
 
 def seal_blocks(batch: Batch) -> None:
@@ -71,7 +73,13 @@ def select_shares(snapshot: Snapshot, selection: Selection) -> Select[*tuple[Any
         s.start_us >= selection.since,
         s.start_us < selection.until,
     )
-    return statement if selection.service is None else statement.where(s.service == selection.service)
+    return statement.where(_of_service(selection, s.service))
+
+
+def _of_service(selection: Selection, service: ColumnElement[str]) -> ColumnElement[bool]:
+    if selection.service is not None:
+        return service == selection.service
+    return true() if selection.own_processes else service != SYSTEM
 
 
 def rolled_up(snapshot: Snapshot, selection: Selection) -> Subquery:
@@ -83,9 +91,8 @@ def rolled_up(snapshot: Snapshot, selection: Selection) -> Subquery:
         r.slot_us <= min(snapshot.cut, selection.until),
         r.first_start_us <= min(snapshot.cut, selection.until - 1),
         r.last_start_us >= selection.since,
+        _of_service(selection, r.service),
     )
-    if selection.service is not None:
-        touches &= r.service == selection.service
     inside = and_(
         r.last_ended_us <= snapshot.cut,
         r.first_start_us >= selection.since,

@@ -10,14 +10,14 @@ from mindscape.domain.traces import Criteria
 from mindscape.projections.log import each
 from mindscape.projections.paging import Page, Window
 from mindscape.projections.snapshot import AnyRow, Snapshot
-from mindscape.projections.traces.membership import any_span, names_run
+from mindscape.projections.traces.membership import any_row, names_run, select_namings
 from mindscape.projections.traces.search import has_spans, in_period, of_duration
 from mindscape.projections.traces.summaries import figures
-from mindscape.projections.traces.tables import NAME, spans
+from mindscape.projections.traces.tables import NAME, namings
 
 
 def _figures(snapshot: Snapshot, run_id: ColumnElement[Any]) -> FromClause:
-    member = spans.alias()
+    member = select_namings(snapshot, run_id)
     trace = figures(snapshot, member.c.trace_id)
     oldest_first = (member.c.start_ns, member.c.trace_id)
     newest_first = (member.c.start_ns.desc(), member.c.trace_id.desc())
@@ -33,7 +33,6 @@ def _figures(snapshot: Snapshot, run_id: ColumnElement[Any]) -> FromClause:
             func.min(trace.c.gives_up).label("gives_up"),
         )
         .select_from(member.join(trace, true()))
-        .where(names_run(snapshot, member), member.c.run_id == run_id)
         .having(func.count() > 0)
         .correlate_except(member, trace)
         .lateral()
@@ -41,16 +40,16 @@ def _figures(snapshot: Snapshot, run_id: ColumnElement[Any]) -> FromClause:
 
 
 def _select(snapshot: Snapshot, criteria: Criteria) -> Select[*tuple[Any, ...]]:
-    s, member = spans.c, spans.alias()
+    s, member = namings.c, namings.alias()
     same_run = and_(names_run(snapshot, member), member.c.run_id == s.run_id)
     newer = tuple_(member.c.start_ns, member.c.trace_id) > tuple_(s.start_ns, s.trace_id)
     statement = select(s.start_ns, s.trace_id, s.run_id.label("id")).where(
-        names_run(snapshot, spans),
-        ~any_span(member, same_run, newer),
-        *(any_span(member, same_run, found) for found in has_spans(snapshot, criteria, member.c.trace_id)),
+        names_run(snapshot, namings),
+        ~any_row(member, same_run, newer),
+        *(any_row(member, same_run, found) for found in has_spans(snapshot, criteria, member.c.trace_id)),
     )
     if period := list(in_period(criteria, member.c.start_ns)):
-        statement = statement.where(any_span(member, same_run, *period))
+        statement = statement.where(any_row(member, same_run, *period))
     if criteria.run_id is not None:
         statement = statement.where(s.run_id == criteria.run_id)
     summary = _figures(snapshot, s.run_id)
@@ -59,14 +58,14 @@ def _select(snapshot: Snapshot, criteria: Criteria) -> Select[*tuple[Any, ...]]:
         conditions.append(summary.c.status == criteria.status.value)
     if conditions:
         statement = statement.where(
-            select(summary.c.status).where(*conditions).correlate(spans).offset(0).exists()
+            select(summary.c.status).where(*conditions).correlate(namings).offset(0).exists()
         )
     return statement
 
 
 async def run_page(snapshot: Snapshot, criteria: Criteria, window: Window) -> Page[AnyRow]:
     statement = window.narrow(
-        _select(snapshot, criteria), [spans.c.start_ns, spans.c.trace_id], descending=True
+        _select(snapshot, criteria), [namings.c.start_ns, namings.c.trace_id], descending=True
     )
     return window.page(await snapshot.rows(statement, NAME), lambda row: (row.start_ns, row.trace_id))
 

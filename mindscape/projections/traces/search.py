@@ -4,13 +4,26 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import ARRAY, ColumnElement, FromClause, Text, and_, case, cast, func, literal, or_, select
+from sqlalchemy import (
+    ARRAY,
+    ColumnElement,
+    FromClause,
+    Text,
+    and_,
+    any_,
+    case,
+    cast,
+    func,
+    literal,
+    or_,
+    select,
+)
 from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
 
 from mindscape.domain.traces import Criteria
 from mindscape.projections.log import content
 from mindscape.projections.snapshot import Snapshot, nanos
-from mindscape.projections.traces.membership import any_span, within
+from mindscape.projections.traces.membership import any_row, parts_of, within
 from mindscape.projections.traces.tables import spans
 
 _body = cast(content.c.body, JSONB)
@@ -38,7 +51,7 @@ def has_spans(
         yield trace_id == criteria.trace_id
     span = spans.alias()
     for condition in _span_conditions(snapshot, criteria, span):
-        yield any_span(span, within(snapshot, span, trace_id), condition)
+        yield any_row(span, within(snapshot, span, trace_id), condition)
 
 
 def _span_conditions(
@@ -54,8 +67,8 @@ def _span_conditions(
     ended = span.c.end_ns <= snapshot.cut_ns
 
     def has_content(condition: ColumnElement[bool]) -> ColumnElement[bool]:
-        beside = and_(content.c.workspace == snapshot.workspace, content.c.position == span.c.position)
-        return any_span(content, beside, condition)
+        beside = and_(content.c.workspace == snapshot.workspace, content.c.position == any_(parts_of(span)))
+        return any_row(content, beside, condition)
 
     for key, value in criteria.attributes:
         yield and_(ended, has_content(_has_attribute(key, value)))

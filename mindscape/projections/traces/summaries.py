@@ -21,8 +21,8 @@ from mindscape.domain.spans import Outcome, SpanKind
 from mindscape.domain.traces import PATIENCE, TraceStatus
 from mindscape.projections.log import each
 from mindscape.projections.snapshot import AnyRow, Snapshot, nanos
-from mindscape.projections.traces.membership import opens_trace, within
-from mindscape.projections.traces.tables import NAME, spans
+from mindscape.projections.traces.membership import begun, opens_trace, parts_of, within
+from mindscape.projections.traces.tables import NAME, namings, openings, spans
 
 
 def figures(snapshot: Snapshot, trace_id: ColumnElement[Any]) -> FromClause:
@@ -34,13 +34,14 @@ def figures(snapshot: Snapshot, trace_id: ColumnElement[Any]) -> FromClause:
     looped = func.coalesce(func.min(s.loop_us) <= snapshot.cut, False)
     # The earlier of the two clocks: neither an old import nor a sender that runs ahead keeps a trace open.
     gives_up = func.least(func.max(s.end_ns) // 1000, func.max(s.recorded_us), type_=BigInteger) + PATIENCE
-    awaits_root = and_(~rooted, ~looped, gives_up > snapshot.now)
+    unfinished = func.bool_or(s.outcome == Outcome.RUNNING.value)
+    awaits_more = and_(or_(unfinished, and_(~rooted, ~looped)), gives_up > snapshot.now)
     under_way = ~func.bool_and(ended)
     status = case(
-        (or_(under_way, awaits_root), TraceStatus.RUNNING.value),
+        (or_(under_way, awaits_more), TraceStatus.RUNNING.value),
         (func.bool_or(s.outcome == Outcome.WAITING.value), TraceStatus.WAITING.value),
         (errors > 0, TraceStatus.ERROR.value),
-        (rooted, TraceStatus.OK.value),
+        (and_(rooted, ~unfinished), TraceStatus.OK.value),
         else_=TraceStatus.INCOMPLETE.value,
     )
     return (
@@ -49,9 +50,13 @@ def figures(snapshot: Snapshot, trace_id: ColumnElement[Any]) -> FromClause:
             func.count().label("span_count"),
             errors.label("error_count"),
             func.min(s.start_ns).label("start_ns"),
-            case((under_way, nanos(snapshot.now)), else_=func.max(s.end_ns)).label("end_ns"),
+            case(
+                (under_way, nanos(snapshot.now)),
+                (and_(unfinished, awaits_more), func.greatest(nanos(snapshot.now), func.max(s.end_ns))),
+                else_=func.max(s.end_ns),
+            ).label("end_ns"),
             or_(looped, ~rooted).label("rootless_or_looped"),
-            case((awaits_root, gives_up), else_=null()).label("gives_up"),
+            case((awaits_more, gives_up), else_=null()).label("gives_up"),
         )
         .where(within(snapshot, span, trace_id))
         .having(func.count() > 0)
@@ -64,30 +69,33 @@ async def trace_summaries(snapshot: Snapshot, ids: Sequence[str]) -> list[AnyRow
     wanted, span = each(ids), spans.alias()
     s = span.c
     own = within(snapshot, span, wanted.c.key)
-    by_start = (s.start_ns, s.span_id)
+    by_start, parts = (s.start_ns, s.span_id), parts_of(span)
 
     def first(column: ColumnElement[Any], *conditions: ColumnElement[bool]) -> ColumnElement[Any]:
         return select(column).where(own, *conditions).order_by(*by_start).limit(1).scalar_subquery()
 
     summary = figures(snapshot, wanted.c.key)
     lead = (
-        select(s.position.label("lead"), s.service, (s.end_ns <= snapshot.cut_ns).label("lead_ended"))
+        select(parts.label("lead"), s.service, (s.end_ns <= snapshot.cut_ns).label("lead_ended"))
         .where(own)
         .order_by(s.parent_id.is_not(None), *by_start)
         .limit(1)
         .lateral()
     )
     is_call = s.kind == SpanKind.LLM.value
-    last_call = select(s.position).where(own, is_call, s.end_ns <= snapshot.cut_ns)
+    last_call = select(parts).where(own, is_call, s.end_ns <= snapshot.cut_ns)
+    n = namings.c
+    named = select(n.run_id).where(begun(snapshot, namings), n.trace_id == wanted.c.key)
     statement = select(
         wanted.c.key.label("id"),
         summary,
         lead,
         first(s.agent, s.agent.is_not(None)).label("agent"),
-        first(s.run_id, s.run_id.is_not(None)).label("run_id"),
+        named.order_by(n.start_ns, n.tie).limit(1).scalar_subquery().label("run_id"),
         first(s.environment, s.environment.is_not(None)).label("environment"),
-        first(s.position, s.user_key.is_not(None)).label("first_with_user"),
-        first(s.position, is_call).label("first_call"),
+        first(parts, s.user_key.is_not(None)).label("first_with_user"),
+        first(parts, s.project_key.is_not(None)).label("first_with_project"),
+        first(parts, is_call).label("first_call"),
         last_call.order_by(s.end_ns.desc(), s.span_id).limit(1).scalar_subquery().label("last_call"),
     ).select_from(wanted.join(summary, true()).join(lead, true()))
     found = {row.id: row for row in await snapshot.rows(statement, NAME)}
@@ -109,7 +117,8 @@ async def have_orphans(snapshot: Snapshot, ids: Sequence[str]) -> list[bool]:
 async def spans_of_traces(snapshot: Snapshot, ids: Sequence[str]) -> list[list[AnyRow]]:
     """Only what orders a waterfall; the rest of each span on a page is read from its event."""
     wanted, s = each(ids), spans.c
-    columns = select(s.trace_id, s.position, s.span_id, s.parent_id, s.start_ns, s.service, s.agent)
+    parts = parts_of(spans).label("parts")
+    columns = select(s.trace_id, parts, s.span_id, s.parent_id, s.start_ns, s.service, s.agent)
     own = columns.where(within(snapshot, spans, wanted.c.key)).offset(0).lateral()
     found: dict[str, list[AnyRow]] = {id: [] for id in ids}
     for row in await snapshot.rows(select(own).select_from(wanted.join(own, true())), NAME):
@@ -118,6 +127,6 @@ async def spans_of_traces(snapshot: Snapshot, ids: Sequence[str]) -> list[list[A
 
 
 async def first_start(snapshot: Snapshot) -> int | None:
-    statement = select(spans.c.start_ns).where(opens_trace(snapshot, spans)).order_by(spans.c.start_ns)
-    rows = await snapshot.rows(statement.limit(1), NAME)
+    statement = select(openings.c.start_ns).where(opens_trace(snapshot, openings))
+    rows = await snapshot.rows(statement.order_by(openings.c.start_ns).limit(1), NAME)
     return rows[0].start_ns // 1000 if rows else None

@@ -1,4 +1,4 @@
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, MetaData, SmallInteger, text
+from sqlalchemy import ARRAY, BigInteger, Boolean, Column, Index, Integer, MetaData, SmallInteger, text
 
 from mindscape.projections.folding import Name, fact_table
 
@@ -6,10 +6,18 @@ NAME = "traces"
 
 COUNTS = ("spans", "prompts", "llm_calls", "tool_calls", "errors")
 TOKENS = ("input", "cache_read", "cache_write", "output", "cache_write_1h", "reasoning")
-DIMENSIONS = ("service", "agent", "provider", "model", "tool")
+DIMENSIONS = ("service", "project_key", "branch_key", "agent", "provider", "model", "tool")
 
 metadata = MetaData()
 
+
+def as_number(id: str) -> int:
+    """Sixteen hex digits, in half the room."""
+    return int.from_bytes(bytes.fromhex(id), signed=True)
+
+
+# A span that arrived whole has one row. One that is merged from glimpses has a row for each revision,
+# and `membership.visible` picks the one in force.
 spans = fact_table(
     "spans",
     metadata,
@@ -18,10 +26,11 @@ spans = fact_table(
     Column("recorded_us", BigInteger, nullable=False),
     # Set on the span that closed a loop of parents: the instant from which the loop shows.
     Column("loop_us", BigInteger),
-    # Whether, on arrival, it was its trace's earliest span, and its earliest that names a run.
-    # Lists walk these few rows, and pass over those that a later arrival has outdone.
-    Column("opens_trace", Boolean, nullable=False),
-    Column("names_run", Boolean, nullable=False),
+    Column("call", BigInteger),
+    Column("since_us", BigInteger),
+    Column("result_bytes", Integer),
+    Column("withdrawn", Boolean, nullable=False),
+    Column("changes", Boolean, nullable=False),
     Column("trace_id", Name, nullable=False),
     Column("span_id", Name, nullable=False),
     Column("parent_id", Name),
@@ -29,15 +38,67 @@ spans = fact_table(
     Column("outcome", Name, nullable=False),
     Column("service", Name, nullable=False),
     Column("agent", Name),
-    Column("run_id", Name),
+    Column("thread", Name),
     Column("environment", Name),
     Column("user_key", Name),
+    Column("project_key", Name),
+    Column("branch_key", Name),
     Column("model", Name),
     Column("tool", Name),
+    # The positions of its glimpses, the most believed first.
+    Column("parts", ARRAY(BigInteger)),
     Index("spans_by_trace", "workspace", "trace_id", "start_ns"),
-    Index("traces_by_start", "workspace", "start_ns", "trace_id", postgresql_where=text("opens_trace")),
-    Index("runs_by_start", "workspace", "start_ns", "trace_id", postgresql_where=text("names_run")),
-    Index("traces_by_run", "workspace", "run_id", "start_ns", postgresql_where=text("names_run")),
+    Index(
+        "spans_by_call",
+        "workspace",
+        "call",
+        "since_us",
+        "position",
+        postgresql_where=text("call IS NOT NULL"),
+    ),
+    Index("open_spans", "workspace", "start_ns", postgresql_where=text("outcome = 'running'")),
+)
+
+# Finds the glimpses that a new one is tied to: each under its call, and a call's first under an alias.
+knots = fact_table(
+    "glimpse_knots",
+    metadata,
+    Column("key", BigInteger, nullable=False),
+    Index("glimpse_knots_by_key", "workspace", "key"),
+)
+
+# A row whenever a trace is seen to start earlier than before. Lists walk these few rows.
+openings = fact_table(
+    "trace_openings",
+    metadata,
+    Column("start_ns", BigInteger, nullable=False),
+    Column("trace_id", Name, nullable=False),
+    Index("trace_openings_by_trace", "workspace", "trace_id"),
+    Index("trace_openings_by_start", "workspace", "start_ns", "trace_id"),
+)
+
+# The same, for a trace's earliest span that names a run. `tie` orders spans that start together.
+namings = fact_table(
+    "run_namings",
+    metadata,
+    Column("start_ns", BigInteger, nullable=False),
+    Column("tie", Name, nullable=False),
+    Column("trace_id", Name, nullable=False),
+    Column("run_id", Name, nullable=False),
+    Column("thread", Name),
+    Index("run_namings_by_trace", "workspace", "trace_id"),
+    Index("run_namings_by_start", "workspace", "start_ns", "trace_id"),
+    Index("run_namings_by_run", "workspace", "run_id", "start_ns"),
+    Index("run_namings_by_thread", "workspace", "thread", postgresql_where=text("thread IS NOT NULL")),
+)
+
+# A row whenever a project or a branch is seen earlier than before. That event's label has its name.
+places = fact_table(
+    "places",
+    metadata,
+    Column("start_ns", BigInteger, nullable=False),
+    Column("key", Name, nullable=False),
+    Index("places_by_key", "workspace", "key"),
 )
 
 # Signed shares of the totals. `spans` counts from `begun_us`, all else from `ended_us`;
@@ -45,13 +106,14 @@ spans = fact_table(
 shares = fact_table(
     "usage_shares",
     metadata,
-    Column("span_position", BigInteger, nullable=False),
+    Column("span", BigInteger, nullable=False),
     Column("start_us", BigInteger, nullable=False),
     Column("trace_id", Name, nullable=False),
     Column("service", Name, nullable=False),
+    *(Column(name, Name) for name in DIMENSIONS[1:3]),
     Column("begun_us", BigInteger, nullable=False),
     Column("ended_us", BigInteger, nullable=False),
-    *(Column(name, Name) for name in DIMENSIONS[1:]),
+    *(Column(name, Name) for name in DIMENSIONS[3:]),
     Column("tier", Integer, nullable=False),
     *(Column(name, SmallInteger, nullable=False) for name in COUNTS),
     *(Column(name, Integer, nullable=False) for name in TOKENS),

@@ -1,7 +1,8 @@
 """Usage and its cost, in total or in groups."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from typing import Any
 
@@ -32,7 +33,7 @@ from mindscape.projections.snapshot import Snapshot
 from mindscape.projections.traces import rollups as blocks
 from mindscape.projections.traces.membership import select_members
 from mindscape.projections.traces.rollups import Selection, rolled_up, select_shares
-from mindscape.projections.traces.tables import COUNTS, NAME, TOKENS, rollups, shares
+from mindscape.projections.traces.tables import COUNTS, NAME, TOKENS, as_number, rollups, shares
 
 KeyOf = Callable[[Subquery], ColumnElement[Any]]
 
@@ -80,7 +81,7 @@ async def usage_groups(
     elif trace_id is not None:
         source = _of_traces(snapshot, selection, each([trace_id]), "key")
     else:
-        source = rolled_up(snapshot, selection)
+        source = rolled_up(snapshot, replace(selection, own_processes=selection.service is not None))
     return await _total(snapshot, prices, source, _key_of(by, time_zone))
 
 
@@ -95,11 +96,14 @@ async def usage_of_runs(snapshot: Snapshot, prices: PriceBook, ids: Collection[s
 
 
 async def usage_of_spans(
-    snapshot: Snapshot, prices: PriceBook, trace_ids: Collection[str], positions: Collection[int]
-) -> dict[int, Usage]:
-    chosen = select_shares(snapshot, Selection()).add_columns(shares.c.span_position)
-    chosen = chosen.where(among(shares.c.trace_id, trace_ids), among(shares.c.span_position, positions))
-    return await _total(snapshot, prices, chosen.subquery(), lambda source: source.c.span_position)
+    snapshot: Snapshot, prices: PriceBook, spans: Sequence[tuple[str, str]]
+) -> list[Usage]:
+    """By trace id and span id."""
+    s, keys = shares.c, [(trace_id, as_number(span_id)) for trace_id, span_id in spans]
+    chosen = select_shares(snapshot, Selection()).add_columns(func.concat(s.trace_id, s.span).label("key"))
+    chosen = chosen.where(among(s.trace_id, {id for id, _ in keys}), among(s.span, {id for _, id in keys}))
+    found = await _total(snapshot, prices, chosen.subquery(), lambda source: source.c.key)
+    return [found.get(f"{trace_id}{number}") or Usage() for trace_id, number in keys]
 
 
 def _of_traces(snapshot: Snapshot, selection: Selection, traces: FromClause, column: str) -> Subquery:

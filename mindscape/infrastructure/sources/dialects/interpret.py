@@ -3,15 +3,13 @@
 from typing import Any
 
 from mindscape.domain.spans import Outcome, SpanKind, SpanLabel, SpanObserved, Tokens, ToolResult
-from mindscape.domain.text import MAX_NAME, storable
+from mindscape.domain.text import MAX_NAME, preview, storable
 from mindscape.infrastructure.sources.dialects import claude_code, genai, openinference, openllmetry, vercel
 from mindscape.infrastructure.sources.dialects.messages import fresh_tool_results, gist, value_at
 from mindscape.infrastructure.sources.dialects.reading import Reading
 from mindscape.infrastructure.sources.otlp.wire import WireSpan
 
 DIALECTS = (claude_code.read, genai.read, openinference.read, openllmetry.read, vercel.read)
-
-PREVIEW = 120
 
 _ERROR = 2
 _INBOUND = (2, 5)  # SERVER and CONSUMER
@@ -54,9 +52,9 @@ def interpret(span: WireSpan) -> tuple[SpanObserved, SpanLabel, Reading]:
     )
     label = SpanLabel(
         span.name[:MAX_NAME] or "(unnamed)",
-        _preview(gist(given, "user")),
-        _preview(gist(returned, "assistant")),
-        _preview(message),
+        preview(gist(given, "user")),
+        preview(gist(returned, "assistant")),
+        preview(message),
         _name(reading.user or resource.get("user.id")),
     )
     return payload, label, reading
@@ -113,12 +111,3 @@ def _environment(attributes: dict[str, Any]) -> Any:
 def _name(value: Any) -> str | None:
     """Names are indexed, so they are kept short. The attribute stays whole."""
     return str(value)[:MAX_NAME] or None if isinstance(value, (str, int)) else None
-
-
-def _preview(text: str) -> str | None:
-    if not text:
-        return None
-    short = text[: PREVIEW + 1]
-    if "  " in short or not short.isprintable():
-        short = " ".join(text[: 4 * PREVIEW].split())
-    return storable(short if len(short) <= PREVIEW else f"{short[: PREVIEW - 1]}…") or None

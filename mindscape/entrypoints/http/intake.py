@@ -1,0 +1,56 @@
+"""Where what agents send is recorded."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from mindscape.application.services import Services
+from mindscape.domain.access import Principal, Right
+from mindscape.domain.errors import Unavailable
+from mindscape.entrypoints.http.requests import credentials_in
+from mindscape.entrypoints.http.site import Site
+
+T = TypeVar("T")
+
+_THREADS = 4
+
+
+class Intake:
+    """Has threads of its own, so that a flood of spans cannot hold up sign-ins and commands."""
+
+    def __init__(self, services: Services, site: Site) -> None:
+        self.services = services
+        self._site = site
+        self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="intake")
+        self._pending = 0
+
+    def close(self) -> None:
+        self._threads.shutdown(cancel_futures=True)
+
+    async def sender(self, headers: Mapping[str, str]) -> Principal:
+        sender = await self.services.authenticator.identify(credentials_in(headers))
+        sender.require(Right.RECORD)
+        return sender
+
+    async def exporter(self, headers: Mapping[str, str]) -> Principal:
+        """A sender of OTLP, who on this machine needs no token."""
+        credentials = credentials_in(headers)
+        if credentials.token is None and self._site.takes_without_token(headers):
+            return await self.services.authenticator.local_exporter(credentials.workspace)
+        return await self.sender(headers)
+
+    def require_room(self) -> None:
+        """Ask before reading a body too, so that an overloaded server takes in no more."""
+        if self._pending >= self.services.settings.max_pending_exports:
+            raise Unavailable(
+                f"{self._pending} exports are waiting (MINDSCAPE_MAX_PENDING_EXPORTS). Try again shortly."
+            )
+
+    async def run(self, record: Callable[[], T]) -> T:
+        self.require_room()
+        self._pending += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._threads, record)
+        finally:
+            self._pending -= 1
