@@ -11,6 +11,8 @@ from mindscape.entrypoints.cli.terminal import one_line
 _COMMANDS = {
     "serve": "serve.serve",
     "import": "importing.import_files",
+    "connect": "connect.connect",
+    "cost": "cost.cost",
     "query": "query.query",
     "status": "status.status",
     "events": "events.events",
