@@ -13,7 +13,7 @@ from mindscape.infrastructure.conda.condarc import find_route
 
 CHECKOUT = Path(__file__).parents[2]
 
-WITHHELD = ("ANTHROPIC_", "CLAUDE_", "CLAUDECODE", "OTEL_", "MINDSCAPE_", "XDG_")
+WITHHELD = ("ANTHROPIC_", "CLAUDE_", "CLAUDECODE", "OTEL_", "MINDSCAPE_", "XDG_", "CODEX_")
 
 # Worked out at import, before any test changes HOME.
 PACKAGE_CACHE = Path(os.environ.get("RATTLER_CACHE_DIR") or user_cache_path("rattler") / "cache")
@@ -39,7 +39,8 @@ def clean_environment(home, **extra):
     """`home` becomes both HOME and MINDSCAPE_HOME. An extra of None removes that variable."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith(WITHHELD)}
     environment |= _way_to_conda_forge()
-    environment |= {"HOME": home, "MINDSCAPE_HOME": home, **extra}
+    # Without bytecode, each of the many processes that tests start would compile all that it imports.
+    environment |= {"HOME": home, "MINDSCAPE_HOME": home, "PYTHONDONTWRITEBYTECODE": None, **extra}
     return {name: str(value) for name, value in environment.items() if value is not None}
 
 
