@@ -12,6 +12,9 @@ GLOW = 3 * SECOND
 ALARM = MINUTE
 """How long a failure shows, if nothing follows it."""
 
+SILENT_AFTER = 90
+"""Seconds without a word until a reported state is no longer believed, unless a registration says."""
+
 
 class Zone(StrEnum):
     """In order of precedence: an organism lives in the first zone that any of its spans suggests."""

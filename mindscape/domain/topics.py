@@ -7,6 +7,7 @@ from mindscape.domain.events import Payload
 from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.notes import NoteObserved
 from mindscape.domain.prices import RateListed, RateSet
+from mindscape.domain.reports import HeartbeatHeard, ItemsDropped, OrganismRegistered, StateReported
 from mindscape.domain.skips import EventSkipped
 from mindscape.domain.spans import SpanObserved
 from mindscape.domain.watches import FolderUnwatched, FolderWatched
@@ -18,11 +19,15 @@ PAYLOADS: dict[str, type[Payload]] = {
         EventSkipped,
         FolderUnwatched,
         FolderWatched,
+        HeartbeatHeard,
+        ItemsDropped,
         NoteObserved,
+        OrganismRegistered,
         RateListed,
         RateSet,
         SpanGlimpsed,
         SpanObserved,
+        StateReported,
         TokenIssued,
         TokenRevoked,
         WorkspaceCreated,

@@ -15,6 +15,7 @@ from mindscape.graphql.describing import object_type
 from mindscape.graphql.limits import Limits
 from mindscape.graphql.mind import MindQueries
 from mindscape.graphql.prices import PriceMutations
+from mindscape.graphql.reports import ReportMutations
 from mindscape.graphql.scalars import SCALARS
 from mindscape.graphql.status import StatusMutations, StatusQueries
 from mindscape.graphql.subscriptions import Subscription
@@ -32,7 +33,9 @@ class Query(WatchQueries, WorkspaceQueries, AccessQueries, StatusQueries, MindQu
 
 
 @object_type
-class Mutation(WatchMutations, StatusMutations, PriceMutations, AccessMutations, WorkspaceMutations):
+class Mutation(
+    ReportMutations, WatchMutations, StatusMutations, PriceMutations, AccessMutations, WorkspaceMutations
+):
     """Commands. Each is answered after its event has been committed."""
 
 

@@ -27,6 +27,8 @@ OPERATIONS = {
     "mutation setPrice": ('(input: {model: "m", input: 1, output: 1}) { position }', {"OWNER"}),
     "mutation skipEvent": ('(input: {projection: "traces"}) { position }', {"OWNER"}),
     "mutation createWorkspace": ('(input: {name: "x"}) { position }', set()),
+    "mutation registerOrganism": ('(input: {name: "x"}) { position }', {"OWNER", "AGENT"}),
+    "mutation report": ('(input: {organism: "x"}) { position }', {"OWNER", "AGENT"}),
     "subscription events": ("(after: 0) { position }", READERS),
     "subscription organisms": ("{ name }", READERS),
     "subscription mind": ("{ position }", READERS),
