@@ -27,13 +27,15 @@ class Home:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.connections = path / "connections"
+        # The scripts that `connect` has written read this file and the lock, so their formats must stay.
         self._address = path / "server.json"
 
     @contextmanager
     def lock(self) -> Iterator[None]:
         """Be the only process that runs this home."""
         with self._access():
-            self._create()
+            self.create()
             lock = os.fdopen(os.open(self.path / "lock", os.O_RDWR | os.O_CREAT, 0o600), "r+")
         with lock:
             # A process that was killed a moment ago may not have let go yet.
@@ -52,7 +54,7 @@ class Home:
             with suppress(FileNotFoundError):
                 if token := path.read_text().strip():
                     return token
-            self._create()
+            self.create()
             token = f"mst_{secrets.token_hex(32)}"
             with self._write_privately(path, f"{token}\n"):
                 return token
@@ -79,6 +81,10 @@ class Home:
                 "Run as that user, or set MINDSCAPE_URL and MINDSCAPE_TOKEN."
             ) from None
 
+    def server_pid(self) -> int | None:
+        pid = (self.path / "lock").read_text().strip() if self.server() else ""
+        return int(pid) if pid.isdecimal() else None
+
     def _in_use(self, pid: str) -> str:
         address = self.server()
         doing = f"serving {address.url}" if address else "starting, verifying or rebuilding"
@@ -87,7 +93,7 @@ class Home:
             "Stop it first, or set MINDSCAPE_HOME to another folder."
         )
 
-    def _create(self) -> None:
+    def create(self) -> None:
         # Under a strict umask, new parents would shut out the user that Postgres runs as.
         for parent in reversed(self.path.parents):
             if not parent.exists():
