@@ -19,7 +19,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.schema import CreateIndex, CreateSchema, CreateTable, DropSchema
 
-from mindscape.projections import checkpoints
+from mindscape.projections import checkpoints, marks
 from mindscape.projections.folding import LIVE, Projection
 
 _metadata = MetaData(schema=LIVE)
@@ -40,6 +40,7 @@ def ensure_tables(connection: Connection, schema: str, projections: Iterable[Pro
         connection.execute(CreateSchema(schema))
     _metadata.create_all(connection)
     checkpoints.metadata.create_all(connection)
+    marks.metadata.create_all(connection)
     stored = {row.projection: row for row in connection.execute(select(_layouts))}
     for projection in projections:
         fingerprint = _fingerprint(connection, projection)

@@ -3,6 +3,7 @@ import json
 from unittest.mock import patch
 
 import pytest
+import zstandard
 
 from mindscape.infrastructure.sources.otlp import splitting
 from mindscape.infrastructure.sources.otlp.export import read_export
@@ -33,6 +34,7 @@ FILES = {
     "indented, one after another": f"{text(ONE, indent=2)}\n{text(TWO, indent=0)}".encode(),
     "a list": text([ONE, TWO], indent=1).encode(),
     "lines": LINES.encode(),
+    "zstd lines": zstandard.compress(LINES.encode()),
     "gzipped lines": gzip.compress(LINES.encode()),
     "BOM, CRLF and blank lines": LINES.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
     "UTF-16": LINES.encode("utf-16"),
@@ -108,10 +110,7 @@ def test_import_keeps_what_it_can_says_what_it_could_not_and_adds_nothing_twice(
     done = tenant.cli("import", collected, tmp_path / "missing", binary)
 
     assert done.returncode == 1
-    assert done.stdout.splitlines() == [
-        f"{collected}: 2 span(s) added, 0 already known, 1 rejected",
-        f"{binary}: 1 span(s) added, 0 already known",
-    ]
+    assert done.stdout.splitlines() == ["Read 2 files (2 of OTLP).", "Added 3 events; 0 already known."]
     for remark in (
         "line 2: It is not JSON",
         "line 3: 1 span(s) rejected: the span id",
@@ -121,7 +120,7 @@ def test_import_keeps_what_it_can_says_what_it_could_not_and_adds_nothing_twice(
         assert remark in done.stderr
     again = tenant.cli("import", binary, "--json")
     assert again.returncode == 0
-    assert "0 span(s) added, 1 already known" in tenant.cli("import", "-", input=lines[0]).stdout
+    assert "Added 0 events; 1 already known" in tenant.cli("import", "-", input=lines[0]).stdout
     summary = json.loads(again.stdout)
     assert (summary["added"], summary["known"]) == (0, 1)
     assert tenant.usage(position=summary["position"])["spans"] == 3

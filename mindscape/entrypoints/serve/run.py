@@ -30,11 +30,13 @@ def run(settings: Settings, signals: StopSignals, *, with_worker: bool, as_json:
             _start_worker(database_url, running)
 
         from mindscape.entrypoints.serve.api import ApiServer
+        from mindscape.entrypoints.serve.watcher import watching_folders
 
         url, port = local_url(listener), listener.getsockname()[1]
         settings = replace(settings, database_url=database_url, owner_token=token, port=port)
         banner = Banner.of(settings, url, token, is_loopback(listener))
         running.enter_context(home.announce(ServerAddress(url, token, database_url)))
+        running.enter_context(watching_folders(settings))
         api = ApiServer(
             settings, lambda: print(banner.as_json() if as_json else banner.as_text(), flush=True)
         )

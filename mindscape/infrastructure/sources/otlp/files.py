@@ -1,16 +1,16 @@
 """Files of OTLP exports, told apart by content and cut into payloads that a server will take."""
 
-import codecs
-import gzip
 import io
-import zlib
+import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from mindscape.infrastructure.sources.otlp.documents import json_documents
 from mindscape.infrastructure.sources.otlp.splitting import NotTraces, OtherSignal, split_json, split_protobuf
+from mindscape.infrastructure.sources.packing import DAMAGED, unpacked
 
 _UNKNOWN = "This is not an OTLP trace export in protobuf, JSON or JSON lines."
 
@@ -39,11 +39,21 @@ class Note:
     text: str
 
 
+def may_be_otlp(path: Path) -> bool:
+    """A look at its start, which spares reading the whole of a large file of some other kind."""
+    with suppress(*DAMAGED), path.open("rb") as file:
+        start = unpacked(file).read(1 << 16)
+        return (
+            _is_binary(start) or re.search(rb'"resource_?(?:[Ss]pans|[Ll]ogs|[Mm]etrics)"', start) is not None
+        )
+    return True
+
+
 def read_file(path: Path, report: Callable[[int], None]) -> Iterator[Payload | Problem | Note]:
     """`report` is told how many of the file's bytes have been read."""
     taken = skipped = problems = 0
     try:
-        with (Path("/dev/stdin") if str(path) == "-" else path).open("rb") as file:
+        with path.open("rb") as file:
             for item in _items(file):
                 if isinstance(item, OtherSignal):
                     skipped += 1
@@ -51,10 +61,9 @@ def read_file(path: Path, report: Callable[[int], None]) -> Iterator[Payload | P
                 taken += isinstance(item, Payload)
                 problems += isinstance(item, Problem)
                 yield item
-                if file.seekable():
-                    report(file.tell())
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        yield Problem("The gzip data is damaged or cut short; what came before that was read.")
+                report(file.tell())
+    except DAMAGED:
+        yield Problem("Its packed data is damaged or cut short; what came before that was read.")
     except OSError as error:
         yield Problem(f"{error.strerror}.")
     else:
@@ -67,33 +76,19 @@ def read_file(path: Path, report: Callable[[int], None]) -> Iterator[Payload | P
 
 
 def _items(file: io.BufferedReader) -> Iterator[Payload | Problem | OtherSignal]:
-    stream = (
-        io.BufferedReader(gzip.GzipFile(fileobj=file), 1 << 16) if file.peek(2)[:2] == b"\x1f\x8b" else file
-    )
+    stream = unpacked(file)
     start = stream.peek(4096)[:4096]
-    if start.startswith(b"\x28\xb5\x2f\xfd"):
-        yield Problem("It is compressed with zstd. Unpack it first, with `zstd -d`.")
-    elif encoding := _text_encoding(start):
-        yield from _json_items(io.TextIOWrapper(stream, encoding, errors="surrogateescape"))
+    if not _is_binary(start):
+        yield from _json_items(io.TextIOWrapper(stream, "utf-8-sig", errors="surrogateescape"))
     elif start.startswith(b"\n"):
         yield from _protobuf_items(stream.read(), "")
     else:
         yield from _framed_items(stream)
 
 
-def _text_encoding(start: bytes) -> str | None:
-    for mark, encoding in (
-        (codecs.BOM_UTF8, "utf-8-sig"),
-        (codecs.BOM_UTF16_LE, "utf-16"),
-        (codecs.BOM_UTF16_BE, "utf-16"),
-    ):
-        if start.startswith(mark):
-            return encoding
-    if len(start) > 4 and not any(start[1:64:2]):
-        return "utf-16-le"
+def _is_binary(start: bytes) -> bool:
     # Protobuf can open with a line feed and a brace too, but its lengths and tags are control characters.
-    is_binary = start[:1] in b"\n\0" and any(byte < 32 and byte not in b"\t\r\n" for byte in start[:256])
-    return None if is_binary else "utf-8"
+    return start[:1] in b"\n\0" and any(byte < 32 and byte not in b"\t\r\n" for byte in start[:256])
 
 
 def _json_items(text: IO[str]) -> Iterator[Payload | Problem | OtherSignal]:

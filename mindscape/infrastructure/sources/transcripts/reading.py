@@ -43,6 +43,7 @@ class Reader(Protocol):
 @dataclass(frozen=True)
 class Source:
     path: Path
+    line_limit: int
     shared: dict[Any, Any] = field(default_factory=dict)
     """What the readers of one conversation's files leave for each other."""
 

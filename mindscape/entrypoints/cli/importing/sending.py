@@ -1,0 +1,104 @@
+"""Handing what was read to the server."""
+
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import httpx
+import msgspec
+
+from mindscape.domain.errors import Refused
+from mindscape.domain.testimony import Glimpse, Note
+from mindscape.domain.text import storable_value
+from mindscape.entrypoints.cli.client import Client
+from mindscape.entrypoints.cli.importing.summary import Summary
+from mindscape.infrastructure.sources.otlp.files import Payload
+
+_ATTEMPTS = 8
+
+
+class Sender:
+    """One batch is on its way while the next is read. They go in order."""
+
+    def __init__(self, client: Client, summary: Summary) -> None:
+        self._client = client
+        self._summary = summary
+        self._thread = ThreadPoolExecutor(1)
+        self._under_way: Future[httpx.Response] | None = None
+
+    def close(self) -> None:
+        self._thread.shutdown(wait=False)
+
+    def send(self, batch: list[Glimpse | Note]) -> None:
+        try:
+            body = msgspec.json.encode(batch)
+        except UnicodeError:
+            body = msgspec.json.encode(storable_value(msgspec.to_builtins(batch)))
+        self.wait()
+        self._under_way = self._thread.submit(self._post, "/v1/glimpses", body, "application/json")
+
+    def wait(self) -> None:
+        """Returns once all that was sent is committed."""
+        under_way, self._under_way = self._under_way, None
+        if under_way is None:
+            return
+        response, summary = under_way.result(), self._summary
+        if response.status_code == 413:
+            summary.problem(None, f"A line was refused. {self._client.failure(response)}")
+            return
+        if response.status_code != 200 or "added" not in (reply := _json(response)):
+            raise self._client.failure(response)
+        summary.position = reply["position"]
+        summary.added += reply["added"]
+        summary.known += reply["known"]
+        for cause, count in reply["rejected"].items():
+            summary.problem(None, f"{count} line(s) rejected: {cause}.")
+
+    def export(self, path: Path, payload: Payload) -> None:
+        self.wait()
+        response, summary = self._post("/v1/traces", payload.body, payload.content_type), self._summary
+        reply = _otlp_reply(response)
+        if response.status_code == 200 and "Mindscape-Position" in response.headers:
+            summary.position = int(response.headers["Mindscape-Position"])
+            summary.added += int(response.headers["Mindscape-Spans-Added"])
+            summary.known += int(response.headers["Mindscape-Spans-Known"])
+            if partial := reply.get("partialSuccess"):
+                summary.problem(path, payload.about(partial["errorMessage"]))
+        elif "message" not in reply:
+            raise self._client.failure(response)
+        elif response.status_code in (400, 413):
+            summary.problem(path, payload.about(reply["message"]))
+        else:
+            raise Refused(f"{reply['message']} What was imported so far is kept.")
+
+    def _post(self, route: str, body: bytes, content_type: str) -> httpx.Response:
+        for _ in range(_ATTEMPTS):
+            response = self._client.post(route, body, content_type)
+            if response.status_code not in (429, 503):
+                break
+            wait = response.headers.get("Retry-After", "")
+            time.sleep(min(int(wait), 30) if wait.isdecimal() else 1)
+        return response
+
+
+def _json(response: httpx.Response) -> dict[str, Any]:
+    with suppress(ValueError, TypeError):
+        return dict(response.json())
+    return {}
+
+
+def _otlp_reply(response: httpx.Response) -> dict[str, Any]:
+    """In either encoding, as its JSON."""
+    from google.protobuf.json_format import MessageToDict
+    from google.protobuf.message import DecodeError
+    from google.rpc.status_pb2 import Status
+    from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceResponse
+
+    if "protobuf" not in response.headers.get("Content-Type", ""):
+        return _json(response)
+    with suppress(DecodeError):
+        kind = ExportTraceServiceResponse if response.status_code == 200 else Status
+        return MessageToDict(kind.FromString(response.content))
+    return {}

@@ -1,0 +1,69 @@
+"""What an import took, and what it left and why."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import click
+
+from mindscape.entrypoints.cli.terminal import one_line, print_json
+
+_SHOWN = 20
+_KEPT = 10_000
+
+
+@dataclass
+class Summary:
+    files: Counter[str] = field(default_factory=Counter)
+    """How many of each format."""
+    runs: set[str] = field(default_factory=set)
+    added: int = 0
+    known: int = 0
+    position: int | None = None
+    skipped: Counter[str] = field(default_factory=Counter)
+    unknown: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    problem_count: int = 0
+
+    def problem(self, path: Path | None, text: str) -> None:
+        self.problem_count += 1
+        if len(self.problems) < _KEPT:
+            self.problems.append(text if path is None else f"{path}: {text}")
+
+    @property
+    def is_news(self) -> bool:
+        return bool(self.added or self.problems)
+
+    def show(self, as_json: bool, *, briefly: bool = False) -> None:
+        if as_json:
+            print_json(vars(self) | {"runs": sorted(self.runs)})
+            return
+        runs = f" in {_count(len(self.runs), 'run')}" if self.runs else ""
+        if briefly:
+            click.echo(f"Added {_count(self.added, 'event')}{runs}.")
+        else:
+            formats = ", ".join(f"{count:,} of {name}" for name, count in self.files.most_common())
+            click.echo(f"Read {_count(self.files.total(), 'file')}{formats and f' ({formats})'}{runs}.")
+            click.echo(f"Added {_count(self.added, 'event')}; {self.known:,} already known.")
+            if self.skipped:
+                click.echo("Passed over:")
+                for reason, count in self.skipped.most_common():
+                    click.echo(f"{count:>9,}  {reason}")
+            unknown = [
+                f"{path}: Passed over: it is no transcript, Entire log or OTLP export."
+                for path in self.unknown
+            ]
+            _list(unknown + self.notes, len(unknown) + len(self.notes))
+        _list(self.problems, self.problem_count)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _list(remarks: list[str], total: int) -> None:
+    for remark in remarks[:_SHOWN]:
+        click.echo(one_line(remark), err=True)
+    if total > _SHOWN:
+        click.echo(f"… and {total - _SHOWN:,} more; --json lists them.", err=True)

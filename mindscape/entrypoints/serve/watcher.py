@@ -1,0 +1,121 @@
+"""The server's own following of the folders that `connect` named."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from mindscape.application.testimony import record_testimony
+from mindscape.bootstrap import Storage, open_storage
+from mindscape.domain.access import Principal, Role
+from mindscape.domain.errors import Unavailable
+from mindscape.domain.events import SYSTEM
+from mindscape.domain.testimony import Glimpse, Note
+from mindscape.infrastructure.postgres.engines import outages
+from mindscape.infrastructure.sources.transcripts.batches import Batches
+from mindscape.infrastructure.sources.transcripts.tail import Tail, Unread
+from mindscape.infrastructure.sources.transcripts.watching import PACE, Tails, file_key, mark_of
+from mindscape.projections.marks import read_marks, write_marks
+from mindscape.projections.watches import watch_changes
+from mindscape.settings import Settings
+
+_FILES_AT_ONCE = 50
+_WARNINGS_A_FILE = 3
+_RETRY_SECONDS = 2
+
+logger = logging.getLogger(__name__)
+
+
+class _Stopped(Exception):
+    pass
+
+
+@contextmanager
+def watching_folders(settings: Settings) -> Iterator[None]:
+    stop = threading.Event()
+    thread = threading.Thread(target=_run, args=(settings, stop), name="Watching folders", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join(5)
+
+
+def _run(settings: Settings, stop: threading.Event) -> None:
+    assert settings.database_url is not None
+    with open_storage(settings.database_url) as storage:
+        watchers: dict[str, _Watcher] = {}
+        ask_at = 0.0
+        while not stop.wait(PACE):
+            try:
+                with outages():
+                    if time.monotonic() >= ask_at:
+                        ask_at = time.monotonic() + 1
+                        with storage.views.connect() as connection:
+                            changes = watch_changes(connection)
+                        for name, version in changes.items():
+                            if name not in watchers or watchers[name].version != version:
+                                watchers[name] = _Watcher(settings, storage, name, version, stop)
+                    for watcher in watchers.values():
+                        watcher.look()
+            except _Stopped:
+                return
+            except Exception as error:
+                if not isinstance(error, Unavailable):
+                    logger.exception("Following the watched folders failed. Trying again.")
+                # What was read and not recorded is read again.
+                watchers.clear()
+                stop.wait(_RETRY_SECONDS)
+
+
+class _Watcher:
+    def __init__(
+        self, settings: Settings, storage: Storage, name: str, version: int, stop: threading.Event
+    ) -> None:
+        self.version = version
+        self._settings = settings
+        self._storage = storage
+        self._stop = stop
+        self._workspace = storage.workspaces.get(name)
+        watches = self._workspace.watches().folders.values()
+        self._roots = [(Path(watch.path), watch.since_us and watch.since_us * 1000) for watch in watches]
+        with storage.views.connect() as connection:
+            self._tails = Tails(settings.max_line_bytes, read_marks(connection, name))
+
+    def look(self) -> None:
+        changed = self._tails.changed(self._roots)
+        while files := list(islice(changed, _FILES_AT_ONCE)):
+            batches = Batches(self._record)
+            for path, stat in files:
+                self._tails.keep(path, stat, self._read(path, batches))
+            batches.flush()
+            read = {file_key(path): mark_of(stat) for path, stat in files}
+            with self._storage.views.begin() as connection:
+                write_marks(connection, self._workspace.name, read)
+
+    def _read(self, path: Path, batches: Batches) -> Tail | None:
+        tail, warnings = self._tails.tail(path), 0
+        try:
+            for found in tail.advance():
+                if isinstance(found, Glimpse | Note):
+                    batches.add(found)
+                elif isinstance(found, Unread) and (warnings := warnings + 1) <= _WARNINGS_A_FILE:
+                    logger.warning("%r: %s", str(path), found.text)
+        except OSError as error:
+            logger.warning("%r: %s.", str(path), error.strerror)
+            return None
+        return tail
+
+    def _record(self, batch: list[Glimpse | Note]) -> None:
+        if self._stop.is_set():
+            raise _Stopped
+        sender = Principal(SYSTEM, Role.AGENT, self._workspace.name)
+        done = record_testimony(
+            self._workspace, self._storage.rates, batch, sender, self._settings.max_nesting
+        )
+        for cause, count in done.rejected.items():
+            logger.warning("%d line(s) of a watched folder were rejected: %s.", count, cause)
