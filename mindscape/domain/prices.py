@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
+from typing import NamedTuple
 from uuid import UUID
 
 from msgspec import Struct
@@ -31,6 +32,17 @@ def price_tier(tokens: Tokens) -> int:
     return CONTEXT_STEPS[passed - 1] if passed else 0
 
 
+class CostParts(NamedTuple):
+    """A cost by what it paid for. The parts do not overlap."""
+
+    input: Decimal = Decimal(0)
+    cache_read: Decimal = Decimal(0)
+    cache_write: Decimal = Decimal(0)
+    cache_write_1h: Decimal = Decimal(0)
+    output: Decimal = Decimal(0)
+    fees: Decimal = Decimal(0)
+
+
 class Rate(Struct, frozen=True, omit_defaults=True):
     """US dollars per million tokens, for calls whose context exceeds `above`."""
 
@@ -43,17 +55,20 @@ class Rate(Struct, frozen=True, omit_defaults=True):
     above: int = 0
 
     def cost(self, tokens: Tokens, calls: int) -> Decimal:
+        return sum(self.parts(tokens, calls), Decimal(0))
+
+    def parts(self, tokens: Tokens, calls: int) -> CostParts:
         read = self.input if self.cache_read is None else self.cache_read
         write = self.input if self.cache_write is None else self.cache_write
         long_write = write if self.cache_write_1h is None else self.cache_write_1h
-        return (
-            tokens.input * self.input
-            + tokens.output * self.output
-            + tokens.cache_read * read
-            + (tokens.cache_write - tokens.cache_write_1h) * write
-            + tokens.cache_write_1h * long_write
-            + calls * 1000 * (self.thousand_calls or 0)
-        ) / _MILLION
+        return CostParts(
+            tokens.input * self.input / _MILLION,
+            tokens.cache_read * read / _MILLION,
+            (tokens.cache_write - tokens.cache_write_1h) * write / _MILLION,
+            tokens.cache_write_1h * long_write / _MILLION,
+            tokens.output * self.output / _MILLION,
+            calls * 1000 * (self.thousand_calls or 0) / _MILLION,
+        )
 
 
 class Tariff(Struct, frozen=True, omit_defaults=True):

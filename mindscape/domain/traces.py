@@ -35,4 +35,6 @@ class Criteria:
     text: str | None = None
     environment: str | None = None
     user_key: str | None = None
+    project_keys: tuple[str, ...] | None = None
+    branch_keys: tuple[str, ...] | None = None
     attributes: tuple[tuple[str, str | None], ...] = ()

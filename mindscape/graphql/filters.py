@@ -58,6 +58,8 @@ class TraceFilter:
     )
     environment: str | None = described("OTLP's deployment.environment.name.", default=None)
     user: str | None = described("The end user's id.", default=None)
+    project: str | None = described("A project's whole path, or its folder's name.", default=None)
+    branch: str | None = described("A git branch's name.", default=None)
     attributes: list[AttributeFilter] | None = described(f"Up to {_MOST_ATTRIBUTES}.", default=None)
 
 
@@ -88,5 +90,7 @@ async def criteria_of(view: View, filter: TraceFilter | None) -> Criteria:
         text=text,
         environment=filter.environment,
         user_key=None if filter.user is None else user_key(await workspace_key(view.snapshot), filter.user),
+        project_keys=None if filter.project is None else (await view.places()).of_project(filter.project),
+        branch_keys=None if filter.branch is None else (await view.places()).of_branch(filter.branch),
         attributes=tuple((each.key, each.value) for each in filter.attributes or ()),
     )

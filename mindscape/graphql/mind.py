@@ -11,6 +11,7 @@ from mindscape.domain.access import Right
 from mindscape.domain.instants import FOREVER, from_micros, to_micros
 from mindscape.graphql.caller import caller_of
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
+from mindscape.graphql.cost import CostReads
 from mindscape.graphql.describing import argument, object_type, resolver
 from mindscape.graphql.events import Event, Topics, event_type
 from mindscape.graphql.filters import criteria_of, micros
@@ -19,7 +20,14 @@ from mindscape.graphql.prices import Price, price_types
 from mindscape.graphql.runs import Filter, Run, run_connection, run_type
 from mindscape.graphql.scalars import BigInt
 from mindscape.graphql.traces import Trace, trace_connection, trace_type
-from mindscape.graphql.usage import Usage, UsageGroup, checked_time_zone, usage_groups_type, usage_type
+from mindscape.graphql.usage import (
+    TimeZone,
+    Usage,
+    UsageGroup,
+    checked_time_zone,
+    usage_groups_type,
+    usage_type,
+)
 from mindscape.graphql.view import View
 from mindscape.projections.events import event_count, event_page
 from mindscape.projections.traces.rollups import Selection
@@ -42,7 +50,7 @@ def _selection(service: str | None, since: datetime | None, until: datetime | No
 
 
 @object_type
-class Mind(OrganismReads):
+class Mind(CostReads, OrganismReads):
     """A workspace as of one instant and one position: as if rebuilt from only the events within both."""
 
     @resolver
@@ -84,7 +92,7 @@ class Mind(OrganismReads):
     async def usage_by(
         self,
         by: Annotated[Grouping, argument("What to group by.")],
-        time_zone: Annotated[str, argument("Whose days are meant, such as `Europe/Lisbon`.")] = "UTC",
+        time_zone: TimeZone = "UTC",
         service: Service = None,
         run_id: RunId = None,
         trace_id: TraceId = None,

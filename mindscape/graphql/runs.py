@@ -9,11 +9,13 @@ from mindscape.domain.traces import Criteria, TraceStatus
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
 from mindscape.graphql.describing import argument, described, object_type, resolver
 from mindscape.graphql.filters import TraceFilter, criteria_of
-from mindscape.graphql.traces import Trace, timing, trace_connection, trace_type
+from mindscape.graphql.notes import Kinds, Note, note_connection
+from mindscape.graphql.traces import Trace, timing, trace_connection, trace_title, trace_type
 from mindscape.graphql.usage import Usage, usage_type
 from mindscape.graphql.view import View
 from mindscape.projections.paging import Window
 from mindscape.projections.snapshot import AnyRow
+from mindscape.projections.traces.details import Changes, joined
 from mindscape.projections.traces.runs import run_count, run_page
 
 Filter = Annotated[TraceFilter | None, argument("Only those that match.")]
@@ -42,6 +44,44 @@ class Run:
         return trace_type(self.view, summary)
 
     @resolver
+    async def title(self) -> str:
+        """The latest title that it was given, or else the start of its first prompt."""
+        return await run_title(self.view, self.id)
+
+    @resolver
+    async def project(self) -> str | None:
+        """The folder that a coding agent began in."""
+        return (await self.view.run_headings.load(self.id)).project
+
+    @resolver
+    async def branch(self) -> str | None:
+        """The git branch that it began on."""
+        return (await self.view.run_headings.load(self.id)).branch
+
+    @resolver
+    async def files(self) -> list[str]:
+        """The files that it wrote to, in the order of their first change."""
+        return (await run_changes(self.view, self.id)).files
+
+    @resolver
+    async def commits(self) -> list[str]:
+        """The commits that it made, oldest first."""
+        return (await run_changes(self.view, self.id)).commits
+
+    @resolver
+    async def notes(
+        self,
+        kinds: Kinds = None,
+        first: First = None,
+        after: After = None,
+        last: Last = None,
+        before: Before = None,
+    ) -> Connection[Note]:
+        """What was said about it, oldest first."""
+        chosen = window(self.view.settings, first, after, last, before)
+        return note_connection(self.view, await self.view.run_notes.load(self.id), kinds, chosen)
+
+    @resolver
     async def usage(self) -> Usage:
         """Its totals."""
         return usage_type(await self.view.run_usage.load(self.id))
@@ -60,6 +100,18 @@ class Run:
         return await trace_connection(
             self.view, criteria, window(self.view.settings, first, after, last, before)
         )
+
+
+async def run_title(view: View, id: str) -> str:
+    if title := (await view.run_headings.load(id)).title:
+        return title
+    first = await view.traces.load((await view.run_traces.load(id))[0].trace_id)
+    assert first is not None
+    return await trace_title(view, first)
+
+
+async def run_changes(view: View, id: str) -> Changes:
+    return joined(await view.trace_changes.load_many(row.trace_id for row in await view.run_traces.load(id)))
 
 
 def run_type(view: View, summary: AnyRow) -> Run:

@@ -5,10 +5,11 @@ from typing import Annotated, Any
 import strawberry
 
 from mindscape.domain.instants import from_micros
-from mindscape.domain.spans import SpanLabel
+from mindscape.domain.spans import SpanKind, SpanLabel
 from mindscape.domain.traces import Criteria, TraceStatus
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
 from mindscape.graphql.describing import argument, described, object_type, resolver
+from mindscape.graphql.notes import Kinds, Note, note_connection
 from mindscape.graphql.spans import Span, span_types
 from mindscape.graphql.usage import Usage, usage_type
 from mindscape.graphql.view import View
@@ -60,9 +61,8 @@ class Trace:
 
     @resolver
     async def input_preview(self) -> str | None:
-        """The start of what its first model call was asked, or else of its lead span's input."""
-        labels = await self._labels(self.summary.first_call, self.summary.lead)
-        return next((label.input for label in labels if label.input), None)
+        """The start of its prompt; else of what its first model call was asked, or of its lead's input."""
+        return await opening_words(self.view, self.summary)
 
     @resolver
     async def output_preview(self) -> str | None:
@@ -71,6 +71,29 @@ class Trace:
             self.summary.last_call, self.summary.lead if self.summary.lead_ended else None
         )
         return next((label.output for label in labels if label.output), None)
+
+    @resolver
+    async def files(self) -> list[str]:
+        """The files that it wrote to, in the order of their first change."""
+        return (await self.view.trace_changes.load(self.id)).files
+
+    @resolver
+    async def commits(self) -> list[str]:
+        """The commits that it made, oldest first."""
+        return (await self.view.trace_changes.load(self.id)).commits
+
+    @resolver
+    async def notes(
+        self,
+        kinds: Kinds = None,
+        first: First = None,
+        after: After = None,
+        last: Last = None,
+        before: Before = None,
+    ) -> Connection[Note]:
+        """What was said about it or its spans, oldest first."""
+        chosen = window(self.view.settings, first, after, last, before)
+        return note_connection(self.view, await self.view.trace_notes.load(self.id), kinds, chosen)
 
     @resolver
     async def incomplete(self) -> bool:
@@ -99,6 +122,18 @@ class Trace:
         wanted = id.lower()
         rows = [row for row in await self.view.waterfalls.load(self.id) if row.span.span_id == wanted]
         return next(iter(await span_types(self.view, rows, self.summary)), None)
+
+
+async def opening_words(view: View, summary: AnyRow) -> str | None:
+    spans = [summary.first_call, summary.lead]
+    if summary.lead_kind in (SpanKind.PROMPT, SpanKind.COMMAND):
+        spans.reverse()
+    labels = await view.labels.load_many(tuple(parts) for parts in spans if parts is not None)
+    return next((label.input for label in labels if label.input), None)
+
+
+async def trace_title(view: View, summary: AnyRow) -> str:
+    return await opening_words(view, summary) or (await view.labels.load(tuple(summary.lead))).name
 
 
 def timing(summary: AnyRow) -> dict[str, Any]:

@@ -1,12 +1,17 @@
 from dataclasses import replace
 from decimal import Decimal
+from typing import Annotated
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import strawberry
 
 from mindscape.domain import usage as domain
 from mindscape.domain.errors import Refused
-from mindscape.graphql.describing import describe_enum, described, object_type
+from mindscape.graphql.describing import argument, describe_enum, described, object_type, resolver
 from mindscape.graphql.scalars import BigInt
 from mindscape.projections.traces.usage import Grouping
+
+TimeZone = Annotated[str, argument("Whose days are meant, such as `Europe/Lisbon`.")]
 
 describe_enum(
     Grouping,
@@ -18,6 +23,18 @@ describe_enum(
     DAY="The day on which each span began, as YYYY-MM-DD.",
     SERVICE="OTLP's service.name.",
 )
+
+
+@object_type
+class CostParts:
+    """A cost at list prices, in US dollars, by what it paid for. The parts add up to the whole."""
+
+    input: Decimal = described("Uncached input.")
+    cache_read: Decimal = described("Input read from the prompt cache.")
+    cache_write: Decimal = described("Input written to the cache, but not for an hour.")
+    cache_write_one_hour: Decimal = described("Input written to the cache for an hour, at its own rate.")
+    output: Decimal = described("Output, reasoning included.")
+    fees: Decimal = described("What some providers charge for each call.")
 
 
 @object_type
@@ -34,12 +51,22 @@ class Usage:
     input_tokens: BigInt = described("Uncached only: the three input buckets do not overlap.")
     cache_read_tokens: BigInt = described("Input read from the prompt cache.")
     cache_write_tokens: BigInt = described("Input written to the prompt cache.")
+    cache_write_one_hour_tokens: BigInt = described("The part of that which was written for an hour.")
     output_tokens: BigInt = described("Reasoning included.")
     reasoning_tokens: BigInt = described("The part of the output that was reasoning.")
-    cost_usd: Decimal | None = described("Of the priced calls; null when there are calls and none is priced.")
+    cost_usd: Decimal | None = described(
+        "Of the priced calls, at list prices: not a subscription's bill. "
+        "Null when there are calls and none is priced."
+    )
     unpriced_calls: BigInt = described(
         "Calls whose model has no rate, or that succeeded and report no tokens."
     )
+    parts: strawberry.Private[tuple[Decimal, ...]]
+
+    @resolver
+    def cost_parts(self) -> CostParts:
+        """What `costUsd` is made of."""
+        return CostParts(**dict(zip(CostParts.__annotations__, self.parts, strict=True)))
 
 
 @object_type
@@ -50,8 +77,11 @@ class UsageGroup:
     usage: Usage = described("Its totals.")
 
 
+_TOTALS = [name for name in Usage.__annotations__ if hasattr(domain.Usage, name)]
+
+
 def usage_type(totals: domain.Usage) -> Usage:
-    return Usage(**{name: getattr(totals, name) for name in Usage.__annotations__})
+    return Usage(**{name: getattr(totals, name) for name in _TOTALS})
 
 
 def usage_groups_type(by: Grouping, groups: dict[str | None, domain.Usage]) -> list[UsageGroup]:

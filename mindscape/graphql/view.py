@@ -1,8 +1,9 @@
 """One snapshot with its loaders. Nothing loaded outlives it, so each message of a socket starts afresh."""
 
-from collections.abc import Awaitable, Callable, Sequence
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from functools import cached_property, partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from strawberry.dataloader import DataLoader
 
@@ -11,10 +12,12 @@ from mindscape.domain.spans import SpanBody, SpanLabel, SpanObserved
 from mindscape.domain.usage import Usage
 from mindscape.domain.waterfall import Row, waterfall
 from mindscape.projections.events import bodies_at
+from mindscape.projections.notes import notes_of_runs, notes_of_traces
 from mindscape.projections.prices import price_book
 from mindscape.projections.snapshot import AnyRow, Snapshot
-from mindscape.projections.traces import content, runs, summaries, usage
+from mindscape.projections.traces import content, details, runs, summaries, usage
 from mindscape.projections.traces.content import Parts
+from mindscape.projections.traces.places import Places, known_places
 from mindscape.settings import Settings
 
 K = TypeVar("K")
@@ -25,19 +28,23 @@ class View:
     def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
         self.snapshot = snapshot
         self.settings = settings
+        self._begun: dict[Hashable, asyncio.Future[Any]] = {}
+
+    async def once(self, key: Hashable, load: Callable[[], Awaitable[V]]) -> V:
+        """What several fields need is read for the first that asks."""
+        if key not in self._begun:
+            self._begun[key] = asyncio.ensure_future(load())
+        found: V = await self._begun[key]
+        return found
 
     def _loader(self, load: Callable[[Snapshot, Sequence[K]], Awaitable[Sequence[V]]]) -> DataLoader[K, V]:
         return DataLoader(partial(load, self.snapshot))
 
-    @cached_property
-    def _prices(self) -> DataLoader[None, PriceBook]:
-        async def load(_: Sequence[None]) -> list[PriceBook]:
-            return [await price_book(self.snapshot)]
-
-        return DataLoader(load)
-
     async def prices(self) -> PriceBook:
-        return await self._prices.load(None)
+        return await self.once("prices", partial(price_book, self.snapshot))
+
+    async def places(self) -> Places:
+        return await self.once("places", partial(known_places, self.snapshot))
 
     @cached_property
     def traces(self) -> DataLoader[str, AnyRow | None]:
@@ -46,6 +53,26 @@ class View:
     @cached_property
     def runs(self) -> DataLoader[str, AnyRow | None]:
         return self._loader(runs.run_summaries)
+
+    @cached_property
+    def run_traces(self) -> DataLoader[str, list[AnyRow]]:
+        return self._loader(runs.traces_of_runs)
+
+    @cached_property
+    def run_headings(self) -> DataLoader[str, details.Heading]:
+        return self._loader(details.run_headings)
+
+    @cached_property
+    def trace_changes(self) -> DataLoader[str, details.Changes]:
+        return self._loader(details.trace_changes)
+
+    @cached_property
+    def run_notes(self) -> DataLoader[str, list[AnyRow]]:
+        return self._loader(notes_of_runs)
+
+    @cached_property
+    def trace_notes(self) -> DataLoader[str, list[AnyRow]]:
+        return self._loader(notes_of_traces)
 
     @cached_property
     def labels(self) -> DataLoader[Parts, SpanLabel]:

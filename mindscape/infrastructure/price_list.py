@@ -69,6 +69,8 @@ def _find(provider: str | None, model: str) -> "ModelInfo | None":
         attempts += [(prefix, rest), (vendor, rest)]
     # Senders name the SDK as often as the vendor, so the model's own name has the last word.
     attempts += [(None, model), ("openai", model)]
+    if "anthropic.claude" in model:
+        attempts.append(("aws", model))
     for provider_id, name in attempts:
         try:
             return get_snapshot().find_provider_model(name, None, provider_id, None)[1]

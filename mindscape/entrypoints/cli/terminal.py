@@ -1,11 +1,16 @@
 """Options and output that the commands share."""
 
 import json
+import os
+import shutil
 import sys
+import textwrap
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
+from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 import click
 
@@ -32,6 +37,26 @@ class Instant(click.ParamType):  # type: ignore[type-arg]
             )
 
 
+def local_time_zone(given: str | None = None) -> ZoneInfo:
+    """The zone of that name, or else this machine's. It has a name, which a server can be told."""
+    unknown = (ZoneInfoNotFoundError, ValueError, OSError)
+    if given is not None:
+        try:
+            return ZoneInfo(given)
+        except unknown:
+            raise click.UsageError(f"{given!r} is not a time zone such as Europe/Lisbon or UTC.") from None
+    setting = os.environ.get("TZ", "").removeprefix(":") or "/etc/localtime"
+    with suppress(*unknown):
+        path = str(Path(setting).resolve()) if setting.startswith("/") else setting
+        return ZoneInfo(path.rpartition("/zoneinfo/")[2])
+    # The setting is a rule or a copied file, so any zone that keeps the same time this year will do.
+    months = [datetime.now().astimezone().replace(month=month, day=15) for month in range(1, 13)]
+    offsets = [month.astimezone().utcoffset() for month in months]
+    zones = map(ZoneInfo, ["UTC", *sorted(available_timezones())])
+    alike = (zone for zone in zones if [month.astimezone(zone).utcoffset() for month in months] == offsets)
+    return next(alike, ZoneInfo("UTC"))
+
+
 def one_line(text: str) -> str:
     """Recorded text may hold line breaks and escape sequences, which must not reach a terminal as such."""
     return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
@@ -50,6 +75,24 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         click.echo("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
+
+
+def print_fitted(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """After an empty line: figures aligned to the right, then a text that is cut at a terminal's edge."""
+    from rich.cells import cell_len, set_cell_size
+
+    lines = [[one_line(cell) for cell in row] for row in (headings, *rows)]
+    widths = [max(8, *map(len, column)) for column in zip(*lines, strict=True)][:-1]
+    room = max(20, shutil.get_terminal_size((1000, 0)).columns - sum(widths) - 2 * len(widths))
+    click.echo()
+    for index, (*figures, text) in enumerate(lines):
+        cells = [cell.rjust(width) for cell, width in zip(figures, widths, strict=True)]
+        cells.append(text if cell_len(text) <= room else f"{set_cell_size(text, room - 1)}…")
+        click.secho("  ".join(cells), bold=index == 0 or None)
+
+
+def print_wrapped(text: str) -> None:
+    click.echo(textwrap.fill(text, shutil.get_terminal_size((1000, 0)).columns, break_on_hyphens=False))
 
 
 @contextmanager

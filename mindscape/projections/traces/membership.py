@@ -68,6 +68,12 @@ def names_run(snapshot: Snapshot, naming: FromClause) -> ColumnElement[bool]:
     return and_(begun(snapshot, naming), ~earlier, _has_spans(snapshot, trace_id))
 
 
+def run_of(snapshot: Snapshot, trace_id: ColumnElement[Any]) -> ColumnElement[Any]:
+    naming = namings.alias()
+    named = select(naming.c.run_id).where(begun(snapshot, naming), naming.c.trace_id == trace_id)
+    return named.order_by(naming.c.start_ns, naming.c.tie).limit(1).correlate_except(naming).scalar_subquery()
+
+
 def select_namings(snapshot: Snapshot, run_id: ColumnElement[Any]) -> FromClause:
     """The traces of one run. A subagent that has traces of its own can be asked for like a run."""
     found = []

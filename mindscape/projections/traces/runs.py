@@ -1,6 +1,6 @@
 """Runs: the traces that share a conversation id, the one with the latest trace first."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from sqlalchemy import BigInteger, ColumnElement, FromClause, Select, and_, cast, func, select, true, tuple_
@@ -10,7 +10,7 @@ from mindscape.domain.traces import Criteria
 from mindscape.projections.log import each
 from mindscape.projections.paging import Page, Window
 from mindscape.projections.snapshot import AnyRow, Snapshot
-from mindscape.projections.traces.membership import any_row, names_run, select_namings
+from mindscape.projections.traces.membership import any_row, names_run, run_of, select_members, select_namings
 from mindscape.projections.traces.search import has_spans, in_period, of_duration
 from mindscape.projections.traces.summaries import figures
 from mindscape.projections.traces.tables import NAME, namings
@@ -75,6 +75,21 @@ async def run_count(snapshot: Snapshot, criteria: Criteria) -> int:
         select(func.count()).select_from(_select(snapshot, criteria).subquery()), NAME
     )
     return int(count)
+
+
+async def traces_of_runs(snapshot: Snapshot, ids: Sequence[str]) -> list[list[AnyRow]]:
+    """Oldest first, each with its `trace_id` and `named_ns`."""
+    statement = select_members(snapshot, each(set(ids))).order_by("named_ns", "trace_id")
+    found: dict[str, list[AnyRow]] = {id: [] for id in ids}
+    for row in await snapshot.rows(statement, NAME):
+        found[row.run_id].append(row)
+    return [found[id] for id in ids]
+
+
+async def runs_of_traces(snapshot: Snapshot, ids: Collection[str]) -> dict[str, str | None]:
+    wanted = each(ids)
+    rows = await snapshot.rows(select(wanted.c.key, run_of(snapshot, wanted.c.key).label("run_id")), NAME)
+    return {row.key: row.run_id for row in rows}
 
 
 async def run_summaries(snapshot: Snapshot, ids: Sequence[str]) -> list[AnyRow | None]:

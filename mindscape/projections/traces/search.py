@@ -21,7 +21,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
 
 from mindscape.domain.traces import Criteria
-from mindscape.projections.log import content
+from mindscape.projections.log import among, content
 from mindscape.projections.snapshot import Snapshot, nanos
 from mindscape.projections.traces.membership import any_row, parts_of, within
 from mindscape.projections.traces.tables import spans
@@ -60,6 +60,9 @@ def _span_conditions(
     for name in ("service", "model", "tool", "environment", "user_key"):
         if (value := getattr(criteria, name)) is not None:
             yield span.c[name] == value
+    for name, keys in (("project_key", criteria.project_keys), ("branch_key", criteria.branch_keys)):
+        if keys is not None:
+            yield among(span.c[name], keys)
     if criteria.agent is not None:
         yield or_(span.c.agent == criteria.agent, span.c.service == criteria.agent)
 

@@ -21,8 +21,8 @@ from mindscape.domain.spans import Outcome, SpanKind
 from mindscape.domain.traces import PATIENCE, TraceStatus
 from mindscape.projections.log import each
 from mindscape.projections.snapshot import AnyRow, Snapshot, nanos
-from mindscape.projections.traces.membership import begun, opens_trace, parts_of, within
-from mindscape.projections.traces.tables import NAME, namings, openings, spans
+from mindscape.projections.traces.membership import opens_trace, parts_of, run_of, within
+from mindscape.projections.traces.tables import NAME, openings, spans
 
 
 def figures(snapshot: Snapshot, trace_id: ColumnElement[Any]) -> FromClause:
@@ -76,7 +76,12 @@ async def trace_summaries(snapshot: Snapshot, ids: Sequence[str]) -> list[AnyRow
 
     summary = figures(snapshot, wanted.c.key)
     lead = (
-        select(parts.label("lead"), s.service, (s.end_ns <= snapshot.cut_ns).label("lead_ended"))
+        select(
+            parts.label("lead"),
+            s.kind.label("lead_kind"),
+            s.service,
+            (s.end_ns <= snapshot.cut_ns).label("lead_ended"),
+        )
         .where(own)
         .order_by(s.parent_id.is_not(None), *by_start)
         .limit(1)
@@ -84,14 +89,12 @@ async def trace_summaries(snapshot: Snapshot, ids: Sequence[str]) -> list[AnyRow
     )
     is_call = s.kind == SpanKind.LLM.value
     last_call = select(parts).where(own, is_call, s.end_ns <= snapshot.cut_ns)
-    n = namings.c
-    named = select(n.run_id).where(begun(snapshot, namings), n.trace_id == wanted.c.key)
     statement = select(
         wanted.c.key.label("id"),
         summary,
         lead,
         first(s.agent, s.agent.is_not(None)).label("agent"),
-        named.order_by(n.start_ns, n.tie).limit(1).scalar_subquery().label("run_id"),
+        run_of(snapshot, wanted.c.key).label("run_id"),
         first(s.environment, s.environment.is_not(None)).label("environment"),
         first(parts, s.user_key.is_not(None)).label("first_with_user"),
         first(parts, s.project_key.is_not(None)).label("first_with_project"),
@@ -118,7 +121,7 @@ async def spans_of_traces(snapshot: Snapshot, ids: Sequence[str]) -> list[list[A
     """Only what orders a waterfall; the rest of each span on a page is read from its event."""
     wanted, s = each(ids), spans.c
     parts = parts_of(spans).label("parts")
-    columns = select(s.trace_id, parts, s.span_id, s.parent_id, s.start_ns, s.service, s.agent)
+    columns = select(s.trace_id, parts, s.span_id, s.parent_id, s.start_ns, s.service, s.agent, s.kind)
     own = columns.where(within(snapshot, spans, wanted.c.key)).offset(0).lateral()
     found: dict[str, list[AnyRow]] = {id: [] for id in ids}
     for row in await snapshot.rows(select(own).select_from(wanted.join(own, true())), NAME):

@@ -6,6 +6,9 @@ NAME = "traces"
 
 COUNTS = ("spans", "prompts", "llm_calls", "tool_calls", "errors")
 TOKENS = ("input", "cache_read", "cache_write", "output", "cache_write_1h", "reasoning")
+LARGE_RESULT = 4000
+"""Bytes. A smaller result of a tool is never ranked."""
+
 DIMENSIONS = ("service", "project_key", "branch_key", "agent", "provider", "model", "tool")
 
 metadata = MetaData()
@@ -57,6 +60,19 @@ spans = fact_table(
         postgresql_where=text("call IS NOT NULL"),
     ),
     Index("open_spans", "workspace", "start_ns", postgresql_where=text("outcome = 'running'")),
+    Index("spans_by_tool", "workspace", "tool", "start_ns", postgresql_where=text("tool IS NOT NULL")),
+    Index(
+        "milestone_spans",
+        "workspace",
+        "start_ns",
+        postgresql_where=text("parent_id IS NULL OR kind = 'milestone'"),
+    ),
+    Index(
+        "notable_spans",
+        "workspace",
+        "trace_id",
+        postgresql_where=text(f"changes OR kind = 'compaction' OR result_bytes >= {LARGE_RESULT}"),
+    ),
 )
 
 # Finds the glimpses that a new one is tied to: each under its call, and a call's first under an alias.

@@ -46,7 +46,7 @@ class Grouping(StrEnum):
     SERVICE = "service"
 
 
-def _key_of(grouping: Grouping | None, time_zone: str) -> KeyOf:
+def key_for(grouping: Grouping | None, time_zone: str) -> KeyOf:
     def key(source: Subquery) -> ColumnElement[Any]:
         match grouping:
             case None:
@@ -77,22 +77,22 @@ async def usage_groups(
         members = select_members(snapshot, each([run_id]))
         if trace_id is not None:
             members = members.where(members.selected_columns.trace_id == trace_id)
-        source = _of_traces(snapshot, selection, members.subquery(), "trace_id")
+        source = shares_of(snapshot, selection, members.subquery(), "trace_id")
     elif trace_id is not None:
-        source = _of_traces(snapshot, selection, each([trace_id]), "key")
+        source = shares_of(snapshot, selection, each([trace_id]), "key")
     else:
         source = rolled_up(snapshot, replace(selection, own_processes=selection.service is not None))
-    return await _total(snapshot, prices, source, _key_of(by, time_zone))
+    return await total(snapshot, prices, source, key_for(by, time_zone))
 
 
 async def usage_of_traces(snapshot: Snapshot, prices: PriceBook, ids: Collection[str]) -> dict[str, Usage]:
-    source = _of_traces(snapshot, Selection(), each(ids), "key")
-    return await _total(snapshot, prices, source, lambda source: source.c.key)
+    source = shares_of(snapshot, Selection(), each(ids), "key")
+    return await total(snapshot, prices, source, lambda source: source.c.key)
 
 
 async def usage_of_runs(snapshot: Snapshot, prices: PriceBook, ids: Collection[str]) -> dict[str, Usage]:
-    source = _of_traces(snapshot, Selection(), select_members(snapshot, each(ids)).subquery(), "trace_id")
-    return await _total(snapshot, prices, source, lambda source: source.c.run_id)
+    source = shares_of(snapshot, Selection(), select_members(snapshot, each(ids)).subquery(), "trace_id")
+    return await total(snapshot, prices, source, lambda source: source.c.run_id)
 
 
 async def usage_of_spans(
@@ -102,23 +102,27 @@ async def usage_of_spans(
     s, keys = shares.c, [(trace_id, as_number(span_id)) for trace_id, span_id in spans]
     chosen = select_shares(snapshot, Selection()).add_columns(func.concat(s.trace_id, s.span).label("key"))
     chosen = chosen.where(among(s.trace_id, {id for id, _ in keys}), among(s.span, {id for _, id in keys}))
-    found = await _total(snapshot, prices, chosen.subquery(), lambda source: source.c.key)
+    found = await total(snapshot, prices, chosen.subquery(), lambda source: source.c.key)
     return [found.get(f"{trace_id}{number}") or Usage() for trace_id, number in keys]
 
 
-def _of_traces(snapshot: Snapshot, selection: Selection, traces: FromClause, column: str) -> Subquery:
-    own = select_shares(snapshot, selection).where(shares.c.trace_id == traces.c[column]).offset(0).lateral()
+def shares_of(snapshot: Snapshot, selection: Selection, traces: FromClause, column: str) -> Subquery:
+    """The shares of the traces whose ids are in a column, beside that table's other columns."""
+    chosen = select_shares(snapshot, selection).add_columns(shares.c.span, shares.c.start_us)
+    own = chosen.where(shares.c.trace_id == traces.c[column]).offset(0).lateral()
     return select(traces, own).select_from(traces.join(own, true())).subquery()
 
 
-async def _total(snapshot: Snapshot, prices: PriceBook, source: Subquery, key_of: KeyOf) -> dict[Any, Usage]:
+async def total(snapshot: Snapshot, prices: PriceBook, source: Subquery, *keys_of: KeyOf) -> dict[Any, Usage]:
+    """By one key, or by a tuple of several."""
     c = source.c
     # Calls are summed as far as one rate is sure to apply to them all.
     period = func.width_bucket(c.slot_us, literal(prices.changes, ARRAY(BigInteger)))
     time_of_day = case(
         (among(func.lower(c.model, type_=c.model.type), prices.hourly_models), c.slot_us % DAY)
     )
-    keys = (key_of(source).label("grouped"), period.label("period"), time_of_day.label("time_of_day"))
+    keys = [key_of(source).label(f"key_{index}") for index, key_of in enumerate(keys_of)]
+    keys += [period.label("period"), time_of_day.label("time_of_day")]
     statement = select(
         *keys,
         c.provider,
@@ -126,10 +130,10 @@ async def _total(snapshot: Snapshot, prices: PriceBook, source: Subquery, key_of
         c.tier,
         func.min(c.slot_us).label("slot_us"),
         *(cast(func.sum(c[name]), BigInteger).label(name) for name in COUNTS + TOKENS),
-    ).group_by("grouped", "period", "time_of_day", c.provider, c.model, c.tier)
+    ).group_by(*(key.name for key in keys), c.provider, c.model, c.tier)
     totals: dict[Any, Usage] = defaultdict(Usage)
     for row in await snapshot.rows(statement, NAME):
-        usage = totals[row.grouped]
+        usage = totals[row[0] if len(keys_of) == 1 else row[: len(keys_of)]]
         usage.spans += row.spans
         usage.prompts += row.prompts
         usage.tool_calls += row.tool_calls
@@ -142,7 +146,8 @@ async def _total(snapshot: Snapshot, prices: PriceBook, source: Subquery, key_of
             )
             usage.add_calls(row.llm_calls, Tokens(*row[-len(TOKENS) :]), rate)
     # A group whose shares were all withdrawn was never there.
-    return {key: usage for key, usage in totals.items() if usage != Usage()}
+    nothing = Usage()
+    return {key: usage for key, usage in totals.items() if usage != nothing}
 
 
 def metered_models(connection: Connection, workspace: str, projected: int) -> set[tuple[str | None, str]]:
