@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from hashlib import sha256
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 import msgspec
@@ -59,7 +59,8 @@ class Part(NamedTuple):
 
 
 def _rank(part: Part) -> tuple[int, bool, int]:
-    return -part.glimpse.witness, part.glimpse.copy, part.position
+    position, glimpse = part
+    return -glimpse.witness, glimpse.copy, position
 
 
 def gather(parts: Iterable[Part]) -> dict[str, list[Part]]:
@@ -107,6 +108,9 @@ _FILLED = (
     *("project_key", "branch_key", "result_bytes"),
 )
 _filled = attrgetter(*_FILLED)
+_end = attrgetter("end_ns")
+_telling = attrgetter("witness", "run_id", "thread")
+"""The same for the parts that one witness gave in one file."""
 
 
 def merge(spans: Sequence[SpanObserved]) -> SpanObserved:
@@ -114,17 +118,16 @@ def merge(spans: Sequence[SpanObserved]) -> SpanObserved:
     lead = spans[0]
     if len(spans) == 1:
         return lead
-    start = min(spans[index].start_ns for index in _told_with(spans, 0))
-    ends = [index for index, span in enumerate(spans) if span.outcome is not Outcome.RUNNING]
-    last = lead
-    if ends:
-        told = set(_told_with(spans, ends[0])).intersection(ends)
-        last = max((spans[index] for index in sorted(told)), key=lambda span: span.end_ns)
+    start = min([span.start_ns for span in spans if _telling(span) == _telling(lead)])
+    ends = [span for span in spans if span.outcome is not Outcome.RUNNING]
+    last = max([span for span in ends if _telling(span) == _telling(ends[0])], key=_end, default=lead)
     filled: dict[str, Any] = {}
+    own = _filled(lead)
     for span in spans[1:]:
-        for name, value, own in zip(_FILLED, _filled(span), _filled(lead), strict=True):
-            if own is None and value is not None:
-                filled.setdefault(name, value)
+        if (other := _filled(span)) != own:
+            for name, value, known in zip(_FILLED, other, own, strict=True):
+                if known is None and value is not None:
+                    filled.setdefault(name, value)
     metered = [msgspec.structs.astuple(span.tokens) for span in spans if span.tokens is not None]
     return msgspec.structs.replace(
         lead,
@@ -136,12 +139,6 @@ def merge(spans: Sequence[SpanObserved]) -> SpanObserved:
         changes=any(span.changes for span in spans),
         **filled,
     )
-
-
-def _told_with(spans: Sequence[SpanObserved], index: int) -> list[int]:
-    """The parts that come from the same telling as one of them: one witness, in one file."""
-    tellings = [(getattr(span, "witness", None), span.run_id, span.thread) for span in spans]
-    return [each for each, telling in enumerate(tellings) if telling == tellings[index]]
 
 
 def merge_labels(labels: Sequence[SpanLabel]) -> SpanLabel:
@@ -163,10 +160,13 @@ def merge_bodies(spans: Sequence[SpanObserved], bodies: Sequence[SpanBody]) -> S
     attributes = {key: value for body in reversed(bodies) for key, value in body.attributes.items()}
     for key in (OUTPUT, THINKING):
         if key in attributes:
-            first = next(index for index, body in enumerate(bodies) if key in body.attributes)
-            told = sorted(_told_with(spans, first), key=lambda index: spans[index].end_ns)
-            pieces = (bodies[index].attributes.get(key) for index in told)
-            attributes[key] = "\n\n".join(dict.fromkeys(str(piece) for piece in pieces if piece))
+            pieces = [
+                (s, b.attributes[key]) for s, b in zip(spans, bodies, strict=True) if key in b.attributes
+            ]
+            told = [
+                (span.end_ns, str(text)) for span, text in pieces if _telling(span) == _telling(pieces[0][0])
+            ]
+            attributes[key] = "\n\n".join(dict.fromkeys(text for _, text in sorted(told, key=itemgetter(0))))
     return SpanBody(
         next((body.name for body in bodies if body.name), ""),
         attributes,

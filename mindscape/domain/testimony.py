@@ -2,6 +2,8 @@
 
 import re
 from datetime import timedelta, timezone
+from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -52,6 +54,7 @@ _NAMES = (
     *("service", "agent", "run_id", "thread", "environment"),
     *("provider", "model", "response_id", "tool", "tool_call_id"),
 )
+_names = attrgetter(*_NAMES)
 _TEXTS = ("name", "input", "output", "attributes")
 _GLIMPSE_TEXTS = (*_TEXTS, "summary", "message", "user", "project", "branch", "files", "commits", "links")
 _MOST = 2**31 - 1
@@ -63,7 +66,8 @@ def observe(
     testimony: Glimpse | Note, actor: str, bound_agent: str | None, key: bytes, nesting: int
 ) -> Event[SpanGlimpsed | NoteObserved]:
     """Raises `Refused` for one that the log or a projection could not hold."""
-    if nests_deeper([testimony.attributes, getattr(testimony, "links", None)], nesting + 2):
+    nested = [*testimony.attributes.values(), *getattr(testimony, "links", ())]
+    if nested and nests_deeper(nested, nesting + 1):
         raise Refused(f"an attribute is nested more than {nesting} deep (MINDSCAPE_MAX_NESTING)")
     if abs(testimony.utc_offset) >= 24 * 3600:
         raise Refused("its UTC offset must be less than a day")
@@ -87,11 +91,14 @@ def observe(
     else:
         payload = _checked_note(testimony.note)
         at_ns = payload.at_ns
+    occurred = from_micros(at_ns // 1000)
     return Event(
         stream_id(*testimony.origin),
         OBSERVED,
         payload,
-        from_micros(at_ns // 1000).astimezone(timezone(timedelta(seconds=testimony.utc_offset))),
+        occurred.astimezone(timezone(timedelta(seconds=testimony.utc_offset)))
+        if testimony.utc_offset
+        else occurred,
         actor,
         label=_ENCODER.encode(label).decode(),
         body=_ENCODER.encode(body).decode(),
@@ -144,15 +151,16 @@ def _keyed(span: SpanGlimpsed, label: SpanLabel, bound_agent: str | None, key: b
     )
 
 
+@lru_cache(maxsize=256)
 def place_key(workspace_key: bytes, kind: str, name: str) -> str:
     """The id of a project or a branch, whose names are content."""
     return keyed_id(workspace_key, kind, name)[:16]
 
 
 def _checked_span(span: SpanGlimpsed) -> SpanGlimpsed:
-    optional = (id for id in (span.parent_id, span.cause_id) if id is not None)
+    optional = [id for id in (span.parent_id, span.cause_id) if id is not None]
     ids = (span.trace_id, span.span_id, span.call, *optional, *span.aliases)
-    if not _GLIMPSE_IDS.fullmatch(" ".join(ids)) or any(" " in id for id in ids):
+    if not _GLIMPSE_IDS.fullmatch(joined := " ".join(ids)) or joined.count(" ") >= len(ids):
         raise Refused("its trace id must be 32 lower-case hex digits, and its other ids 16")
     _check_times(span.start_ns, span.end_ns)
     amounts = (span.result_bytes or 0, *(msgspec.structs.astuple(span.tokens) if span.tokens else ()))
@@ -161,7 +169,10 @@ def _checked_span(span: SpanGlimpsed) -> SpanGlimpsed:
     if span.tokens and span.tokens.cache_write_1h > span.tokens.cache_write:
         raise Refused("its one-hour cache writes must be part of its cache writes")
     end_ns = span.start_ns if span.outcome is Outcome.RUNNING else max(span.start_ns, span.end_ns)
-    names = _mended(span, _NAMES)
+    together = "".join(filter(None, _names(span)))
+    names = (
+        {} if span.service and len(together) <= MAX_NAME and together.isprintable() else _mended(span, _NAMES)
+    )
     return msgspec.structs.replace(span, end_ns=end_ns, **names) if names or end_ns != span.end_ns else span
 
 

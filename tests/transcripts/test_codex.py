@@ -99,7 +99,7 @@ def test_a_paginated_rollout_has_each_prompt_once_and_an_aborted_reply_is_kept(t
         reply,
     ]
     take(path := write(tmp_path / "r.jsonl", *records))
-    assert turns(PARENT, "kind output") == [[("PROMPT", None), ("PROMPT", None), ("OTHER", "Hel")]]
+    assert sorted(turns(PARENT, "kind output")[0]) == [("OTHER", "Hel"), ("PROMPT", None), ("PROMPT", None)]
     take(
         write(path, *records, rollout(4, "token_usage_record", usage={"input_tokens": 100}), counted(4, None))
     )

@@ -13,7 +13,8 @@ from tempfile import TemporaryDirectory
 import click
 
 from mindscape.domain.errors import Unavailable
-from mindscape.domain.testimony import Glimpse
+from mindscape.domain.notes import NoteKind
+from mindscape.domain.testimony import Glimpse, Note
 from mindscape.entrypoints.cli.client import Client
 from mindscape.entrypoints.cli.importing.sending import Sender
 from mindscape.entrypoints.cli.importing.summary import Summary
@@ -102,6 +103,8 @@ class Importer:
                 batches.add(found)
                 if isinstance(found, Glimpse) and found.span.run_id:
                     summary.runs.add(found.span.run_id)
+                elif isinstance(found, Note) and found.note.kind is NoteKind.RECORD:
+                    summary.kept[found.name[:80]] += 1
             if number % 500 == 0:
                 yield tail.progress
         self._tails.keep(file.path, file.stat, tail if watching else None)

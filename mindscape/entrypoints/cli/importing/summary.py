@@ -21,6 +21,8 @@ class Summary:
     known: int = 0
     position: int | None = None
     skipped: Counter[str] = field(default_factory=Counter)
+    kept: Counter[str] = field(default_factory=Counter)
+    """Records of types that are not understood, and are kept as they are."""
     unknown: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
@@ -50,6 +52,9 @@ class Summary:
                 click.echo("Passed over:")
                 for reason, count in self.skipped.most_common():
                     click.echo(f"{count:>9,}  {reason}")
+            if self.kept:
+                kinds = ", ".join(f"{count:,} of {kind!r}" for kind, count in self.kept.most_common(_SHOWN))
+                click.echo(one_line(f"Kept as notes, not understood: {kinds}."))
             unknown = [
                 f"{path}: Passed over: it is no transcript, Entire log or OTLP export."
                 for path in self.unknown
