@@ -50,6 +50,11 @@ class Settings:
     max_page_size: int = 500
     max_subscriptions: int = 50
 
+    def __post_init__(self) -> None:
+        # Who asks for any free port wants no fixed one beside it. This outlasts the port's being filled in.
+        if self.port == 0 and self.grpc_port is None:
+            object.__setattr__(self, "grpc_port", 0)
+
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
         values: dict[str, Any] = {}

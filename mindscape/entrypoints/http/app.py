@@ -16,8 +16,10 @@ from mindscape.domain.errors import Forbidden, MindscapeError
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
 from mindscape.entrypoints.http.glimpses import take_glimpses
 from mindscape.entrypoints.http.graphql import graphql_controller
+from mindscape.entrypoints.http.grpc import serving_grpc
+from mindscape.entrypoints.http.hooks import take_hook
 from mindscape.entrypoints.http.intake import Intake
-from mindscape.entrypoints.http.otlp import export_traces
+from mindscape.entrypoints.http.otlp import export_logs, export_metrics, export_traces
 from mindscape.entrypoints.http.pages import pages
 from mindscape.entrypoints.http.requests import headers_for, status_of
 from mindscape.entrypoints.http.site import Site
@@ -42,7 +44,7 @@ def _refusal(_: Request[Any, Any, Any], error: Exception) -> Response[Any]:
     if isinstance(error, MindscapeError):
         return _error(status_of(error), error.code, str(error))
     if isinstance(error, HTTPException) and error.status_code in (404, 405):
-        routes = "Mindscape takes OTLP traces by POST at /v1/traces, and GraphQL at /graphql."
+        routes = "Mindscape takes OTLP by POST at /v1/traces and /v1/logs, and GraphQL at /graphql."
         return _error(error.status_code, "NOT_FOUND", f"No such route. {routes}")
     if isinstance(error, HTTPException):
         return _error(error.status_code, "ERROR", error.detail)
@@ -58,7 +60,8 @@ def create_app(settings: Settings) -> Litestar:
         async with open_services(settings) as services:
             with closing(Intake(services, site)) as intake:
                 app.state.services, app.state.intake = services, intake
-                yield
+                async with serving_grpc(intake) as app.state.grpc_url:
+                    yield
 
     def guarded(app: ASGIApp) -> ASGIApp:
         async def admit(scope: Scope, receive: Receive, send: Send) -> None:
@@ -75,7 +78,16 @@ def create_app(settings: Settings) -> Litestar:
         return admit
 
     return Litestar(
-        [health, export_traces, take_glimpses, graphql_controller(settings), pages()],
+        [
+            health,
+            export_traces,
+            export_logs,
+            export_metrics,
+            take_glimpses,
+            take_hook,
+            graphql_controller(settings),
+            pages(),
+        ],
         lifespan=[lifespan],
         middleware=[guarded],
         cors_config=CORSConfig(allow_origins=site.origins) if site.origins else None,

@@ -6,39 +6,31 @@ from typing import Any
 
 from google.protobuf.json_format import MessageToJson
 from google.protobuf.message import Message
-from google.rpc import code_pb2, status_pb2
+from google.rpc import status_pb2
 from litestar import Request, Response, post
 from litestar.datastructures import State
-from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceResponse
+from litestar.handlers import HTTPRouteHandler
 
-from mindscape.application.services import Services
-from mindscape.application.spans import record_spans
 from mindscape.domain.access import Principal
 from mindscape.domain.errors import MindscapeError, Refused
+from mindscape.entrypoints.http.exports import Signal, decline_metrics, record_logs, record_traces
 from mindscape.entrypoints.http.intake import Intake
 from mindscape.entrypoints.http.requests import (
     Unsupported,
+    code_of,
     headers_for,
     read_body,
     status_of,
     too_large,
 )
-from mindscape.infrastructure.sources.otlp.export import read_export
 
 JSON = "application/json"
 PROTOBUF = "application/x-protobuf"
 
 _LIMIT = "MINDSCAPE_MAX_OTLP_BYTES"
-_CODES = {
-    401: code_pb2.UNAUTHENTICATED,
-    403: code_pb2.PERMISSION_DENIED,
-    404: code_pb2.NOT_FOUND,
-    413: code_pb2.RESOURCE_EXHAUSTED,
-    503: code_pb2.UNAVAILABLE,
-}
 
 
-async def _take(intake: Intake, request: Request[Any, Any, Any]) -> Response[bytes]:
+async def _take(signal: Signal, intake: Intake, request: Request[Any, Any, Any]) -> Response[bytes]:
     media_type = _media_type(request)
     sender = await intake.exporter(request.headers)
     if media_type not in (JSON, PROTOBUF):
@@ -48,26 +40,16 @@ async def _take(intake: Intake, request: Request[Any, Any, Any]) -> Response[byt
         raise Unsupported("Send the body uncompressed, or with Content-Encoding gzip.")
     intake.require_room()
     body = await read_body(request, intake.services.settings.max_otlp_bytes, _LIMIT)
-    return await intake.run(partial(_record, intake.services, body, media_type, encoding, sender))
+    return await intake.run(partial(_record, signal, intake, body, media_type, encoding, sender))
 
 
 def _record(
-    services: Services, body: bytes, media_type: str, encoding: str, sender: Principal
+    signal: Signal, intake: Intake, body: bytes, media_type: str, encoding: str, sender: Principal
 ) -> Response[bytes]:
     if encoding != "identity":
-        body = _inflate(body, services.settings.max_otlp_bytes)
-    export = read_export(body, is_json=media_type == JSON, nesting=services.settings.max_nesting)
-    appended = record_spans(services.workspaces.get(sender.workspace), services.rates, export.spans, sender)
-    reply = ExportTraceServiceResponse()
-    if export.rejected:
-        reply.partial_success.rejected_spans = export.rejected
-        reply.partial_success.error_message = export.complaint
-    counts = {
-        "Mindscape-Position": appended.position,
-        "Mindscape-Spans-Added": len(appended.added),
-        "Mindscape-Spans-Known": len(export.spans) - len(appended.added),
-    }
-    return _response(reply, media_type, 200, {name: str(count) for name, count in counts.items()})
+        body = _inflate(body, intake.services.settings.max_otlp_bytes)
+    answer = signal(intake, sender, body, media_type == JSON)
+    return _response(answer.reply, media_type, 200, answer.headers)
 
 
 def _media_type(request: Request[Any, Any, Any]) -> str:
@@ -103,12 +85,20 @@ def _response(message: Message, media_type: str, status: int, headers: dict[str,
 
 def refusal(request: Request[Any, Any, Any], error: MindscapeError) -> Response[bytes]:
     status = status_of(error)
-    message = status_pb2.Status(code=_CODES.get(status, code_pb2.INVALID_ARGUMENT), message=str(error))
+    message = status_pb2.Status(code=code_of(error), message=str(error))
     return _response(
         message, PROTOBUF if _media_type(request) == PROTOBUF else JSON, status, headers_for(status)
     )
 
 
-@post("/v1/traces", status_code=200, request_max_body_size=None, exception_handlers={MindscapeError: refusal})
-async def export_traces(request: Request[Any, Any, Any], state: State) -> Response[bytes]:
-    return await _take(state.intake, request)
+def _route(path: str, signal: Signal) -> HTTPRouteHandler:
+    @post(path, status_code=200, request_max_body_size=None, exception_handlers={MindscapeError: refusal})
+    async def export(request: Request[Any, Any, Any], state: State) -> Response[bytes]:
+        return await _take(signal, state.intake, request)
+
+    return export
+
+
+export_traces = _route("/v1/traces", record_traces)
+export_logs = _route("/v1/logs", record_logs)
+export_metrics = _route("/v1/metrics", decline_metrics)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from google.rpc import code_pb2
 from litestar import Request
 
 from mindscape.application.access import Credentials
@@ -19,6 +20,13 @@ _STATUSES = (
     (errors.Refused, 400),
     (errors.Unavailable, 503),
 )
+_CODES = {
+    401: code_pb2.UNAUTHENTICATED,
+    403: code_pb2.PERMISSION_DENIED,
+    404: code_pb2.NOT_FOUND,
+    413: code_pb2.RESOURCE_EXHAUSTED,
+    503: code_pb2.UNAVAILABLE,
+}
 
 
 class Unsupported(errors.Refused):
@@ -29,6 +37,11 @@ def status_of(error: MindscapeError) -> int:
     if isinstance(error, Unsupported):
         return 415
     return next((status for kind, status in _STATUSES if isinstance(error, kind)), 500)
+
+
+def code_of(error: MindscapeError) -> int:
+    """As gRPC and OTLP number it."""
+    return int(_CODES.get(status_of(error), code_pb2.INVALID_ARGUMENT))
 
 
 def headers_for(status: int) -> dict[str, str]:

@@ -14,9 +14,10 @@ from mindscape.settings import Settings
 
 class ApiServer(uvicorn.Server):
     def __init__(self, settings: Settings, on_ready: Callable[[], None]) -> None:
+        self._app = create_app(settings)
         super().__init__(
             uvicorn.Config(
-                create_app(settings),
+                self._app,
                 lifespan="on",
                 log_level="warning",
                 access_log=False,
@@ -31,6 +32,12 @@ class ApiServer(uvicorn.Server):
             )
         )
         self._on_ready = on_ready
+
+    @property
+    def grpc_url(self) -> str | None:
+        """Where OTLP is taken over gRPC, once ready. None if its port was taken."""
+        url: str | None = self._app.state.get("grpc_url")
+        return url
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)

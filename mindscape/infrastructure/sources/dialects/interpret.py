@@ -4,12 +4,12 @@ from typing import Any
 
 from mindscape.domain.spans import Outcome, SpanKind, SpanLabel, SpanObserved, Tokens, ToolResult
 from mindscape.domain.text import MAX_NAME, preview, storable
-from mindscape.infrastructure.sources.dialects import claude_code, genai, openinference, openllmetry, vercel
+from mindscape.infrastructure.sources.dialects import genai, openinference, openllmetry, vercel
 from mindscape.infrastructure.sources.dialects.messages import fresh_tool_results, gist, value_at
 from mindscape.infrastructure.sources.dialects.reading import Reading
 from mindscape.infrastructure.sources.otlp.wire import WireSpan
 
-DIALECTS = (claude_code.read, genai.read, openinference.read, openllmetry.read, vercel.read)
+DIALECTS = (genai.read, openinference.read, openllmetry.read, vercel.read)
 
 _ERROR = 2
 _INBOUND = (2, 5)  # SERVER and CONSUMER

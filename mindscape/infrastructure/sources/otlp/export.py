@@ -7,40 +7,48 @@ import msgspec
 
 from mindscape.domain.masking import mask, may_hold_secret
 from mindscape.domain.spans import Span, SpanBody
+from mindscape.domain.testimony import Glimpse, Note
+from mindscape.infrastructure.sources.dialects import claude_code
 from mindscape.infrastructure.sources.dialects.interpret import interpret
 from mindscape.infrastructure.sources.otlp.json import decode_json
 from mindscape.infrastructure.sources.otlp.protobuf import decode_protobuf
-from mindscape.infrastructure.sources.otlp.wire import BadSpan, WireSpan
+from mindscape.infrastructure.sources.otlp.wire import LAST_NANOSECOND, BadSpan, WireSpan
 
-_LAST_NANOSECOND = 2**63 - 1
 _ENCODER = msgspec.json.Encoder()
 
 
 @dataclass
 class Export:
     spans: list[Span] = field(default_factory=list)
+    testimony: list[Glimpse | Note] = field(default_factory=list)
     problems: Counter[str] = field(default_factory=Counter)
 
     @property
     def rejected(self) -> int:
         return self.problems.total()
 
-    @property
-    def complaint(self) -> str:
-        causes = (f"{count} span(s) rejected: {problem}" for problem, count in self.problems.most_common(10))
-        return "; ".join(causes)
+    def complaint(self, noun: str) -> str:
+        causes = self.problems.most_common(10)
+        return "; ".join(f"{count} {noun}(s) rejected: {problem}" for problem, count in causes)
+
+    def add(self, wire: WireSpan) -> None:
+        self.spans.append(_span(wire))
 
 
 def read_export(body: bytes, *, is_json: bool, nesting: int) -> Export:
-    export = Export()
+    export, of_claude_code = Export(), []
     for wire in (decode_json if is_json else decode_protobuf)(body, nesting):
         try:
             if isinstance(wire, BadSpan):
                 raise wire
             _check(wire)
-            export.spans.append(_span(wire))
+            if wire.name.startswith(claude_code.PREFIX):
+                of_claude_code.append(wire)
+            else:
+                export.add(wire)
         except BadSpan as problem:
             export.problems[str(problem)] += 1
+    export.testimony += claude_code.read_spans(of_claude_code)
     return export
 
 
@@ -53,7 +61,7 @@ def _check(wire: WireSpan) -> None:
         raise BadSpan("the parent span id must be 8 bytes, or empty")
     if not wire.start_ns and not wire.end_ns:
         raise BadSpan("it has neither a start time nor an end time")
-    if not (0 <= wire.start_ns <= _LAST_NANOSECOND and 0 <= wire.end_ns <= _LAST_NANOSECOND):
+    if not (0 <= wire.start_ns <= LAST_NANOSECOND and 0 <= wire.end_ns <= LAST_NANOSECOND):
         raise BadSpan("its times must be nanoseconds since 1970, before the year 2262")
 
 

@@ -4,9 +4,9 @@ import json
 import math
 import re
 from base64 import b64decode
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from opentelemetry.proto.trace.v1.trace_pb2 import Span, Status
@@ -16,6 +16,7 @@ from mindscape.infrastructure.sources.otlp.wire import (
     Attributes,
     BadSpan,
     Undecodable,
+    WireRecord,
     WireSpan,
     event_of,
     json_number,
@@ -24,7 +25,10 @@ from mindscape.infrastructure.sources.otlp.wire import (
     too_deep,
 )
 
-_MISDIRECTED = {"resourceLogs", "resourceMetrics", "batches", "spans"}
+T = TypeVar("T")
+
+_ROOTS = {"resourceSpans", "resourceLogs", "resourceMetrics", "batches", "spans"}
+_POINTED = ("gauge", "sum", "histogram", "exponentialHistogram", "summary")
 _NAMED = dict(Span.SpanKind.items()) | dict(Status.StatusCode.items())
 
 
@@ -43,18 +47,22 @@ def show_bytes(text: str) -> str:
     return re.sub("[\udc80-\udcff]", lambda match: f"\\\\x{ord(match[0]) & 0xFF:02x}", text)
 
 
-def decode_json(body: bytes, nesting: int) -> Iterator[WireSpan | BadSpan]:
+def _export(body: bytes, root: str, signal: str) -> Any:
     try:
         export = parse_json(body) if body.strip() else {}
     except RecursionError:
-        raise Undecodable(f"The JSON is nested more than {nesting} deep (MINDSCAPE_MAX_NESTING).") from None
+        raise Undecodable("The JSON is nested more deeply than MINDSCAPE_MAX_NESTING allows.") from None
     except ValueError as error:
         raise Undecodable(f"The body is not JSON: {error}.") from None
     keys = set(export) if isinstance(export, dict) else set()
-    if (others := keys & _MISDIRECTED) and not keys & {"resourceSpans", "resource_spans"}:
-        raise Undecodable(
-            f"The body has `{min(others)}` and no `resourceSpans`. This route takes OTLP traces."
-        )
+    others = {name for name in _ROOTS if keys & {name, _snake(name)}}
+    if others and root not in others:
+        raise Undecodable(f"The body has `{min(others)}` and no `{root}`. This route takes OTLP {signal}.")
+    return export
+
+
+def decode_json(body: bytes, nesting: int) -> Iterator[WireSpan | BadSpan]:
+    export = _export(body, "resourceSpans", "traces")
     reader = _Reader(nesting)
     try:
         for of_resource in _list(export, "resourceSpans"):
@@ -63,9 +71,32 @@ def decode_json(body: bytes, nesting: int) -> Iterator[WireSpan | BadSpan]:
                 of_resource, "instrumentationLibrarySpans"
             ):
                 scope = _get(of_scope, "scope") or _get(of_scope, "instrumentationLibrary") or {}
-                yield from reader.spans(_get(of_resource, "resource") or {}, scope, _list(of_scope, "spans"))
+                yield from reader.each(reader.span, of_resource, scope, _list(of_scope, "spans"))
     except BadSpan as problem:
         raise Undecodable(f"The body is not an OTLP trace export: {problem}.") from None
+
+
+def decode_json_logs(body: bytes, nesting: int) -> Iterator[WireRecord | BadSpan]:
+    export, reader = _export(body, "resourceLogs", "logs"), _Reader(nesting)
+    try:
+        for of_resource in _list(export, "resourceLogs"):
+            for of_scope in _list(of_resource, "scopeLogs"):
+                scope = _get(of_scope, "scope") or {}
+                yield from reader.each(reader.record, of_resource, scope, _list(of_scope, "logRecords"))
+    except BadSpan as problem:
+        raise Undecodable(f"The body is not an OTLP logs export: {problem}.") from None
+
+
+def count_json_points(body: bytes) -> int:
+    level = [_export(body, "resourceMetrics", "metrics")]
+    try:
+        for key in ("resourceMetrics", "scopeMetrics", "metrics"):
+            level = [inner for outer in level for inner in _list(outer, key)]
+        return sum(
+            len(_list(_get(metric, kind) or {}, "dataPoints")) for metric in level for kind in _POINTED
+        )
+    except BadSpan as problem:
+        raise Undecodable(f"The body is not an OTLP metrics export: {problem}.") from None
 
 
 @cache
@@ -116,19 +147,33 @@ class _Reader:
     def __init__(self, nesting: int) -> None:
         self._nesting = nesting
 
-    def spans(self, resource: Any, scope: Any, spans: list[Any]) -> Iterator[WireSpan | BadSpan]:
+    def each(
+        self, read: Callable[[Any, Attributes, Attributes], T], of_resource: Any, scope: Any, items: list[Any]
+    ) -> Iterator[T | BadSpan]:
         shared = None
-        for span in spans:
+        for item in items:
             try:
                 shared = shared or (
-                    self._attributes(resource),
+                    self._attributes(_get(of_resource, "resource") or {}),
                     scope_of(_text(scope, "name"), _text(scope, "version"), self._attributes(scope)),
                 )
-                yield self._span(span, *shared)
+                yield read(item, *shared)
             except BadSpan as problem:
                 yield problem
 
-    def _span(self, span: Any, resource: Attributes, scope: Attributes) -> WireSpan:
+    def record(self, record: Any, resource: Attributes, scope: Attributes) -> WireRecord:
+        return WireRecord(
+            _id(record, "traceId", 16),
+            _id(record, "spanId", 8),
+            _text(record, "eventName"),
+            _integer(record, "timeUnixNano") or _integer(record, "observedTimeUnixNano"),
+            self._value(record.get("body"), 0),
+            self._attributes(record),
+            resource,
+            scope,
+        )
+
+    def span(self, span: Any, resource: Attributes, scope: Attributes) -> WireSpan:
         status = _get(span, "status") or {}
         return WireSpan(
             _id(span, "traceId", 16),

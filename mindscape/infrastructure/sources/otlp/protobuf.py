@@ -2,17 +2,18 @@
 
 The stock parser refuses a whole export for one string that is not UTF-8, or one value nested too
 deeply. Such an export is read again with looser messages, which take strings as bytes and open
-spans and nested values one at a time.
+spans, records and nested values one at a time.
 """
 
 from base64 import b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 from google.protobuf.message import DecodeError
 from opentelemetry.proto.common.v1 import common_pb2
+from opentelemetry.proto.logs.v1 import logs_pb2
 from opentelemetry.proto.resource.v1 import resource_pb2
 from opentelemetry.proto.trace.v1 import trace_pb2
 
@@ -21,6 +22,7 @@ from mindscape.infrastructure.sources.otlp.wire import (
     Attributes,
     BadSpan,
     Undecodable,
+    WireRecord,
     WireSpan,
     event_of,
     json_number,
@@ -29,13 +31,17 @@ from mindscape.infrastructure.sources.otlp.wire import (
     too_deep,
 )
 
-_LATER = {".opentelemetry.proto.trace.v1.Span", ".opentelemetry.proto.common.v1.AnyValue"}
+T = TypeVar("T")
+
+_LATER = {
+    f".opentelemetry.proto.{name}" for name in ("trace.v1.Span", "logs.v1.LogRecord", "common.v1.AnyValue")
+}
 
 
 @cache
 def _loose_pool() -> descriptor_pool.DescriptorPool:
     pool = descriptor_pool.DescriptorPool()
-    for module in (common_pb2, resource_pb2, trace_pb2):
+    for module in (common_pb2, resource_pb2, trace_pb2, logs_pb2):
         file = descriptor_pb2.FileDescriptorProto.FromString(module.DESCRIPTOR.serialized_pb)
         messages = list(file.message_type)
         for message in messages:
@@ -53,19 +59,29 @@ def loose_message(name: str) -> Any:
     return message_factory.GetMessageClass(_loose_pool().FindMessageTypeByName(f"opentelemetry.proto.{name}"))
 
 
-def decode_protobuf(body: bytes, nesting: int) -> Iterator[WireSpan | BadSpan]:
-    # TracesData has the same encoding as ExportTraceServiceRequest.
+def _export(body: bytes, strict: Any, loose: str, signal: str) -> Any:
     try:
-        export = trace_pb2.TracesData.FromString(body)
+        return strict.FromString(body)
     except DecodeError:
         try:
-            export = loose_message("trace.v1.TracesData").FromString(body)
+            return loose_message(loose).FromString(body)
         except DecodeError:
-            raise Undecodable("The body is not an OTLP trace export in protobuf.") from None
+            raise Undecodable(f"The body is not an OTLP {signal} export in protobuf.") from None
+
+
+def decode_protobuf(body: bytes, nesting: int) -> Iterator[WireSpan | BadSpan]:
+    # TracesData has the same encoding as ExportTraceServiceRequest.
     reader = _Reader(nesting)
-    for of_resource in export.resource_spans:
+    for of_resource in _export(body, trace_pb2.TracesData, "trace.v1.TracesData", "trace").resource_spans:
         for of_scope in of_resource.scope_spans:
-            yield from reader.spans(of_resource.resource, of_scope.scope, of_scope.spans)
+            yield from reader.each(reader.span, of_resource.resource, of_scope.scope, of_scope.spans)
+
+
+def decode_protobuf_logs(body: bytes, nesting: int) -> Iterator[WireRecord | BadSpan]:
+    reader = _Reader(nesting)
+    for of_resource in _export(body, logs_pb2.LogsData, "logs.v1.LogsData", "logs").resource_logs:
+        for of_scope in of_resource.scope_logs:
+            yield from reader.each(reader.record, of_resource.resource, of_scope.scope, of_scope.log_records)
 
 
 def _text(value: str | bytes) -> str:
@@ -77,24 +93,43 @@ class _Reader:
     def __init__(self, nesting: int) -> None:
         self._nesting = nesting
 
-    def spans(self, resource: Any, scope: Any, spans: Iterable[Any]) -> Iterator[WireSpan | BadSpan]:
+    def each(
+        self,
+        read: Callable[[Any, Attributes, Attributes], T],
+        resource: Any,
+        scope: Any,
+        items: Iterable[Any],
+    ) -> Iterator[T | BadSpan]:
         shared = None
-        for span in spans:
+        for item in items:
             try:
                 shared = shared or (
                     self._attributes(resource.attributes),
                     scope_of(_text(scope.name), _text(scope.version), self._attributes(scope.attributes)),
                 )
-                yield self._span(
-                    loose_message("trace.v1.Span").FromString(span) if isinstance(span, bytes) else span,
-                    *shared,
-                )
+                yield read(item, *shared)
             except BadSpan as problem:
                 yield problem
             except DecodeError:
                 yield BadSpan("its protobuf is malformed")
 
-    def _span(self, span: Any, resource: Attributes, scope: Attributes) -> WireSpan:
+    def record(self, record: Any, resource: Attributes, scope: Attributes) -> WireRecord:
+        if isinstance(record, bytes):
+            record = loose_message("logs.v1.LogRecord").FromString(record)
+        return WireRecord(
+            record.trace_id,
+            record.span_id,
+            _text(record.event_name),
+            record.time_unix_nano or record.observed_time_unix_nano,
+            self._value(record.body, 0),
+            self._attributes(record.attributes),
+            resource,
+            scope,
+        )
+
+    def span(self, span: Any, resource: Attributes, scope: Attributes) -> WireSpan:
+        if isinstance(span, bytes):
+            span = loose_message("trace.v1.Span").FromString(span)
         status, events, links = span.status, span.events, span.links
         return WireSpan(
             span.trace_id,

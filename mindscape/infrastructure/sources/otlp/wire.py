@@ -1,4 +1,4 @@
-"""A span as sent, in the same shape whichever encoding brought it."""
+"""A span or a log record as sent, in the same shape whichever encoding brought it."""
 
 import math
 from dataclasses import dataclass
@@ -8,13 +8,15 @@ from mindscape.domain.errors import Refused
 
 Attributes = dict[str, Any]
 
+LAST_NANOSECOND = 2**63 - 1
+
 
 class Undecodable(Refused):
     """Nothing can be read from this export."""
 
 
 class BadSpan(Exception):
-    """This span cannot be kept. The others of its export can."""
+    """This span or record cannot be kept. The others of its export can."""
 
 
 @dataclass(slots=True)
@@ -34,6 +36,22 @@ class WireSpan:
     links: list[Attributes]
     resource: Attributes
     scope: Attributes
+
+
+@dataclass(slots=True)
+class WireRecord:
+    trace_id: bytes
+    span_id: bytes
+    name: str
+    time_ns: int
+    body: Any
+    attributes: Attributes
+    resource: Attributes
+    scope: Attributes
+
+    def __post_init__(self) -> None:
+        """Before events had a field for their name, it was an attribute."""
+        self.name = self.name or str(self.attributes.get("event.name") or "")
 
 
 def too_deep(limit: int) -> BadSpan:

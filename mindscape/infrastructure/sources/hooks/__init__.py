@@ -1,0 +1,1 @@
+"""What agents report through their hooks, while they work."""
