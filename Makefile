@@ -2,7 +2,7 @@
 #
 #   make run [HOST=0.0.0.0] [PORT=8000] [ARGS=--no-worker]
 #   make test [ARGS='-k waterfall']
-#   make bench [ARGS=--help]
+#   make bench [NAME=client] [ARGS=--help]    a module of benchmarks/; ingest by default
 #   make schema          write graphql/schema.graphql from the code
 #   make constraints     pin the versions that .venv holds now
 
@@ -10,6 +10,7 @@
 HOST :=
 PORT :=
 ARGS :=
+NAME := ingest
 
 BIN := .venv/bin
 NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
@@ -35,7 +36,7 @@ lint: tools
 	$(BIN)/lint-imports
 
 bench: tools
-	@exec $(BIN)/python -m benchmarks.ingest $(ARGS)
+	@exec $(BIN)/python -m benchmarks.$(NAME) $(ARGS)
 
 # By way of a draft, so that a failure leaves the committed schema as it was.
 schema: environment

@@ -18,13 +18,14 @@ CONSTRAINTS = ROOT / "constraints.txt"
 
 def prepare(dev: bool) -> None:
     _create()
-    stamp = Stamp.of(VENV / f".installed{'-dev' if dev else ''}", [ROOT / "pyproject.toml", CONSTRAINTS])
+    recipes = [ROOT / "pyproject.toml", ROOT / "client" / "pyproject.toml", CONSTRAINTS]
+    stamp = Stamp.of(VENV / f".installed{'-dev' if dev else ''}", recipes)
     if stamp.is_fresh():
         return
     print(f"Installing Mindscape{' and its tools' if dev else ''} into .venv.", file=sys.stderr, flush=True)
     options = ["--quiet", "--disable-pip-version-check", "--constraint", CONSTRAINTS.name]
     pip = subprocess.run(
-        [*_pip(), "install", *options, "--editable", ".[dev]" if dev else "."],
+        [*_pip(), "install", *options, "--editable", ".[dev]" if dev else ".", "--editable", "./client"],
         cwd=ROOT,
         # The Makefile builds the page as a step of its own, where pip does not hide its progress.
         env={**os.environ, "HATCH_BUILD_NO_HOOKS": "1", "PIP_USER": "0"},

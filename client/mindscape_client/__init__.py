@@ -1,0 +1,21 @@
+"""Lets any Python process tell Mindscape what it does, and why."""
+
+from mindscape_client.client import Client
+from mindscape_client.context import Ref, carry, current_step
+from mindscape_client.errors import MindscapeError, Refused, Unavailable
+from mindscape_client.organism import Organism, State, Zone
+from mindscape_client.steps import Step
+
+__all__ = [
+    "Client",
+    "MindscapeError",
+    "Organism",
+    "Ref",
+    "Refused",
+    "State",
+    "Step",
+    "Unavailable",
+    "Zone",
+    "carry",
+    "current_step",
+]

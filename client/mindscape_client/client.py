@@ -1,0 +1,107 @@
+"""The way to one workspace of one server."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from datetime import date
+from functools import cache
+from typing import Any
+
+from mindscape_client import encoding, transport
+from mindscape_client.finding import Finder
+from mindscape_client.sender import Sender
+
+_A_DAY = 86_400.0
+
+
+class Client:
+    """Organisms share one by default. Make your own for another server or workspace, or other bounds.
+
+    What is not given comes from MINDSCAPE_URL, MINDSCAPE_TOKEN and MINDSCAPE_WORKSPACE, or else from the
+    server that runs on MINDSCAPE_HOME. Reports leave every `interval` seconds. Past `max_items` or
+    `max_bytes`, the oldest are dropped. The process waits up to `exit_timeout` seconds for the last.
+    """
+
+    def __init__(
+        self,
+        url: str | None = None,
+        token: str | None = None,
+        workspace: str | None = None,
+        *,
+        max_items: int = 50_000,
+        max_bytes: int = 32 * 1024 * 1024,
+        interval: float = 0.25,
+        exit_timeout: float = 4.0,
+    ) -> None:
+        self._finder = Finder(url, token, workspace)
+        self._sender = Sender(
+            self._finder,
+            int(encoding.number(max_items, 1, 2**40) or 50_000),
+            int(encoding.number(max_bytes, 1, 2**40) or 32 * 1024 * 1024),
+            encoding.number(interval, 0.01, _A_DAY) or 0.25,
+            encoding.number(exit_timeout, 0, _A_DAY) or 0,
+        )
+
+    @property
+    def dropped(self) -> int:
+        """How many reports have been lost, to a full buffer or to a refusal."""
+        return self._sender.buffer.dropped
+
+    @property
+    def position(self) -> int | None:
+        """Of the last report that the server committed. Pass it to `mind(position:)` to read that report."""
+        return self._sender.courier.position
+
+    def flush(self, timeout: float = 10) -> bool:
+        """Wait until the server has answered all reports made so far. False at once if none is there."""
+        return self._sender.flush(encoding.number(timeout, 0, _A_DAY) or 0)
+
+    def close(self, timeout: float = 10) -> bool:
+        """Flush, and end the thread. Later reports are dropped."""
+        return self._sender.close(encoding.number(timeout, 0, _A_DAY) or 0)
+
+    def query(
+        self, query: str, variables: Mapping[str, Any] | None = None, *, timeout: float = 60
+    ) -> dict[str, Any]:
+        """The data of a GraphQL query or mutation. Raises `Refused` or `Unavailable`."""
+        encoded = json.dumps(dict(variables or {}), allow_nan=False, default=_variable).encode()
+        return transport.execute(self._finder.address(), query, encoded, timeout)
+
+    async def aflush(self, timeout: float = 10) -> bool:
+        import asyncio  # Slow to import, and already there for whoever awaits.
+
+        return await asyncio.to_thread(self.flush, timeout)
+
+    async def aclose(self, timeout: float = 10) -> bool:
+        import asyncio
+
+        return await asyncio.to_thread(self.close, timeout)
+
+    async def aquery(
+        self, query: str, variables: Mapping[str, Any] | None = None, *, timeout: float = 60
+    ) -> dict[str, Any]:
+        import asyncio
+
+        return await asyncio.to_thread(self.query, query, variables, timeout=timeout)
+
+    def __enter__(self) -> Client:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    async def __aenter__(self) -> Client:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+
+@cache
+def shared_client() -> Client:
+    return Client()
+
+
+def _variable(value: object) -> str:
+    return value.isoformat() if isinstance(value, date) else str(value)

@@ -1,0 +1,40 @@
+"""Ids and times, made cheaply."""
+
+import os
+import random
+import time
+from datetime import datetime, timezone
+
+# The agent may seed the shared generator, and expects no one else to draw from it.
+_random = random.Random()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_random.seed)
+
+_second = ("never", "", "")
+
+
+def short_id() -> str:
+    return _random.getrandbits(64).to_bytes(8, "big").hex()
+
+
+def long_id() -> str:
+    return _random.getrandbits(128).to_bytes(16, "big").hex()
+
+
+def jittered(seconds: float) -> float:
+    return seconds * _random.uniform(0.75, 1.25)
+
+
+def instant(nanoseconds: int) -> str:
+    """ISO 8601, with this machine's offset from UTC."""
+    global _second
+    digits = str(nanoseconds).zfill(10)
+    second, date, offset = _second
+    if digits[:-9] != second:
+        text = datetime.fromtimestamp(int(digits[:-9]), timezone.utc).astimezone().isoformat()
+        second, date, offset = _second = (digits[:-9], text[:19], text[19:])
+    return f"{date}.{digits[-9:-3]}{offset}"
+
+
+def now() -> str:
+    return instant(time.time_ns())
