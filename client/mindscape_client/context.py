@@ -89,7 +89,7 @@ def place(frame: Frame | None, span: Any) -> tuple[str | None, str | None]:
 
 
 def ref_of(link: Any) -> Ref | None:
-    if isinstance(link, str):
+    if issubclass(type(link), str):
         found = _TRACEPARENT.match(link.strip())
         return Ref(found[1], found[2]) if found else None
     if hasattr(link, "get_span_context"):

@@ -16,7 +16,7 @@ BATCH_BYTES = 1024 * 1024
 _TIMEOUT = 30
 _FAULTS_BORNE = 2
 
-_RECEIPT = "(input: $input) { position errors { field message } } }"
+_RECEIPT = "(input: $input) { position errors { message } } }"
 _REGISTER = "mutation($input: RegisterOrganismInput!) { receipt: registerOrganism" + _RECEIPT
 _REPORT = "mutation($input: ReportInput!) { receipt: report" + _RECEIPT
 
@@ -100,7 +100,7 @@ class Courier:
         except Refused as refusal:
             problems = [str(refusal)]
         if problems:
-            self._complaints.once("registration", f"{presence.name!r} was not registered. {problems[0]}")
+            self._complaints.once(problems[0], f"{presence.name!r} was not registered. {problems[0]}")
         if presence.registration is registration:
             presence.registration = None
 
@@ -122,7 +122,7 @@ class Courier:
                 continue
             batch.presence.turned_away = False
             if errors:
-                self._lose(batch.presence, len(errors), f"{errors[0]['field']}: {errors[0]['message']}")
+                self._lose(batch.presence, len(errors), errors[0]["message"])
 
     def _split_or_drop(self, batch: Batch, refusal: Refused) -> None:
         """One report that the server cannot take must not cost the others."""
@@ -142,7 +142,7 @@ class Courier:
 
     def _lose(self, presence: Presence, count: int, why: str) -> None:
         self._buffer.count_lost(presence, count)
-        self._complaints.once("refused", f"A report of {presence.name!r} was refused, and dropped. {why}")
+        self._complaints.once(why, f"A report of {presence.name!r} was refused, and dropped. {why}")
 
     def _command(self, mutation: str, input: bytes) -> Any:
         try:

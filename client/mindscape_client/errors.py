@@ -3,6 +3,7 @@
 import logging
 
 _logger = logging.getLogger("mindscape_client")
+_MOST_COMPLAINTS = 30
 
 
 class MindscapeError(Exception):
@@ -37,7 +38,7 @@ class Complaints:
         self._made: set[str] = set()
 
     def once(self, kind: str, message: str) -> None:
-        if kind not in self._made:
+        if kind not in self._made and len(self._made) < _MOST_COMPLAINTS:
             self._made.add(kind)
             try:  # noqa: SIM105
                 _logger.warning("Mindscape: %s", message)
