@@ -1,8 +1,15 @@
 """Spans, amounts and times in a few plain words."""
 
+import re
 from decimal import Decimal
 
 from mindscape.domain.spans import SpanKind, SpanLabel, SpanObserved
+
+_MAIN_ARGUMENT = re.compile(
+    r'"(command|cmd|file_path|notebook_path|url|query|pattern|description|subject|skill|path|prompt)": ?'
+    r'"((?:[^"\\]|\\.)+)'
+)
+_ESCAPE = re.compile(r'\\(["\\/nt])')
 
 
 def counted(number: int, noun: str) -> str:
@@ -27,12 +34,21 @@ def headline(span: SpanObserved, label: SpanLabel) -> str:
             return label.input or label.name
         case SpanKind.TOOL | SpanKind.AGENT:
             name = (span.tool if span.kind is SpanKind.TOOL else span.agent) or label.name
-            return f"{name}: {label.input}" if label.input else name
+            return f"{name}: {gist(label.input)}" if label.input else name
         case SpanKind.LLM if span.model:
             return f"Call to {span.model}"
         case SpanKind.WITHHELD:
             return f"Withheld: {label.name}"
     return label.name
+
+
+def gist(start: str) -> str:
+    """Of the start of a tool's input: its main argument, if that is JSON with one. A path keeps its end."""
+    if not start.startswith("{") or not (found := _MAIN_ARGUMENT.search(start)):
+        return start
+    text = _ESCAPE.sub(lambda escape: " " if escape[1] in "nt" else escape[1], found[2])
+    steps = text.split("/")
+    return "/".join(["…", *steps[-3:]]) if found[1].endswith("path") and len(steps) > 4 else text
 
 
 def mention(span: SpanObserved, label: SpanLabel) -> str:

@@ -1,5 +1,6 @@
 import asyncio
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 from typing import Annotated, Any
@@ -7,11 +8,11 @@ from typing import Annotated, Any
 import strawberry
 
 from mindscape.domain import usage as domain
-from mindscape.domain.instants import FOREVER, to_micros
 from mindscape.domain.waste import Rewrite, Thread, burdens, rewrites
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
 from mindscape.graphql.cost_groups import CostGroup, group_connection
 from mindscape.graphql.describing import argument, described, input_type, object_type, resolver
+from mindscape.graphql.filters import selection_of
 from mindscape.graphql.scalars import BigInt
 from mindscape.graphql.usage import TimeZone, Usage, checked_time_zone, usage_type
 from mindscape.graphql.view import View
@@ -22,7 +23,6 @@ from mindscape.graphql.waste import (
     rewrite_type,
     tool_result_type,
 )
-from mindscape.projections.traces.rollups import Selection
 from mindscape.projections.traces.spending import CostGrouping, Spending, by_subagent
 from mindscape.projections.traces.threads import ThreadKey
 from mindscape.projections.traces.usage import Grouping
@@ -157,10 +157,8 @@ class CostReads:
     async def cost(self, filter: Annotated[CostFilter | None, argument("Only these calls.")] = None) -> Cost:
         """Where the money went, at list prices. Mindscape's own processes are left out unless named."""
         view, asked = self.view, filter or CostFilter()
-        selection = Selection(
-            asked.service,
-            -FOREVER if asked.since is None else to_micros(asked.since),
-            FOREVER if asked.until is None else to_micros(asked.until),
+        selection = replace(
+            selection_of(asked.service, asked.since, asked.until),
             own_processes=asked.run_id is not None,
             model=asked.model,
             project_keys=None if asked.project is None else (await view.places()).of_project(asked.project),

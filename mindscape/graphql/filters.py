@@ -1,14 +1,19 @@
 from datetime import datetime
+from typing import Annotated
 
 import strawberry
 
 from mindscape.domain.errors import LimitExceeded
-from mindscape.domain.instants import to_micros
+from mindscape.domain.instants import FOREVER, to_micros
 from mindscape.domain.spans import user_key
 from mindscape.domain.traces import Criteria, TraceStatus
-from mindscape.graphql.describing import describe_enum, described, input_type
+from mindscape.graphql.describing import argument, describe_enum, described, input_type
 from mindscape.graphql.view import View
 from mindscape.projections.events import workspace_key
+from mindscape.projections.traces.rollups import Selection
+
+Since = Annotated[datetime | None, argument("Only spans that began at or after this.")]
+Until = Annotated[datetime | None, argument("Only spans that began before this.")]
 
 _MOST_ATTRIBUTES = 20
 _TRACE_ID_LENGTH = 32
@@ -65,6 +70,14 @@ class TraceFilter:
 
 def micros(instant: datetime | None) -> int | None:
     return None if instant is None else to_micros(instant)
+
+
+def selection_of(service: str | None, since: datetime | None, until: datetime | None) -> Selection:
+    return Selection(
+        service,
+        -FOREVER if since is None else to_micros(since),
+        FOREVER if until is None else to_micros(until),
+    )
 
 
 async def criteria_of(view: View, filter: TraceFilter | None) -> Criteria:

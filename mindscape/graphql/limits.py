@@ -33,8 +33,12 @@ _OPENING = (TokenKind.BRACE_L, TokenKind.BRACKET_L)
 _CLOSING = (TokenKind.BRACE_R, TokenKind.BRACKET_R)
 
 # Fields that run a search or a total of their own, where most only read what is at hand.
-_SEARCHES = {"mind", "traces", "runs", "usageBy", "organisms"}
-_SEARCH_COST = 100
+_COSTS = {
+    **dict.fromkeys(("mind", "traces", "runs", "usageBy", "organisms", "currents", "health"), 100),
+    **dict.fromkeys(("groups", "unpriced", "portals", "portal", "calls", "timeline", "entry"), 100),
+    **dict.fromkeys(("conversation", "why"), 500),
+    **dict.fromkeys(("cost", "compareRuns"), 2000),
+}
 
 
 class Limits(SchemaExtension):
@@ -150,7 +154,7 @@ class _Measure:
             return 1, 1 + cost  # Introspection, whose depth graphql-core bounds.
         if "first" in field.args:
             cost *= self._page_size(node)
-        return 1 + depth, cost + (_SEARCH_COST if name in _SEARCHES else 1)
+        return 1 + depth, cost + _COSTS.get(name, 1)
 
     def _page_size(self, node: FieldNode) -> int:
         given = (

@@ -8,17 +8,21 @@ import strawberry
 
 from mindscape.domain import usage as domain
 from mindscape.domain.access import Right
-from mindscape.domain.instants import FOREVER, from_micros, to_micros
+from mindscape.domain.instants import from_micros
 from mindscape.graphql.caller import caller_of
+from mindscape.graphql.causes import CauseReads
+from mindscape.graphql.comparisons import ComparisonReads
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
 from mindscape.graphql.cost import CostReads
 from mindscape.graphql.describing import argument, object_type, resolver
 from mindscape.graphql.events import Event, Topics, event_type
-from mindscape.graphql.filters import criteria_of, micros
+from mindscape.graphql.filters import Since, Until, criteria_of, micros, selection_of
 from mindscape.graphql.organisms import OrganismReads
+from mindscape.graphql.portals import PortalReads
 from mindscape.graphql.prices import Price, price_types
 from mindscape.graphql.runs import Filter, Run, run_connection, run_type
 from mindscape.graphql.scalars import BigInt
+from mindscape.graphql.timeline import TimelineReads
 from mindscape.graphql.traces import Trace, trace_connection, trace_type
 from mindscape.graphql.usage import (
     TimeZone,
@@ -30,27 +34,16 @@ from mindscape.graphql.usage import (
 )
 from mindscape.graphql.view import View
 from mindscape.projections.events import event_count, event_page
-from mindscape.projections.traces.rollups import Selection
 from mindscape.projections.traces.summaries import first_start
 from mindscape.projections.traces.usage import Grouping, usage_groups
 
 Service = Annotated[str | None, argument("Only spans of this service.name.")]
 RunId = Annotated[strawberry.ID | None, argument("Only the traces of this run: OTLP's conversation id.")]
 TraceId = Annotated[strawberry.ID | None, argument("Only this trace.")]
-Since = Annotated[datetime | None, argument("Only spans that began at or after this.")]
-Until = Annotated[datetime | None, argument("Only spans that began before this.")]
-
-
-def _selection(service: str | None, since: datetime | None, until: datetime | None) -> Selection:
-    return Selection(
-        service,
-        -FOREVER if since is None else to_micros(since),
-        FOREVER if until is None else to_micros(until),
-    )
 
 
 @object_type
-class Mind(CostReads, OrganismReads):
+class Mind(ComparisonReads, CauseReads, TimelineReads, PortalReads, CostReads, OrganismReads):
     """A workspace as of one instant and one position: as if rebuilt from only the events within both."""
 
     @resolver
@@ -82,7 +75,7 @@ class Mind(CostReads, OrganismReads):
         groups = await usage_groups(
             self.view.snapshot,
             await self.view.prices(),
-            _selection(service, since, until),
+            selection_of(service, since, until),
             run_id=run_id,
             trace_id=trace_id and trace_id.lower(),
         )
@@ -103,7 +96,7 @@ class Mind(CostReads, OrganismReads):
         groups = await usage_groups(
             self.view.snapshot,
             await self.view.prices(),
-            _selection(service, since, until),
+            selection_of(service, since, until),
             run_id=run_id,
             trace_id=trace_id and trace_id.lower(),
             by=by,

@@ -7,6 +7,15 @@ import strawberry
 
 from mindscape.domain.traces import Criteria, TraceStatus
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
+from mindscape.graphql.conversations import (
+    ConversationEntry,
+    EntryId,
+    EntryKinds,
+    Subagents,
+    conversation_of,
+    entry_connection,
+    one_entry,
+)
 from mindscape.graphql.describing import argument, described, object_type, resolver
 from mindscape.graphql.filters import TraceFilter, criteria_of
 from mindscape.graphql.notes import Kinds, Note, note_connection
@@ -80,6 +89,26 @@ class Run:
         """What was said about it, oldest first."""
         chosen = window(self.view.settings, first, after, last, before)
         return note_connection(self.view, await self.view.run_notes.load(self.id), kinds, chosen)
+
+    @resolver
+    async def conversation(
+        self,
+        kinds: EntryKinds = None,
+        subagents: Subagents = True,
+        first: First = None,
+        after: After = None,
+        last: Last = None,
+        before: Before = None,
+    ) -> Connection[ConversationEntry]:
+        """What was said and done, oldest first, each message once."""
+        chosen = window(self.view.settings, first, after, last, before)
+        whole = await conversation_of(self.view, self.id)
+        return await entry_connection(self.view, whole, kinds, subagents, chosen)
+
+    @resolver
+    async def entry(self, id: EntryId) -> ConversationEntry | None:
+        """One entry of its conversation, such as to read its whole text."""
+        return await one_entry(self.view, await conversation_of(self.view, self.id), id)
 
     @resolver
     async def usage(self) -> Usage:

@@ -8,6 +8,15 @@ from mindscape.domain.instants import from_micros
 from mindscape.domain.spans import SpanKind, SpanLabel
 from mindscape.domain.traces import Criteria, TraceStatus
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
+from mindscape.graphql.conversations import (
+    ConversationEntry,
+    EntryId,
+    EntryKinds,
+    Subagents,
+    conversation_of,
+    entry_connection,
+    one_entry,
+)
 from mindscape.graphql.describing import argument, described, object_type, resolver
 from mindscape.graphql.notes import Kinds, Note, note_connection
 from mindscape.graphql.spans import Span, span_types
@@ -99,6 +108,26 @@ class Trace:
     async def incomplete(self) -> bool:
         """Whether its root or another parent is missing, or a span is its own ancestor."""
         return bool(self.summary.rootless_or_looped) or await self.view.has_orphans.load(self.id)
+
+    @resolver
+    async def conversation(
+        self,
+        kinds: EntryKinds = None,
+        subagents: Subagents = True,
+        first: First = None,
+        after: After = None,
+        last: Last = None,
+        before: Before = None,
+    ) -> Connection[ConversationEntry]:
+        """What was said and done, oldest first, each message once."""
+        chosen = window(self.view.settings, first, after, last, before)
+        whole = await conversation_of(self.view, self.run_id, self.id)
+        return await entry_connection(self.view, whole, kinds, subagents, chosen)
+
+    @resolver
+    async def entry(self, id: EntryId) -> ConversationEntry | None:
+        """One entry of its conversation, such as to read its whole text."""
+        return await one_entry(self.view, await conversation_of(self.view, self.run_id, self.id), id)
 
     @resolver
     async def usage(self) -> Usage:

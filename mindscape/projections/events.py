@@ -47,6 +47,12 @@ async def event_count(snapshot: Snapshot, topics: Sequence[str] | None) -> int:
     return int(count)
 
 
+async def event_rows(snapshot: Snapshot, positions: Sequence[int]) -> Sequence[AnyRow]:
+    """Those that the snapshot sees, as a page has them."""
+    chosen = _select(snapshot, None).where(among(events.c.position, positions))
+    return await snapshot.rows(chosen.order_by(events.c.position))
+
+
 async def events_at(snapshot: Snapshot, positions: Sequence[int]) -> dict[int, Logged]:
     rows = await snapshot.rows(select_logged(snapshot.workspace).where(among(events.c.position, positions)))
     return {event.position: event for event in as_logged(rows)}

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from decimal import Decimal
+from pathlib import PureWindowsPath
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -90,7 +91,7 @@ def _groups(name: str, page: Any, zone: ZoneInfo) -> None:
     for group in page["nodes"]:
         usage, label = group["usage"], group["label"] or f"(no {name})"
         if name == "branch" and group["project"]:
-            label = f"{label} in {group['project']}"
+            label = f"{label} in {PureWindowsPath(group['project']).name}"
         tokens = sum(usage[f"{kind}Tokens"] for kind in ("input", "cacheRead", "cacheWrite", "output"))
         partly = "+" if usage["unpricedCalls"] and usage["costUsd"] is not None else ""
         share = "-" if group["share"] is None else f"{group['share']:.0%}"

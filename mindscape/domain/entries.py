@@ -1,0 +1,106 @@
+"""What a conversation is made of, and the spans that it is read from."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+from mindscape.domain.chat import Piece
+from mindscape.domain.spans import SpanBody, SpanKind, SpanLabel, SpanObserved
+from mindscape.domain.text import preview
+from mindscape.domain.wording import gist
+
+
+class EntryKind(StrEnum):
+    PROMPT = "prompt"
+    COMMAND = "command"
+    CONTEXT = "context"
+    THINKING = "thinking"
+    REPLY = "reply"
+    TOOL_CALL = "tool_call"
+    SUBAGENT = "subagent"
+    COMPACTION = "compaction"
+    DECISION = "decision"
+    WITHHELD = "withheld"
+    STEP = "step"
+    ERROR = "error"
+
+
+class Stored(NamedTuple):
+    """A text that is read from a body only when it is asked for."""
+
+    parts: tuple[int, ...]
+    field: Literal["input", "output"]
+    preview: str | None
+
+
+Text = str | Stored | None
+
+
+def preview_of(text: Text) -> str | None:
+    return text.preview if isinstance(text, Stored) else preview(text)
+
+
+@dataclass(slots=True)
+class Entry:
+    id: str
+    kind: EntryKind
+    at_ns: int
+    depth: int
+    organism: str
+    parts: tuple[int, ...] | None
+    """Of the span that it is read from."""
+    name: str | None = None
+    text: Text = None
+    result: Text = None
+    error: str | None = None
+
+    @property
+    def preview(self) -> str | None:
+        start = preview_of(self.text)
+        return gist(start) if start and self.kind is EntryKind.TOOL_CALL else start
+
+
+EXPLAINED = frozenset({SpanKind.DECISION, SpanKind.WITHHELD, SpanKind.CHANGE})
+"""The kinds of span whose entries need the body, as those of model calls do."""
+
+
+@dataclass(slots=True)
+class Seen:
+    """A span of a turn, or a note of context in the shape of one. Only what has happened is filled in."""
+
+    span: SpanObserved
+    label: SpanLabel
+    parts: tuple[int, ...]
+    ended: bool
+    is_note: bool = False
+    body: SpanBody | None = None
+    given: list[Piece] = field(default_factory=list)
+    answered: list[Piece] = field(default_factory=list)
+
+    @property
+    def span_id(self) -> str:
+        return self.span.span_id
+
+    @property
+    def parent_id(self) -> str | None:
+        return self.span.parent_id
+
+    @property
+    def start_ns(self) -> int:
+        return self.span.start_ns
+
+    @property
+    def service(self) -> str:
+        return self.span.service
+
+    @property
+    def agent(self) -> str | None:
+        return self.span.agent
+
+    @property
+    def input(self) -> Stored | None:
+        return Stored(self.parts, "input", self.label.input) if self.label.input else None
+
+    @property
+    def output(self) -> Stored | None:
+        return Stored(self.parts, "output", self.label.output) if self.label.output and self.ended else None
