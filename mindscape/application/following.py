@@ -3,11 +3,11 @@
 import asyncio
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mindscape.application.reading import Reader, wait_for
 from mindscape.domain.errors import Refused
-from mindscape.domain.instants import SECOND
+from mindscape.domain.instants import FOREVER, SECOND
 from mindscape.projections.events import event_page
 from mindscape.projections.organisms.queries import Organism, organisms
 from mindscape.projections.paging import Window
@@ -75,22 +75,30 @@ class Follower:
                 await asyncio.sleep(max(PACE - spent, min(spent, 5)))
             await wait_for(signal, min(_RECHECK, (sent.expires - self._reader.clock()) / SECOND))
 
-    async def changed_organisms(self, workspace: str, guard: Guard) -> AsyncGenerator[list[Organism]]:
+    async def changed_organisms(
+        self, workspace: str, guard: Guard
+    ) -> AsyncGenerator[tuple[Snapshot, list[Organism]]]:
         known: dict[str, Organism] | None = None
         async for snapshot in self.snapshots(workspace, guard):
-            census = await self._census(snapshot)
-            snapshot.expire_by(census.snapshot.expires)
+            census = await self._census(snapshot, _stands_in)
             changed = [each for each in census.organisms if known is None or known.get(each.name) != each]
             if changed or known is None:
-                yield changed
+                yield snapshot, changed
             known = {each.name: each for each in census.organisms}
 
-    async def _census(self, snapshot: Snapshot) -> _Census:
+    async def organisms(self, snapshot: Snapshot) -> list[Organism]:
+        if snapshot.at is not None:
+            return await organisms(snapshot)
+        return (await self._census(snapshot, _was_just_taken)).organisms
+
+    async def _census(self, snapshot: Snapshot, serves: Callable[[Snapshot, Snapshot], bool]) -> _Census:
         """Taken once for all of a workspace's subscribers."""
         async with self._counting.setdefault(snapshot.workspace, asyncio.Lock()):
             census = self._censuses.get(snapshot.workspace)
-            if census is None or not _stands_in(census.snapshot, snapshot):
-                census = self._censuses[snapshot.workspace] = _Census(snapshot, await organisms(snapshot))
+            if census is None or not serves(census.snapshot, snapshot):
+                own = replace(snapshot, expires=FOREVER)
+                census = self._censuses[snapshot.workspace] = _Census(own, await organisms(own))
+            snapshot.expire_by(census.snapshot.expires)
             return census
 
 
@@ -101,3 +109,7 @@ def _answers_for(old: Snapshot, new: Snapshot) -> bool:
 def _stands_in(taken: Snapshot, wanted: Snapshot) -> bool:
     is_newer = taken.position >= wanted.position and taken.now >= wanted.now
     return is_newer or _answers_for(taken, wanted)
+
+
+def _was_just_taken(taken: Snapshot, wanted: Snapshot) -> bool:
+    return _answers_for(taken, wanted) and abs(wanted.now - taken.now) < PACE * SECOND

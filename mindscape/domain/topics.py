@@ -5,6 +5,7 @@ import msgspec
 from mindscape.domain.access import TokenIssued, TokenRevoked
 from mindscape.domain.events import Payload
 from mindscape.domain.glimpses import SpanGlimpsed
+from mindscape.domain.health import HealthSampled
 from mindscape.domain.notes import NoteObserved
 from mindscape.domain.prices import RateListed, RateSet
 from mindscape.domain.reports import HeartbeatHeard, ItemsDropped, OrganismRegistered, StateReported
@@ -19,6 +20,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         EventSkipped,
         FolderUnwatched,
         FolderWatched,
+        HealthSampled,
         HeartbeatHeard,
         ItemsDropped,
         NoteObserved,

@@ -1,20 +1,24 @@
-"""The worker: keeps every workspace's projections at the head of its log."""
+"""The worker: keeps every workspace's projections at the head of its log, and runs the Health Monitor."""
 
 import logging
 import threading
 import time
+from datetime import datetime
 
 import psycopg
 
+from mindscape.application.health import HealthMonitor
 from mindscape.application.projector import Projector
 from mindscape.bootstrap import Storage, open_storage
 from mindscape.domain.errors import Unavailable
+from mindscape.infrastructure.machine import Gauge
 from mindscape.infrastructure.postgres.appending import CHANNEL
 from mindscape.infrastructure.postgres.engines import connection_options, outages
 from mindscape.projections.catalogue import PROJECTIONS
 from mindscape.projections.prices import listed_models
 from mindscape.projections.traces.fold import TRACES
 from mindscape.projections.traces.usage import metered_models
+from mindscape.settings import Settings
 
 _SWEEP_SECONDS = 10
 """Notifications can be lost, so every workspace is looked at this often anyway."""
@@ -43,6 +47,10 @@ class _Worker:
         self._stop = stop
         self._projector = Projector(storage.views, storage.workspaces, PROJECTIONS)
         self._repriced: set[str] = set()
+        gauge = Gauge(Settings.from_environment().home)
+        self._monitor = HealthMonitor(storage.views, storage.workspaces, self._projector, gauge)
+        # The first reading of the CPU needs a moment to average over.
+        self._visit_at = time.monotonic() + 1
         self.connected = True
 
     def follow(self) -> None:
@@ -54,12 +62,22 @@ class _Worker:
                 if time.monotonic() >= sweep_at:
                     behind.update(self._storage.workspaces.heads())
                     sweep_at = time.monotonic() + _SWEEP_SECONDS
+                if time.monotonic() >= self._visit_at:
+                    self._visit_at = time.monotonic() + _SWEEP_SECONDS
+                    self._sample()
                 # One batch each in turn, so that an import in one workspace starves no other.
                 behind = {name for name in behind if self._step(name)}
                 self.connected = True
                 if not behind:
                     behind.update(notice.payload for notice in listener.notifies(timeout=0.25, stop_after=1))
                 behind.update(notice.payload for notice in listener.notifies(timeout=0))
+
+    def _sample(self) -> None:
+        try:
+            with outages():
+                self._monitor.visit(self._storage.workspaces.heads(), datetime.now().astimezone())
+        except (OSError, Unavailable) as error:
+            logger.debug("The Health Monitor took no sample. %s", error)
 
     def _step(self, workspace: str) -> bool:
         if self._projector.step(workspace):

@@ -7,15 +7,15 @@ import strawberry
 from strawberry.scalars import JSON
 
 from mindscape.domain.instants import from_micros
-from mindscape.domain.spans import Outcome, SpanBody, SpanKind, SpanLabel, SpanObserved
+from mindscape.domain.spans import Outcome, SpanKind, SpanLabel, SpanObserved
 from mindscape.domain.traces import TraceStatus
 from mindscape.domain.waterfall import Row
 from mindscape.graphql.describing import describe_enum, described, object_type, resolver
+from mindscape.graphql.explanations import Explained
 from mindscape.graphql.scalars import BigInt
 from mindscape.graphql.usage import Usage, usage_type
 from mindscape.graphql.view import View
 from mindscape.projections.snapshot import AnyRow
-from mindscape.projections.traces.content import Parts
 
 
 class SpanStatus(StrEnum):
@@ -59,7 +59,7 @@ describe_enum(
 
 
 @object_type
-class Span:
+class Span(Explained):
     """One piece of work, as a row of its trace's waterfall. Its result shows only from its end."""
 
     id: strawberry.ID = described("Lower-case hex; unique within its trace.")
@@ -85,13 +85,7 @@ class Span:
         "The start of its input; for a model call, of the last user message."
     )
     output_preview: str | None = described("The start of its output.")
-    view: strawberry.Private[View]
-    ends_later: strawberry.Private[bool]
     trace_id: strawberry.Private[str]
-    parts: strawberry.Private[Parts]
-
-    async def _body(self) -> SpanBody:
-        return await self.view.bodies.load(self.parts)
 
     async def _once_ended(self, part: str) -> Any:
         return None if self.ends_later else getattr(await self._body(), part)

@@ -41,12 +41,11 @@ class Subscription:
     async def organisms(self, info: strawberry.Info) -> AsyncGenerator[list[Organism]]:
         """All organisms once, then those that changed."""
         caller = caller_of(info)
-        guard = partial(caller.identify, Right.READ)
-        async with aclosing(
-            caller.services.follower.changed_organisms((await guard()).workspace, guard)
-        ) as changes:
-            async for changed in changes:
-                yield [organism_type(organism) for organism in changed]
+        services, guard = caller.services, partial(caller.identify, Right.READ)
+        async with aclosing(services.follower.changed_organisms((await guard()).workspace, guard)) as changes:
+            async for snapshot, changed in changes:
+                view = View(snapshot, services.settings)
+                yield [organism_type(view, organism) for organism in changed]
 
     @subscriber
     async def mind(self, info: strawberry.Info) -> AsyncGenerator[Mind]:

@@ -9,14 +9,20 @@ from decimal import Decimal
 
 from hypothesis import strategies as st
 
+from mindscape.application.health import record_health
 from mindscape.application.prices import set_price
+from mindscape.application.reports import Report
 from mindscape.domain.glimpses import Witness
+from mindscape.domain.health import HealthSampled
 from mindscape.domain.notes import NoteKind
+from mindscape.domain.organisms import OrganismState, Zone
 from mindscape.domain.prices import Rate
+from mindscape.domain.reports import Registration, State
 from mindscape.domain.spans import Tokens
+from mindscape.domain.steps import Rejected, Step, StepKind, StepOutcome
 from mindscape.domain.testimony import Glimpse, Note
 from tests.support import glimpses as seen
-from tests.support import otlp
+from tests.support import otlp, reports
 from tests.support.installation import CAUSE
 
 # Few and uneven, so that instants tie, and cross quarter-hours, days and the wait for a root.
@@ -51,6 +57,23 @@ class SetPrice:
         set_price(workspace, self.model, None, Rate(Decimal(self.dollars), Decimal(1)), effective, CAUSE)
 
 
+@dataclass
+class Say:
+    said: Registration | Report
+    now: float
+
+    def run(self, installation, workspace):
+        reports.say(installation, workspace, self.said, self.now)
+
+
+@dataclass
+class SampleHealth:
+    at: float
+
+    def run(self, _, workspace):
+        record_health(workspace, HealthSampled(5.0, 1, 2, 3, 4, 5, 6, 7), reports.time(self.at))
+
+
 def either(*options):
     return st.sampled_from(options)
 
@@ -64,6 +87,7 @@ roles = st.one_of(
     st.builds(otlp.agent, either("ada", "bo")),
     st.builds(otlp.tool, either("search", "mail")),
     st.just({}),
+    either({"mindscape.kind": "withheld", "mindscape.state": "waiting", "mindscape.connections": ["bank"]}),
 )
 extras = either(
     {}, {}, otlp.conversation("a"), otlp.conversation("b"), {"user.id": "u", "output.value": "needle"}
@@ -102,7 +126,7 @@ def glimpses(draw):
         parent=None if kind == "prompt" else draw(either(11, 11, 16, 1)),
         start=start,
         end=draw(either(end, end, None)),
-        outcome=draw(either("ok", "ok", "error")),
+        outcome=draw(either("ok", "ok", "error", "waiting")),
         witness=draw(either(*Witness)),
         aliases=draw(either([], [call // 2], [6])),
         copy=draw(either(False, False, True)),
@@ -136,6 +160,42 @@ def notes(draw):
     )
 
 
+names, times = either("shop", "coder", "ada", "mail"), moments.map(reports.time)
+registrations = st.builds(
+    Registration,
+    name=names,
+    label=either(None, "Shop"),
+    zone=either(None, Zone.LISTENING),
+    connections=st.lists(names, max_size=2),
+    always_on=st.booleans(),
+    silent_after_seconds=either(None, 2),
+    at=times,
+)
+states = st.builds(State, state=either(*OrganismState), metric=either(None, "3 left"), at=times)
+own_steps = st.builds(
+    Step,
+    kind=either(StepKind.MILESTONE, StepKind.DECISION),
+    name=st.just("sort"),
+    id=either(21, 22).map(otlp.span_id),
+    trace_id=either(1, 7).map(otlp.trace_id),
+    parent_id=either(1, 11, 21).map(otlp.span_id),
+    started_at=times,
+    ended_at=either(None, reports.time(MOMENTS[-1])),
+    outcome=either(None, *StepOutcome),
+    reason=st.just("It is late."),
+    rejected=st.just([Rejected("wait", "Too slow.")]),
+    after=either(None, "sorted"),
+)
+reported = st.builds(
+    Report,
+    organism=names,
+    states=st.lists(states, min_size=1, max_size=3),
+    steps=st.lists(own_steps, max_size=2),
+    heartbeat_at=times,
+    dropped=either(2, None),
+)
+
+
 @st.composite
 def histories(draw):
     sizes = draw(st.lists(st.integers(2, 6), min_size=1, max_size=3))
@@ -145,6 +205,8 @@ def histories(draw):
         for number in range(1, size + 1)
     ]
     steps += map(Testify, draw(st.lists(glimpses(), max_size=10)) + draw(st.lists(notes(), max_size=2)))
+    steps += draw(st.lists(st.builds(Say, reported | registrations, either(1000, 90_000)), max_size=4))
+    steps += draw(st.lists(st.builds(SampleHealth, moments), max_size=2))
     steps += draw(st.lists(st.sampled_from(steps), max_size=3))
     prices = st.builds(SetPrice, either(otlp.SONNET, "own"), st.integers(0, 9), either(-9, 0, 1, 200))
     return draw(st.permutations(steps + draw(st.lists(prices, max_size=2))))

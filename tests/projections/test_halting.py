@@ -30,8 +30,7 @@ def test_an_event_that_cannot_be_folded_halts_only_its_projection_and_visibly(in
         "projected": 3,
         "projections": [
             {"name": "prices", "position": 3, "haltedAt": 4},
-            {"name": "organisms", "position": 5, "haltedAt": None},
-            {"name": "traces", "position": 5, "haltedAt": None},
+            *({"name": each.name, "position": 5, "haltedAt": None} for each in PROJECTIONS[1:]),
         ],
     }
     assert installation.ask(halted, "{ mind { position traces { nodes { spanCount } } } }") == {

@@ -54,7 +54,7 @@ def test_a_rebuild_repairs_the_tables_while_writers_and_readers_go_on(server):
         working = threads.submit(work)
         rebuilt = server.cli("rebuild", "--json")
         stop.set()
-    assert json.loads(rebuilt.stdout)["projections"] == ["prices", "organisms", "traces"]
+    assert json.loads(rebuilt.stdout)["projections"] == [each.name for each in PROJECTIONS]
     assert tenant.usage()["outputTokens"] == working.result() > 3000
     assert server.cli("verify").returncode == 0
     assert sql(server, "SELECT nspname FROM pg_namespace WHERE nspname LIKE 'mindscape%' ORDER BY 1") == [
@@ -111,9 +111,7 @@ def test_a_projection_whose_rules_changed_starts_afresh_and_the_others_stay(inst
             schemas.ensure_tables(connection, LIVE, [replace(TRACES, version=version)])
     reached = installation.projector().progress(workspace.name).checkpoints
     assert {name: each.position for name, each in reached.items()} == {
-        "prices": 2,
-        "organisms": 2,
-        "traces": 0,
+        each.name: 0 if each is TRACES else 2 for each in PROJECTIONS
     }
     installation.project(workspace)
     assert installation.ask(workspace, "{ mind { usage { spans } } }")["mind"]["usage"]["spans"] == 1

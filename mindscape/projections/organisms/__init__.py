@@ -1,1 +1,1 @@
-"""Organisms: who has been seen, and which of their spans matter at an instant."""
+"""Organisms: who has been seen, how each stands at an instant, their steps, their currents, and health."""

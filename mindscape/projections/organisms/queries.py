@@ -1,32 +1,27 @@
-from dataclasses import dataclass
-from typing import Any
+"""All organisms, as they stand at a snapshot."""
 
-from sqlalchemy import (
-    BigInteger,
-    ColumnElement,
-    Select,
-    SmallInteger,
-    and_,
-    case,
-    column,
-    exists,
-    func,
-    null,
-    select,
-    true,
-    values,
-)
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from mindscape.domain.organisms import Condition, Signs, Work, Zone, condition_of
-from mindscape.domain.spans import SpanObserved
-from mindscape.projections.events import events_at
-from mindscape.projections.organisms.tables import NAME, SCALES, activity, arrivals, sightings
-from mindscape.projections.snapshot import Snapshot
-from mindscape.projections.traces.content import span_labels
+import msgspec
 
-_scales = values(column("scale", SmallInteger), column("longest", BigInteger), name="scales").data(
-    list(enumerate(SCALES))
-)
+from mindscape.domain.events import SYSTEM
+from mindscape.domain.glimpses import Witness
+from mindscape.domain.organisms import Condition, Signs, Unended, Work, Zone, roles_of
+from mindscape.domain.reports import OrganismRegistered, Words
+from mindscape.domain.spans import Outcome
+from mindscape.domain.standing import NEVER, Said, Statement, last_work, standing
+from mindscape.domain.traces import PATIENCE
+from mindscape.projections.events import events_at, labels_at
+from mindscape.projections.organisms import tables
+from mindscape.projections.organisms.signs import select_reports, select_signs, select_unended
+from mindscape.projections.organisms.tables import NAME
+from mindscape.projections.snapshot import AnyRow, Snapshot
+from mindscape.projections.traces import tables as traces
+from mindscape.projections.traces.content import Parts, span_labels, span_payloads
+
+_WORDS = msgspec.json.Decoder(Words)
 
 
 @dataclass(frozen=True)
@@ -36,92 +31,143 @@ class Organism:
     zone: Zone
     condition: Condition
     last_active: int | None
+    registration: OrganismRegistered | None
+    words: Words
+    dropped: int
+
+    @property
+    def own(self) -> bool:
+        return self.name == SYSTEM or bool(self.registration and self.registration.own)
+
+
+@dataclass(frozen=True)
+class _Reports:
+    said: Said
+    words: Words
+    dropped: int
+
+
+_UNTOLD = _Reports(Said(), Words(), 0)
 
 
 async def organisms(snapshot: Snapshot) -> list[Organism]:
-    rows = await snapshot.rows(_select_signs(snapshot), NAME)
-    positions = {position for row in rows for position in (row.running, row.finished, row.paused) if position}
-    work = await _work_at(snapshot, list(positions))
+    rows = await snapshot.rows(select_signs(snapshot), NAME)
+    signs = await _signs(snapshot, rows) if rows else []
+    reports = await _reports(snapshot, [row.name for row in rows if row.reports])
     found = []
-    for row in rows:
-        signs = Signs(work.get(row.running), work.get(row.finished), work.get(row.paused), row.arrived)
-        condition = condition_of(signs, snapshot.now)
+    for row, shown in zip(rows, signs, strict=True):
+        told = reports.get(row.name, _UNTOLD)
+        registration, stated = told.said.registration, told.said.statement
+        condition = standing(shown, told.said, snapshot.now)
         if condition.until is not None:
             snapshot.expire_by(condition.until)
-        last_active = snapshot.now if signs.running else signs.finished.end if signs.finished else None
-        zone = next(zone for zone in Zone if zone in row.zones)
-        found.append(Organism(row.name, row.is_agent, zone, condition, last_active))
+        zone = next((zone for zone in Zone if zone in row.zones), Zone.THINKING)
+        active = max(last_work(shown, snapshot.now), stated.at if stated else NEVER)
+        found.append(
+            Organism(
+                row.name,
+                row.is_agent,
+                registration.zone if registration else zone,
+                replace(condition, until=None),
+                None if active == NEVER else active,
+                registration,
+                told.words,
+                told.dropped,
+            )
+        )
     return found
 
 
-async def _work_at(snapshot: Snapshot, positions: list[int]) -> dict[int, Work]:
-    if not positions:
+async def _signs(snapshot: Snapshot, rows: Sequence[AnyRow]) -> list[Signs]:
+    starts = await snapshot.rows(select_unended(snapshot), traces.NAME)
+    unended: dict[str, list[AnyRow]] = defaultdict(list)
+    for start in starts:
+        for name in roles_of(start.service, start.agent):
+            unended[name].append(start)
+    for name, own in unended.items():
+        unended[name] = [start for start in own if snapshot.now < start.heard + PATIENCE] or own[-1:]
+    wanted = [parts for row in rows for parts in (row.running, row.finished, row.paused) if parts]
+    work = await _work_of(
+        snapshot, list({*map(tuple, wanted), *(tuple(own[-1].parts) for own in unended.values())})
+    )
+    last_in_trace = {start.trace_id: start.last for start in starts if snapshot.now < start.heard + PATIENCE}
+    found = []
+    for row in rows:
+        running, finished, paused = (
+            work.get(tuple(each or ())) for each in (row.running, row.finished, row.paused)
+        )
+        if paused and _is_over(paused, row.resumed, finished, last_in_trace.get(paused.trace_id)):
+            paused = None
+        elif paused and paused.trace_id in last_in_trace:
+            snapshot.expire_by(last_in_trace[paused.trace_id] + PATIENCE)
+        own = unended.get(row.name) or []
+        inner = Unended(work[tuple(own[-1].parts)], own[0].start_ns // 1000, own[-1].heard) if own else None
+        found.append(Signs(running, inner, finished, paused, row.arrived))
+    return found
+
+
+def _is_over(pause: Work, resumed: bool, finished: Work | None, last_in_trace: int | None) -> bool:
+    """A pause that its own process reports is over once something begins: the spans above it end anyway."""
+    if pause.outcome is not Outcome.WAITING:
+        return True
+    if pause.witness in (None, Witness.SELF):
+        return resumed
+    if last_in_trace is not None and last_in_trace <= pause.end:
+        # What has followed belongs to another conversation of the same agent.
+        return False
+    return resumed or (finished is not None and finished.end > pause.end)
+
+
+async def _work_of(snapshot: Snapshot, wanted: list[Parts]) -> dict[Parts, Work]:
+    if not wanted:
         return {}
-    events = await events_at(snapshot, positions)
-    work = {}
-    for position, label in zip(
-        positions, await span_labels(snapshot, [(each,) for each in positions]), strict=True
-    ):
-        span: SpanObserved = events[position].payload
-        name = span.tool or label.name
-        work[position] = Work(
-            span.trace_id, name, span.kind, span.outcome, span.start_ns // 1000, span.end_ns // 1000
+    spans, labels = await span_payloads(snapshot, wanted), await span_labels(snapshot, wanted)
+    return {
+        parts: Work(
+            span.trace_id,
+            span.tool or label.name,
+            span.kind,
+            span.outcome,
+            span.start_ns // 1000,
+            span.end_ns // 1000,
+            getattr(span, "witness", None),
         )
-    return work
+        for parts, span, label in zip(wanted, spans, labels, strict=True)
+    }
 
 
-def _select_signs(snapshot: Snapshot) -> Select[*tuple[Any, ...]]:
-    """For each organism, the positions of the few spans that decide its state."""
-    s, a, cut = sightings.c, activity.c, snapshot.cut
-    seen = (
-        select(
-            s.name,
-            func.bool_or(s.is_agent).label("is_agent"),
-            func.array_agg(s.zone.distinct()).label("zones"),
+async def _reports(snapshot: Snapshot, names: list[str]) -> dict[str, _Reports]:
+    if not names:
+        return {}
+    latest: dict[str, dict[str, AnyRow]] = defaultdict(dict)
+    for row in await snapshot.rows(select_reports(snapshot, names), NAME):
+        is_state = row.sort not in (tables.REGISTERED, tables.HEARTBEAT, tables.DROPPED)
+        latest[row.name]["state" if is_state else row.sort] = row
+    positions = [
+        rows[sort].position for rows in latest.values() for sort in rows.keys() & {"state", tables.REGISTERED}
+    ]
+    events, labels = await events_at(snapshot, positions), await labels_at(snapshot, positions)
+    words = {
+        position: _WORDS.decode(label or "{}") for position, label in zip(positions, labels, strict=True)
+    }
+    found = {}
+    for name, rows in latest.items():
+        sorts = (tables.REGISTERED, "state", tables.HEARTBEAT, tables.DROPPED)
+        registered, state, beat, dropped = map(rows.get, sorts)
+        statement = None
+        if state:
+            statement = Statement(
+                events[state.position].payload, words[state.position], state.at_us, state.since
+            )
+        said = Said(
+            events[registered.position].payload if registered else None,
+            registered.at_us if registered else NEVER,
+            statement,
+            beat.at_us if beat else NEVER,
         )
-        .where(snapshot.known(sightings), s.begun_us <= cut)
-        .group_by(s.name)
-        .subquery("seen")
-    )
-    own = and_(snapshot.known(activity), a.name == seen.c.name)
-    begun = and_(own, a.scale == _scales.c.scale, a.begun_us <= cut, a.ended_us <= _scales.c.longest + cut)
-
-    def best(condition: ColumnElement[bool], *, last: bool) -> ColumnElement[Any]:
-        def ordered(*key: ColumnElement[Any]) -> list[ColumnElement[Any]]:
-            return [part.desc() if last else part.asc() for part in key]
-
-        of_scale = select(a.ended_us, a.position).where(condition).correlate_except(activity)
-        one = of_scale.order_by(*ordered(a.ended_us, a.position)).limit(1).lateral()
-        of_all = select(one.c.position).select_from(_scales.join(one, true())).correlate(seen)
-        return of_all.order_by(*ordered(one.c.ended_us, one.c.position)).limit(1).scalar_subquery()
-
-    pause = (
-        select(a.ended_us, a.position)
-        .where(own, a.paused, a.ended_us <= cut)
-        .order_by(a.ended_us.desc(), a.position.desc())
-        .limit(1)
-        .correlate(seen)
-        .lateral("pause")
-    )
-    since = and_(begun, a.ended_us > pause.c.ended_us, a.begun_us > pause.c.ended_us)
-    later = select(a.position).where(since).correlate_except(activity).limit(1).lateral()
-    resumed = exists(select(later.c.position).select_from(_scales.join(later, true())).correlate(seen, pause))
-    arrived = (
-        select(arrivals.c.recorded_us)
-        .where(snapshot.known(arrivals), arrivals.c.name == seen.c.name)
-        .order_by(arrivals.c.position.desc())
-        .limit(1)
-        .scalar_subquery()
-    )
-    present = snapshot.at is None
-    return (
-        select(
-            seen,
-            (null() if present else best(and_(begun, a.ended_us > cut), last=False)).label("running"),
-            best(and_(own, a.scale == _scales.c.scale, a.ended_us <= cut), last=True).label("finished"),
-            case((pause.c.position.is_(None), null()), (~resumed, pause.c.position)).label("paused"),
-            (arrived if present else null()).label("arrived"),
+        found[name] = _Reports(
+            said,
+            words[registered.position] if registered else Words(),
+            int(dropped.dropped) if dropped else 0,
         )
-        .select_from(seen.outerjoin(pause, true()))
-        .order_by(seen.c.name)
-    )
+    return found

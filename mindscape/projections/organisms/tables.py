@@ -11,26 +11,35 @@ which turns "what was running" into one short index scan for each scale."""
 
 metadata = MetaData()
 
-# A row whenever an organism is seen earlier than before in some role and zone.
+# A row whenever an organism is seen earlier than before in some role, zone and kind of span.
+# A report has neither of the last two.
 sightings = fact_table(
     "organism_sightings",
     metadata,
     Column("begun_us", BigInteger, nullable=False),
     Column("name", Name, nullable=False),
     Column("is_agent", Boolean, nullable=False),
-    Column("zone", Name, nullable=False),
+    Column("zone", Name),
+    Column("kind", Name),
     Index("organism_sightings_by_name", "workspace", "name"),
 )
 
-# A row for each span, under its service and under the agent that it names.
+# A row for each span or glimpse, under its service and under the agent that it names.
 activity = fact_table(
     "organism_activity",
     metadata,
     Column("begun_us", BigInteger, nullable=False),
     Column("ended_us", BigInteger, nullable=False),
+    Column("call", BigInteger),
+    # A digest of the trace id, on one row of each event. The fold finds a trace's spans again by it.
+    Column("trace", BigInteger),
     Column("scale", SmallInteger, nullable=False),
     Column("paused", Boolean, nullable=False),
+    Column("failed", Boolean, nullable=False),
     Column("name", Name, nullable=False),
+    Column("kind", Name, nullable=False),
+    Index("organism_activity_by_start", "workspace", "name", "kind", "begun_us", "position"),
+    Index("organism_activity_by_trace", "workspace", "trace", postgresql_where=text("trace IS NOT NULL")),
     Index("organism_activity_by_end", "workspace", "name", "scale", "ended_us", "position"),
     Index("organism_pauses", "workspace", "name", "ended_us", "position", postgresql_where=text("paused")),
 )
@@ -42,4 +51,47 @@ arrivals = fact_table(
     Column("recorded_us", BigInteger, nullable=False),
     Column("name", Name, nullable=False),
     Index("organism_arrivals_by_name", "workspace", "name", "position"),
+)
+
+REGISTERED, HEARTBEAT, DROPPED = "registered", "heartbeat", "dropped"
+
+# A row for each report. Its `sort` is one of the three above, or the state that it reports.
+reports = fact_table(
+    "organism_reports",
+    metadata,
+    Column("at_us", BigInteger, nullable=False),
+    Column("dropped", BigInteger),
+    Column("name", Name, nullable=False),
+    Column("sort", Name, nullable=False),
+    Index("organism_reports_by_sort", "workspace", "name", "sort", "at_us", "position"),
+)
+
+# A row whenever a span is found to be one organism's work for another, or found so earlier than before.
+crossings = fact_table(
+    "current_crossings",
+    metadata,
+    Column("at_us", BigInteger, nullable=False),
+    Column("recorded_us", BigInteger, nullable=False),
+    Column("source", Name, nullable=False),
+    Column("target", Name, nullable=False),
+    Column("trace_id", Name, nullable=False),
+    Column("span_id", Name, nullable=False),
+    Index("current_crossings_by_time", "workspace", "source", "target", "at_us", "position"),
+)
+
+# A row whenever a current is seen earlier than before.
+channels = fact_table(
+    "current_sightings",
+    metadata,
+    Column("at_us", BigInteger, nullable=False),
+    Column("source", Name, nullable=False),
+    Column("target", Name, nullable=False),
+    Index("current_sightings_by_workspace", "workspace"),
+)
+
+samples = fact_table(
+    "health_samples",
+    metadata,
+    Column("at_us", BigInteger, nullable=False),
+    Index("health_samples_by_time", "workspace", "at_us", "position"),
 )

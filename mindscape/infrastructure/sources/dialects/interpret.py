@@ -4,12 +4,12 @@ from typing import Any
 
 from mindscape.domain.spans import Outcome, SpanKind, SpanLabel, SpanObserved, Tokens, ToolResult
 from mindscape.domain.text import MAX_NAME, preview, storable
-from mindscape.infrastructure.sources.dialects import genai, openinference, openllmetry, vercel
+from mindscape.infrastructure.sources.dialects import genai, observable, openinference, openllmetry, vercel
 from mindscape.infrastructure.sources.dialects.messages import fresh_tool_results, gist, value_at
 from mindscape.infrastructure.sources.dialects.reading import Reading
 from mindscape.infrastructure.sources.otlp.wire import WireSpan
 
-DIALECTS = (genai.read, openinference.read, openllmetry.read, vercel.read)
+DIALECTS = (observable.read, genai.read, openinference.read, openllmetry.read, vercel.read)
 
 _ERROR = 2
 _INBOUND = (2, 5)  # SERVER and CONSUMER
@@ -37,7 +37,7 @@ def interpret(span: WireSpan) -> tuple[SpanObserved, SpanLabel, Reading]:
         service=_name(resource.get("service.name")) or "unknown_service",
         parent_id=span.parent_id.hex() if any(span.parent_id) else None,
         kind=kind,
-        outcome=outcome,
+        outcome=Outcome.WAITING if reading.waits else outcome,
         inbound=span.kind in _INBOUND,
         agent=_name(reading.agent),
         run_id=_name(reading.run_id or resource.get("session.id")),

@@ -22,6 +22,7 @@ class Reading:
     agent: str | None = None
     run_id: str | None = None
     user: str | None = None
+    waits: bool = False
 
     input_tokens: int | None = None
     output_tokens: int | None = None
