@@ -29,7 +29,7 @@ class Decision:
 
 
 @object_type
-class StepChange:
+class ReportedChange:
     """What became different."""
 
     before: str | None = described("How it was.")
@@ -62,10 +62,10 @@ class Explained:
         return Decision(considered=decision.considered, chosen=decision.chosen, rejected=rejected)
 
     @resolver
-    async def change(self) -> StepChange | None:
+    async def change(self) -> ReportedChange | None:
         """What it changed: `mindscape.before` and `mindscape.after`."""
         before, after = change_in(await self._results())
-        return None if before is None and after is None else StepChange(before=before, after=after)
+        return None if before is None and after is None else ReportedChange(before=before, after=after)
 
     @resolver
     async def detail(self) -> JSON | None:
