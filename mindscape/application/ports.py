@@ -64,3 +64,6 @@ class Pulse(Protocol):
     def appended(self, workspace: str) -> asyncio.Event: ...
 
     def projected(self, workspace: str) -> asyncio.Event: ...
+
+    def has_readers(self, workspace: str) -> bool:
+        """Whether anyone has read it, or followed it, since it last changed."""

@@ -4,9 +4,10 @@ import hmac
 import re
 
 from mindscape.domain.errors import Refused
-from mindscape.domain.events import OBSERVED, Cause, Event, Payload, stream_id
+from mindscape.domain.events import OBSERVED, SYSTEM, Cause, Event, Payload, stream_id
 
 DEFAULT_WORKSPACE = "default"
+SAMPLE_WORKSPACE = "sample"
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,62}")
 
@@ -28,6 +29,8 @@ def create_workspace(name: str, cause: Cause) -> Event[WorkspaceCreated]:
             "and starts with a letter or digit.",
             field="name",
         )
+    if name == SAMPLE_WORKSPACE and cause.actor != SYSTEM:
+        raise Refused("That name is kept for the data of `mindscape serve --demo`.", field="name")
     return Event(stream_id("workspace", ""), OBSERVED, WorkspaceCreated(name), cause.at, cause.actor)
 
 

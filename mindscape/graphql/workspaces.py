@@ -4,6 +4,7 @@ from typing import Annotated
 import strawberry
 
 from mindscape.domain.access import Right
+from mindscape.domain.workspaces import SAMPLE_WORKSPACE
 from mindscape.graphql.caller import caller_of, cause_of
 from mindscape.graphql.describing import argument, described, input_type, object_type, resolver
 from mindscape.graphql.receipts import Receipt, receipt_for
@@ -16,6 +17,7 @@ class Workspace:
 
     name: str = described("For the `Mindscape-Workspace` header, or `workspace` in `connection_init`.")
     head: BigInt = described("The position of its last event.")
+    sample: bool = described("It holds the made-up data of `mindscape serve --demo`.")
 
 
 @input_type
@@ -34,7 +36,9 @@ class WorkspaceQueries:
         principal = await caller.identify()
         heads = await asyncio.to_thread(caller.services.workspaces.heads)
         names = heads if principal.owns_installation else [principal.workspace]
-        return [Workspace(name=name, head=BigInt(heads[name])) for name in names]
+        return [
+            Workspace(name=name, head=BigInt(heads[name]), sample=name == SAMPLE_WORKSPACE) for name in names
+        ]
 
 
 @object_type

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 import uvicorn
 
+from mindscape.application.services import Services
 from mindscape.entrypoints.http.app import create_app
 from mindscape.settings import Settings
 
@@ -38,6 +39,10 @@ class ApiServer(uvicorn.Server):
         """Where OTLP is taken over gRPC, once ready. None if its port was taken."""
         url: str | None = self._app.state.get("grpc_url")
         return url
+
+    def has_readers(self, workspace: str) -> bool:
+        services: Services | None = self._app.state.get("services")
+        return services is not None and services.reader.pulse.has_readers(workspace)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)

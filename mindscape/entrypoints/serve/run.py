@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from mindscape.entrypoints.serve.banner import Banner
 from mindscape.entrypoints.serve.listener import is_loopback, listen, local_url
@@ -11,8 +12,11 @@ from mindscape.infrastructure.home import Home, ServerAddress
 from mindscape.infrastructure.postgres.embedded import EmbeddedPostgres
 from mindscape.settings import Settings
 
+if TYPE_CHECKING:
+    from mindscape.entrypoints.serve.api import ApiServer
 
-def run(settings: Settings, signals: StopSignals, *, with_worker: bool, as_json: bool) -> None:
+
+def run(settings: Settings, signals: StopSignals, *, with_worker: bool, demo: bool, as_json: bool) -> None:
     home = Home(settings.home)
     with ExitStack() as running:
         # The home before the port: a second server finds both taken, and the home is the real cause.
@@ -34,12 +38,16 @@ def run(settings: Settings, signals: StopSignals, *, with_worker: bool, as_json:
 
         url, port = local_url(listener), listener.getsockname()[1]
         settings = replace(settings, database_url=database_url, owner_token=token, port=port)
-        banner = Banner.of(settings, url, token, is_loopback(listener))
         running.enter_context(home.announce(ServerAddress(url, token, database_url)))
         running.enter_context(watching_folders(settings))
-        api = ApiServer(
-            settings, lambda: print(banner.as_json() if as_json else banner.as_text(), flush=True)
-        )
+
+        def greet() -> None:
+            banner = Banner.of(settings, url, api.grpc_url, is_loopback(listener), opens_sample=opens_sample)
+            print(banner.as_json() if as_json else banner.as_text(), flush=True)
+
+        api = ApiServer(settings, greet)
+        with signals.interrupting():
+            opens_sample = demo and _start_sample(database_url, api, running)
         collect_garbage_rarely()
         with signals.calling(api.request_stop):
             api.run([listener])
@@ -52,6 +60,14 @@ def _start_postgres(settings: Settings, signals: StopSignals, running: ExitStack
         url = postgres.start()
     running.enter_context(supervised("Postgres", postgres))
     return url
+
+
+def _start_sample(database_url: str, api: "ApiServer", running: ExitStack) -> bool:
+    """True unless the user has data of their own, which then comes first."""
+    from mindscape.entrypoints.sample.playing import has_own_data, playing_sample
+
+    running.enter_context(playing_sample(database_url, api.has_readers))
+    return not has_own_data(database_url)
 
 
 def _start_worker(database_url: str, running: ExitStack) -> None:

@@ -22,6 +22,9 @@ class PostgresPulse:
     def projected(self, workspace: str) -> asyncio.Event:
         return self._signals[PROJECTED, workspace]
 
+    def has_readers(self, workspace: str) -> bool:
+        return (APPENDED, workspace) in self._signals or (PROJECTED, workspace) in self._signals
+
     async def listen(self) -> NoReturn:
         while True:
             try:

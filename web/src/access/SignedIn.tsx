@@ -11,7 +11,7 @@ import { refuse, session, signOut } from "./session";
 const AccessQuery = graphql(`
   query Access {
     viewer { name role workspace }
-    workspaces { name }
+    workspaces { name sample }
   }
 `);
 

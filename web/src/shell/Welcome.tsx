@@ -28,7 +28,9 @@ export function Welcome({ workspace }: { workspace: string }) {
           <Command title="Or send one span from a terminal" text={curl} />
         </div>
         <p>
-          Traces that are already in files come in with <code>mindscape import FILE{option}</code>.
+          For a coding agent, run <code>mindscape connect claude-code{option}</code> or{" "}
+          <code>mindscape connect codex{option}</code>. Transcripts and traces that are already in files come
+          in with <code>mindscape import PATH{option}</code>.
         </p>
       </div>
     </section>

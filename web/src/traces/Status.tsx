@@ -11,8 +11,10 @@ export const STATUSES: Record<Kind, { label: string; path: string }> = {
   INCOMPLETE: { label: "Incomplete", path: "M5.2 8h5.6" },
 };
 
-export function Status({ status }: { status: Kind }) {
-  const { label, path } = STATUSES[status];
+const UNFINISHED = { ...STATUSES.INCOMPLETE, label: "Unfinished" };
+
+export function Status({ status }: { status: Kind | "UNFINISHED" }) {
+  const { label, path } = status === "UNFINISHED" ? UNFINISHED : STATUSES[status];
   return (
     <svg className="status" data-status={status} viewBox="0 0 16 16" role="img" aria-label={label}>
       <title>{label}</title>

@@ -1,0 +1,51 @@
+"""The organisms of a made-up personal assistant."""
+
+from typing import Any
+
+from mindscape.domain.organisms import Zone
+from mindscape.domain.reports import Registration
+
+QUIET_SECONDS = 2 * 3600
+"""Those that are always on speak up only once an hour."""
+
+
+def _member(
+    name: str, label: str, zone: Zone, creature: str | None, about: str, *feeds: str, **more: Any
+) -> Registration:
+    return Registration(
+        name=name,
+        label=label,
+        zone=zone,
+        creature=creature,
+        description=about,
+        connections=feeds,
+        silent_after_seconds=QUIET_SECONDS,
+        **more,
+    )
+
+
+_L, _T, _A = Zone.LISTENING, Zone.THINKING, Zone.ACTING
+
+CAST = (
+    _member("listener", "Listener", _L, "jellyfish", "Takes in speech from a wearable.", "queue"),
+    _member("alarm-ear", "Alarm Ear", _L, "siren", "Listens for a smoke alarm.", always_on=True),
+    _member("inbox", "Inbox Watcher", _L, "hydra", "Watches mail and the calendar.", "mail"),
+    _member("feeds", "Feed Reader", _L, "owl", "Reads feeds, and never posts.", "tagger"),
+    _member("checkup", "Check-up", _L, None, "Looks over the machine each night.", "consistency"),
+    _member("assistant", "Assistant", _T, "unicorn", "Answers questions.", overrides=["skip", "retry"]),
+    _member("queue", "Speech Queue", _T, "ouroboros", "Hands on conversations in order.", "extractor"),
+    _member("extractor", "Extractor", _T, "kraken", "Finds people, plans and promises.", "graph"),
+    _member("graph", "Graph Keeper", _T, "dragon", "Links what is new to what is known."),
+    _member("decay", "Temporal Decay", _T, "luna-moth", "Lets unused memories fade.", "reindex"),
+    _member("reindex", "Reindex", _T, "starfish", "Embeds the notes that have changed.", "consistency"),
+    _member("tagger", "Tagger", _T, "basilisk", "Rates what was read for relevance and novelty."),
+    _member("habits", "Habit Review", _T, "cerberus", "Keeps count of streaks.", "briefing"),
+    _member("briefing", "Briefing", _A, "phoenix", "Writes the morning's briefing."),
+    _member("nudges", "Nudges", _A, "fairy", "Reminds, sparingly.", overrides=["skip"]),
+    _member("mail", "Mail Agent", _A, "centaur", "Drafts replies.", overrides=["approve", "reject", "edit"]),
+    _member("backup", "Backup", _A, "pegasus", "Copies the day to a second disk.", overrides=["retry"]),
+    _member(
+        "consistency", "Consistency Check", _A, "griffin", "Compares notes with their index.", "low-power"
+    ),
+    _member("low-power", "Low-Power Mode", _A, None, "Unloads models until morning."),
+)

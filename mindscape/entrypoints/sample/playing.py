@@ -1,0 +1,91 @@
+"""Filling the sample's past, and keeping a little going while someone looks."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from itertools import cycle
+
+from mindscape.bootstrap import open_storage
+from mindscape.domain.errors import Unavailable
+from mindscape.domain.workspaces import DEFAULT_WORKSPACE, SAMPLE_WORKSPACE
+from mindscape.entrypoints.sample.programme import LIVE, first_moment, scenes_between, written
+from mindscape.entrypoints.sample.scene import Scene
+from mindscape.entrypoints.sample.stage import Stage, now
+from mindscape.projections.traces.fold import TRACES
+
+_REST_SECONDS = 6
+_UNSEEN_REST = timedelta(minutes=15)
+"""With nobody subscribed, scenes are this far apart, so that a server left running stays small."""
+
+_BEAT = timedelta(seconds=0.2)
+
+logger = logging.getLogger(__name__)
+
+
+def has_own_data(database_url: str) -> bool:
+    with open_storage(database_url) as storage:
+        log = storage.workspaces.get(DEFAULT_WORKSPACE).store
+        return any(log.select_notifications(None, 1, topics=[topic]) for topic in TRACES.topics)
+
+
+@contextmanager
+def playing_sample(database_url: str, is_watched: Callable[[str], bool]) -> Iterator[None]:
+    """A new sample is filled before the block begins."""
+    with open_storage(database_url) as storage:
+        player = _Player(Stage(storage), is_watched)
+        thread = threading.Thread(target=player.run, name="Playing the sample", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            player.stop.set()
+            thread.join(5)
+
+
+class _Player:
+    def __init__(self, stage: Stage, is_watched: Callable[[str], bool]) -> None:
+        self.stop = threading.Event()
+        self._stage = stage
+        self._is_watched = is_watched
+        self._filled_until: datetime | None = None
+        if stage.is_new:
+            self._fill()
+
+    def run(self) -> None:
+        scripts, due = cycle(LIVE), now()
+        while not self.stop.is_set():
+            try:
+                self._fill()
+                if self._is_watched(SAMPLE_WORKSPACE) or now() >= due:
+                    self._play(written(next(scripts), now()))
+                    due = now() + _UNSEEN_REST
+                    self.stop.wait(_REST_SECONDS)
+            except Unavailable:
+                self._stage.clear()
+            except Exception:
+                logger.exception("The sample has stopped playing.")
+                return
+            self.stop.wait(1)
+
+    def _fill(self) -> None:
+        until = now()
+        if self._filled_until is None:
+            self._stage.introduce(first_moment(until))
+        scenes = scenes_between(self._filled_until or first_moment(until) - _BEAT, until)
+        self._stage.perform(cue for scene in scenes for cue in scene.cues if not cue.only_live)
+        self._stage.clear()
+        self._filled_until = until
+
+    def _play(self, scene: Scene) -> None:
+        cues = scene.cues
+        while cues:
+            if self.stop.wait(max(0, (cues[0].at + _BEAT - now()).total_seconds())):
+                # Played to its end at once, so that nothing is left running.
+                self._stage.perform(cue for cue in cues if not cue.only_live)
+                break
+            moment = now()
+            self._stage.perform(cue for cue in cues if cue.at <= moment)
+            cues = [cue for cue in cues if cue.at > moment]
+        self._stage.clear()

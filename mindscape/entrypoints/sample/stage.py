@@ -1,0 +1,69 @@
+"""Recording cues, through the same commands as any agent's reports and any transcript."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from mindscape.application.reports import Report, record_report, register_organism
+from mindscape.application.testimony import record_testimony
+from mindscape.bootstrap import Storage
+from mindscape.domain.access import Principal, Role
+from mindscape.domain.events import SYSTEM, Cause
+from mindscape.domain.reports import State
+from mindscape.domain.steps import Step
+from mindscape.domain.testimony import Glimpse, Note
+from mindscape.domain.workspaces import SAMPLE_WORKSPACE
+from mindscape.entrypoints.sample.cast import CAST
+from mindscape.entrypoints.sample.scene import Cue
+from mindscape.infrastructure.sources.transcripts.claude_code.reader import TranscriptReader
+from mindscape.infrastructure.sources.transcripts.reading import Found, Source
+from mindscape.settings import Settings
+
+_SENDER = Principal(SYSTEM, Role.AGENT, SAMPLE_WORKSPACE)
+
+
+def now() -> datetime:
+    return datetime.now().astimezone()
+
+
+class Stage:
+    def __init__(self, storage: Storage) -> None:
+        self.is_new = SAMPLE_WORKSPACE not in storage.workspaces.heads()
+        storage.workspaces.create(SAMPLE_WORKSPACE, Cause(SYSTEM, now()), exist_ok=True)
+        self._workspace = storage.workspaces.get(SAMPLE_WORKSPACE)
+        self._rates = storage.rates
+        self._readers: dict[str, TranscriptReader] = {}
+
+    def introduce(self, at: datetime) -> None:
+        for member in CAST:
+            # The key is all that it says, so it registers again only when that changes.
+            register_organism(self._workspace, replace(member, at=at, key=repr(member)), _SENDER, now())
+
+    def perform(self, cues: Iterable[Cue]) -> None:
+        spoken: dict[str, list[State | Step]] = defaultdict(list)
+        found: list[Found] = []
+        for cue in cues:
+            if isinstance(cue.item, dict):
+                source = Source(Path(f"{cue.speaker}.jsonl"), Settings.max_line_bytes)
+                found += self._readers.setdefault(cue.speaker, TranscriptReader(source)).read(cue.item)
+            else:
+                spoken[cue.speaker].append(cue.item)
+        found += [each for reader in self._readers.values() for each in reader.pause()]
+        if testimony := [each for each in found if isinstance(each, Glimpse | Note)]:
+            record_testimony(self._workspace, self._rates, testimony, _SENDER, Settings.max_nesting)
+        for organism, items in spoken.items():
+            report = Report(
+                organism=organism,
+                states=[item for item in items if isinstance(item, State)],
+                steps=[item for item in items if isinstance(item, Step)],
+            )
+            for refusal in record_report(
+                self._workspace, self._rates, report, _SENDER, now(), Settings.max_nesting
+            ).refusals:
+                raise refusal
+
+    def clear(self) -> None:
+        """Between scenes."""
+        self._readers.clear()
