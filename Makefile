@@ -26,6 +26,7 @@ run: environment
 
 test: lint
 	$(BIN)/python -m scripts.web lint typecheck test
+	$(BIN)/python -m scripts.subscriber
 	@$(BIN)/python -m scripts.browser
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
@@ -33,6 +34,7 @@ lint: tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/mypy examples
 	$(BIN)/lint-imports
 
 bench: tools

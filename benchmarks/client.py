@@ -20,7 +20,7 @@ from contextlib import nullcontext
 from mindscape_client import Client, Organism
 
 TARGET_MICROS = 50
-BURST, PAUSE = 100, 0.1
+PAUSE = 0.25
 PROMPT = "Which of these notes has nobody read since March, and why?\n" * 34
 
 
@@ -70,12 +70,12 @@ def calls_of(organism: Organism) -> dict[str, Callable[[], object]]:
     }
 
 
-def measure(client: Client, call: Callable[[], object], count: int) -> tuple[float, list[float]]:
+def measure(client: Client, call: Callable[[], object], count: int, burst: int) -> tuple[float, list[float]]:
     """Microseconds of CPU for each call, and those until each returned."""
     client.flush()
     clock, waits, began = time.perf_counter, [], time.process_time()
-    for _ in range(count // BURST):
-        for _ in range(BURST):
+    while len(waits) < count:
+        for _ in range(burst):
             before = clock()
             call()
             waits.append(clock() - before)
@@ -84,7 +84,7 @@ def measure(client: Client, call: Callable[[], object], count: int) -> tuple[flo
     return (time.process_time() - began) / len(waits) * 1e6, [wait * 1e6 for wait in waits]
 
 
-def table(client: Client, count: int, away: bool, traced: bool) -> float:
+def table(client: Client, count: int, burst: int, away: bool, traced: bool) -> float:
     """Prints a row for each kind of call, and returns the highest cost."""
     organism = Organism("gardener", client=client)
     while away and not client.dropped:
@@ -98,7 +98,7 @@ def table(client: Client, count: int, away: bool, traced: bool) -> float:
     costs = []
     with around:
         for name, call in calls_of(organism).items():
-            cost, waits = measure(client, call, count)
+            cost, waits = measure(client, call, count, burst)
             costs.append(cost)
             percentiles = statistics.quantiles(waits, n=100)
             print(f"{name:22}{cost:7.1f}{percentiles[49]:18.1f}{percentiles[98]:7.1f}", flush=True)
@@ -114,6 +114,8 @@ def fixed_costs(client: Client) -> None:
         organism.thought("Alone in its batch")
         client.flush()
     print(f"A batch of one: {(time.process_time() - began) / 100 * 1e6:.0f} µs, at most four times a second.")
+    waits = measure(client, lambda: organism.thought("After a pause"), 20, 1)[1]
+    print(f"A lone call after a pause, on cold caches, returns in {statistics.median(waits):.0f} µs.")
     began = time.process_time()
     time.sleep(3)
     print(f"Idle: {(time.process_time() - began) / 3 * 1e6:.0f} µs a second.")
@@ -122,7 +124,9 @@ def fixed_costs(client: Client) -> None:
 def agent(options: argparse.Namespace) -> None:
     logging.getLogger("mindscape_client").setLevel(logging.ERROR)
     with Client() as client:
-        highest = table(client, options.calls, options.case == "away", options.case == "traced")
+        highest = table(
+            client, options.calls, options.burst, options.case == "away", options.case == "traced"
+        )
         if options.case == "running":
             fixed_costs(client)
     verdict = "met" if highest < TARGET_MICROS else "missed"
@@ -132,9 +136,11 @@ def agent(options: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--calls", type=int, default=3000, help="of each kind")
+    parser.add_argument("--burst", type=int, default=500, help=f"calls between pauses of {PAUSE} s")
     parser.add_argument("--case", help=argparse.SUPPRESS)
     options = parser.parse_args()
-    options.calls = max(options.calls, BURST)
+    if options.calls < 2 or options.burst < 1:
+        parser.error("Give at least two calls, and one to a burst.")
     if options.case:
         agent(options)
         return
@@ -143,13 +149,13 @@ def main() -> None:
     from tests.support.scratch import clean_environment, scratch_folder
     from tests.support.server import Server
 
-    print(f"{options.calls:,} calls of each kind, {BURST} at a time and {PAUSE} s apart")
+    print(f"{options.calls:,} calls of each kind, {options.burst} at a time and {PAUSE} s apart")
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     with scratch_folder() as home:
 
         def run(case: str, title: str, **variables: str) -> None:
             print(f"\n{title}", flush=True)
-            command = [sys.executable, __file__, "--case", case, "--calls", str(options.calls)]
+            command = [sys.executable, __file__, "--case", case, *sys.argv[1:]]
             subprocess.run(command, env=clean_environment(home, **variables), check=True)
 
         with Server(home) as server:

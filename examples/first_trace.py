@@ -12,7 +12,7 @@ provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
 tracer = provider.get_tracer("forecaster")
 
 TOOL = {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "weather"}
-CHAT = {
+CHAT: dict[str, str | int] = {
     "gen_ai.operation.name": "chat",
     "gen_ai.request.model": "claude-sonnet-4-5",
     "gen_ai.usage.input_tokens": 1200,

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from scripts.stamps import ROOT, Stamp
 
-__all__ = ["ROOT", "build", "node_on_path", "sources"]
+__all__ = ["ROOT", "WEB", "build", "install_packages", "node_on_path", "path_with_node", "run_npm", "sources"]
 
 WEB = ROOT / "web"
 BUNDLE = ROOT / "mindscape" / "static"
@@ -40,32 +40,33 @@ def sources() -> Iterator[Path]:
 def build() -> None:
     stamp = Stamp.of(BUNDLE / ".sources", sources())
     if not stamp.is_fresh():
-        _install_packages()
+        install_packages()
         _say("Building the page.")
-        _npm("run", "--silent", "build", quiet=True)
+        run_npm("run", "--silent", "build", quiet=True)
         stamp.write()
 
 
-def _install_packages() -> None:
-    stamp = Stamp.of(WEB / "node_modules" / ".sources", [WEB / "package.json", WEB / "package-lock.json"])
+def install_packages(folder: Path = WEB, whose: str = "the page's") -> None:
+    recipes = [folder / "package.json", folder / "package-lock.json"]
+    stamp = Stamp.of(folder / "node_modules" / ".sources", recipes)
     if not stamp.is_fresh():
-        _say("Installing the page's packages.")
-        _npm("ci", "--include=dev", "--no-audit", "--no-fund", quiet=True)
+        _say(f"Installing {whose} packages.")
+        run_npm("ci", "--include=dev", "--no-audit", "--no-fund", folder=folder, quiet=True)
         stamp.write()
 
 
-def _npm(*arguments: str, quiet: bool = False) -> None:
-    environment = {**os.environ, "PATH": _path_with_node(), "npm_config_update_notifier": "false"}
+def run_npm(*arguments: str, folder: Path = WEB, quiet: bool = False) -> None:
+    environment = {**os.environ, "PATH": path_with_node(), "npm_config_update_notifier": "false"}
     output = subprocess.PIPE if quiet else None
     npm = subprocess.run(
-        ["npm", *arguments], cwd=WEB, env=environment, stdout=output, stderr=output, text=True
+        ["npm", *arguments], cwd=folder, env=environment, stdout=output, stderr=output, text=True
     )
     if npm.returncode:
-        sys.exit(f"{npm.stdout or ''}{npm.stderr or ''}`npm {' '.join(arguments)}` failed in {WEB}.")
+        sys.exit(f"{npm.stdout or ''}{npm.stderr or ''}`npm {' '.join(arguments)}` failed in {folder}.")
 
 
 @cache
-def _path_with_node() -> str:
+def path_with_node() -> str:
     path = os.environ.get("PATH", os.defpath)
     if node_on_path():
         return path
@@ -90,8 +91,8 @@ def _say(line: str) -> None:
 
 def main(scripts: list[str]) -> None:
     for script in scripts:
-        _install_packages()
-        _npm("run", "--silent", script)
+        install_packages()
+        run_npm("run", "--silent", script)
     build()
 
 

@@ -35,7 +35,10 @@ def test_steps_nest_across_threads_tasks_and_processes(tenant, organism):
     assert parents(spans_of(tenant, organism)) == {
         **dict.fromkeys(["root", "after"]),
         **dict.fromkeys(["branch", "carried", "carried too", "named", "beside", "by header"], "root"),
-        "left": "branch", "right": "branch", "in left": "left", "in right": "right",
+        "left": "branch",
+        "right": "branch",
+        "in left": "left",
+        "in right": "right",
     }
 
 
@@ -70,7 +73,8 @@ def test_a_generator_is_the_parent_only_while_it_runs(tenant, organism):
     assert parents(spans) == {
         **dict.fromkeys(["consumer", "after"]),
         **dict.fromkeys(["echo", "between", "left open"], "consumer"),
-        "inner": "echo", "caught": "inner",
+        "inner": "echo",
+        "caught": "inner",
     }
     assert ({span["status"] for span in spans.values()}, spans["echo"]["output"]) == ({"OK"}, "done")
 
@@ -136,7 +140,9 @@ def test_the_agents_exceptions_pass_through_and_mark_the_step(tenant, organism):
     spans = spans_of(tenant, organism)
     assert {name: (span["status"], span["statusMessage"]) for name, span in spans.items()} == {
         **dict.fromkeys(["open", "drip"], ("ERROR", "ValueError: It is locked")),
-        "cancelled": ("ERROR", "CancelledError"), "pause": ("WAITING", None), "exit": ("OK", None),
+        "cancelled": ("ERROR", "CancelledError"),
+        "pause": ("WAITING", None),
+        "exit": ("OK", None),
     }
     assert spans["open"]["input"] == '{"error":"It is locked"}'
 

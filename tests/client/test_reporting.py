@@ -73,15 +73,25 @@ def test_all_of_the_contract_arrives(tenant, connect, warnings):
 
     [_, registered] = logged(tenant, "organism.registered")
     assert registered == {
-        "organism": "gardener", "label": "The Gardener", "zone": "acting", "creature": "kraken",
-        "connections": ["mailer", "archive"], "overrides": ["skip"],
-        "always_on": True, "silent_after_s": 30,
+        "organism": "gardener",
+        "label": "The Gardener",
+        "zone": "acting",
+        "creature": "kraken",
+        "connections": ["mailer", "archive"],
+        "overrides": ["skip"],
+        "always_on": True,
+        "silent_after_s": 30,
     }
     active, waiting, again = logged(tenant, "organism.state_reported")
     assert active == again
     assert active == {
-        "organism": "gardener", "state": "active", "trace_id": spans["prune"]["trace"], "progress": 0.5,
-        "metric": "3 notes", "sub_label": "tier 2", "reasoning": "They are old",
+        "organism": "gardener",
+        "state": "active",
+        "trace_id": spans["prune"]["trace"],
+        "progress": 0.5,
+        "metric": "3 notes",
+        "sub_label": "tier 2",
+        "reasoning": "They are old",
     }
     assert (waiting["state"], waiting["waiting_for"]) == ("waiting", "approval")
     assert (client.dropped, warnings()) == (0, [])
