@@ -11,7 +11,7 @@ import msgspec
 
 from mindscape.domain.glimpses import SpanGlimpsed, Witness, short_id
 from mindscape.domain.notes import NoteKind, NoteObserved
-from mindscape.domain.spans import Outcome, SpanKind, Tokens
+from mindscape.domain.spans import Outcome, SpanKind, SpanObserved, Tokens
 from mindscape.domain.testimony import Glimpse, Note
 from mindscape.infrastructure.sources.dialects.interpret import interpret
 from mindscape.infrastructure.sources.dialects.reading import count
@@ -35,6 +35,13 @@ def opening(prompt: str) -> tuple[SpanKind, str]:
     return SpanKind.PROMPT if said in (Said.PROMPT, Said.NOTHING) else SpanKind.STEP, words
 
 
+def title(kind: SpanKind, words: str) -> str:
+    """A turn's name, as its transcript will give it."""
+    if kind is SpanKind.COMMAND:
+        return words.split()[0] if words.startswith("/") else "Command"
+    return "Prompt" if kind is SpanKind.PROMPT else "Task notification" if words else "Continued"
+
+
 def disclosed(attributes: Attributes, *keys: str) -> str | None:
     """The first of these texts that was not held back."""
     texts = (as_text(attributes.get(key)) for key in keys)
@@ -56,8 +63,22 @@ def span_alias(trace_id: bytes, span_id: bytes) -> str:
     return short_id(ids.SERVICE, "span", trace_id.hex(), span_id.hex())
 
 
+def likeness(span: SpanObserved) -> list[str]:
+    """Aliases for a call that comes without an id, or that the transcript will have none for."""
+    if span.run_id is None:
+        return []
+    if span.kind is SpanKind.TOOL:
+        return [] if span.tool_call_id else _moments(f"{span.run_id}/tool/{span.tool}", span.end_ns)
+    if span.outcome is Outcome.ERROR:
+        return _moments(f"{span.run_id}/failure", span.end_ns)
+    if span.tokens is None or span.response_id:
+        return []
+    counts = (span.tokens.input, span.tokens.cache_read, span.tokens.cache_write)
+    return [short_id(ids.SERVICE, "usage", span.run_id, *map(str, counts))]
+
+
 def _moments(run: str, at_ns: int) -> list[str]:
-    """Another witness may have seen the turn begin a little before or after."""
+    """Another witness may have seen it a little before or after."""
     return sorted({ids.moment_alias(run, at_ns + slack) for slack in (-_SLACK_NS, _SLACK_NS)})
 
 
@@ -91,9 +112,13 @@ def _read(span: WireSpan, failure: str | None) -> Glimpse | Note:
         case "llm_request":
             request = text_in(attributes, "request_id") or whole.response_id
             call = ids.request_alias(request) if request else call
-            own = {"kind": SpanKind.LLM, "aliases": (call,), "tokens": tokens_in(attributes) or whole.tokens}
+            own = {
+                "kind": SpanKind.LLM,
+                "aliases": (call,) if request else (),
+                "tokens": tokens_in(attributes) or whole.tokens,
+            }
             own |= {"provider": ids.PROVIDER, "model": text_in(attributes, "model") or whole.model}
-            own["response_id"] = None
+            own["response_id"] = request
         case "tool":
             use = text_in(attributes, "tool_use_id") or whole.tool_call_id
             call = ids.tool_call(use) if use else call
@@ -112,4 +137,5 @@ def _read(span: WireSpan, failure: str | None) -> Glimpse | Note:
             return Note(note=note, **said)
     fields: dict[str, Any] = msgspec.structs.asdict(whole) | own | {"service": ids.SERVICE}
     glimpsed = SpanGlimpsed(**fields, call=call, witness=Witness.LOG)
+    glimpsed = msgspec.structs.replace(glimpsed, aliases=(*glimpsed.aliases, *likeness(glimpsed)))
     return Glimpse(span=glimpsed, message=failure or label.message, user=label.user, links=span.links, **said)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+import msgspec
+
 from mindscape.domain.glimpses import SpanGlimpsed, Witness, short_id
 from mindscape.domain.notes import NoteKind, NoteObserved
 from mindscape.domain.spans import Outcome, SpanKind
@@ -11,8 +13,10 @@ from mindscape.infrastructure.sources.dialects.claude_code import (
     PREFIX,
     disclosed,
     has_failed,
+    likeness,
     opening,
     span_alias,
+    title,
     tokens_in,
 )
 from mindscape.infrastructure.sources.dialects.messages import structured
@@ -68,7 +72,7 @@ class _Event:
         if any(record.span_id):
             aliases.append(span_alias(record.trace_id, record.span_id))
         span = self._span(ids.root_of(turn), kind, Outcome.RUNNING, aliases=tuple(aliases))
-        prompt = self._glimpse(span, kind.value, input=words, summary=command and f"/{command}")
+        prompt = self._glimpse(span, title(kind, f"/{command}" if command else words), input=words)
         # A command may be over without any call.
         is_over = kind is SpanKind.COMMAND and (
             not hooked or self.attributes.get("command_source") == "builtin"
@@ -79,7 +83,9 @@ class _Event:
         """No event ends a turn. That it lasts until its latest is a guess, which any witness overrules."""
         root = ids.root_of(turn)
         span = self._span(root, SpanKind.STEP, Outcome.OK, witness=Witness.LOG, aliases=(root,), lasted=False)
-        return Glimpse(origin=("claude-code.log", root, f"until {self.id}"), span=span, name="turn")
+        return Glimpse(
+            origin=("claude-code.log", root, f"until {self.id}"), span=span, name=title(SpanKind.STEP, "")
+        )
 
     def request(self, name: str | None) -> Glimpse:
         call = ids.request_alias(name) if name else short_id(ids.SERVICE, "event", self.id)
@@ -87,8 +93,10 @@ class _Event:
         if self.event == "api_error":
             outcome = Outcome.ERROR
         own: dict[str, Any] = {"provider": ids.PROVIDER, "model": model, "tokens": tokens_in(self.attributes)}
-        span = self._span(call, SpanKind.LLM, outcome, aliases=(call,) if name else (), **own)
-        return self._glimpse(span, model or "model call", message=disclosed(self.attributes, "error"))
+        span = self._span(
+            call, SpanKind.LLM, outcome, aliases=(call,) if name else (), response_id=name, **own
+        )
+        return self._glimpse(span, model or "Model call", message=disclosed(self.attributes, "error"))
 
     def tool(self, name: str | None) -> Glimpse:
         attributes = self.attributes
@@ -141,4 +149,5 @@ class _Event:
 
     def _glimpse(self, span: SpanGlimpsed, name: str, **said: Any) -> Glimpse:
         origin, user = ("claude-code.log", span.call, self.event), text_in(self.attributes, "user.id")
+        span = msgspec.structs.replace(span, aliases=(*span.aliases, *likeness(span)))
         return Glimpse(origin=origin, span=span, name=name, attributes=self.attributes, user=user, **said)

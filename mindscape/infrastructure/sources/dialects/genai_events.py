@@ -68,7 +68,9 @@ def _fields(value: Any) -> Attributes:
 def _as_span(record: WireRecord, fields: Attributes, id: str) -> WireSpan:
     """The call that an event tells of, in a trace of its own."""
     response = fields.get("gen_ai.response.id")
-    name, error = str(response) if response else id, fields.get("error.type")
+    # Some local servers reuse the ids of their responses.
+    usage = sorted(f"{key}={value}" for key, value in fields.items() if key.startswith("gen_ai.usage."))
+    name, error = f"{response} {usage}" if response else id, fields.get("error.type")
     return WireSpan(
         bytes.fromhex(long_id("otlp.log", name)),
         bytes.fromhex(short_id("otlp.log", name)),

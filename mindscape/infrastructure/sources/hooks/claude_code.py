@@ -8,7 +8,7 @@ from mindscape.domain.glimpses import SpanGlimpsed, Witness, short_id
 from mindscape.domain.spans import Outcome, SpanKind
 from mindscape.domain.testimony import Glimpse
 from mindscape.domain.text import MAX_NAME
-from mindscape.infrastructure.sources.dialects.claude_code import opening
+from mindscape.infrastructure.sources.dialects.claude_code import opening, title
 from mindscape.infrastructure.sources.hooks.results import response_text
 from mindscape.infrastructure.sources.hooks.sessions import Call, Session, Sessions, Turn
 from mindscape.infrastructure.sources.transcripts.claude_code import ids, tools
@@ -34,6 +34,8 @@ def read_hook(record: Record, sessions: Sessions, workspace: str, now_ns: int) -
     with sessions.visit(workspace, run) as session:
         # Of two ends the later is believed, so time must move on.
         hook = _Hook(record, run, session, max(now_ns, session.seen_ns + 2000))
+        if session.project is None or read is _Hook.prompted:
+            session.project = (text_in(record, "cwd") or "")[: 4 * MAX_NAME] or None
         glimpses = list(read(hook))
         session.seen_ns = hook.now
         if read is not _Hook.prompted:
@@ -71,7 +73,7 @@ class _Hook:
             yield self._root(turn, "start", Outcome.RUNNING, self.now, input=words)
         elif kind is not SpanKind.STEP:
             id = short_id(ids.SERVICE, "aside", turn.id, str(last[1]))
-            aside = Call(id, kind, turn.id, ids.root_of(turn.id), kind.value, None, None)
+            aside = Call(id, kind, turn.id, ids.root_of(turn.id), title(kind, words), None, None)
             yield self._glimpse(aside, "whole", Outcome.OK, self.now, input=words)
 
     def stopped(self) -> Iterator[Glimpse]:
@@ -127,8 +129,8 @@ class _Hook:
                 Outcome.ERROR,
                 as_text(record.get("error") or record.get("reason")) or _UNFINISHED,
             )
-            said = {"message": output}
-            yield from self._cut(lambda below: below.parent == call.id)
+            said, call.spawns = {"message": output}, None
+            yield from self._cut_below(call)
         yield self._glimpse(call, "end", outcome, start, self.now, input=self._given(), output=output, **said)
 
     def subagent_began(self) -> Iterator[Glimpse]:
@@ -142,7 +144,7 @@ class _Hook:
         # Claude Code's own helpers stop too, without a type or a start.
         if (known or text_in(self.record, "agent_type")) and (call := self._subagent()):
             call.open, reply = False, text_in(self.record, "last_assistant_message")
-            yield from self._cut(lambda below: below.parent == call.id)
+            yield from self._cut_below(call)
             yield self._glimpse(call, f"end {call.runs}", Outcome.OK, self.now, output=reply)
 
     def _turn(self) -> Turn:
@@ -184,7 +186,11 @@ class _Hook:
         if known := self.session.calls.get(id):
             return known
         parent: str | None
-        spawning = [call for call in self.session.calls.values() if call.spawns]
+        spawning = [
+            call
+            for call in self.session.calls.values()
+            if call.spawns and (call.open or call.spawns == agent)
+        ]
         if above := min(spawning, key=lambda call: (call.spawns != agent, not call.open), default=None):
             above.spawns, turn_id, parent = None, above.turn, above.id
         else:
@@ -204,12 +210,15 @@ class _Hook:
         for call in self.session.calls.values():
             if call.open and chosen(call):
                 call.open, call.spawns = False, None
-                yield self._glimpse(call, f"cut {call.runs}", Outcome.ERROR, self.cut_at, summary=_UNFINISHED)
-                yield from self._cut(lambda below, id=call.id: below.parent == id)  # type: ignore[misc]
+                yield self._glimpse(call, f"cut {call.runs}", Outcome.ERROR, self.cut_at, message=_UNFINISHED)
+                yield from self._cut_below(call)
+
+    def _cut_below(self, call: Call) -> Iterator[Glimpse]:
+        return self._cut(lambda below: below.parent == call.id)
 
     def _root(self, turn: Turn, step: str, outcome: Outcome, at: int, **said: Any) -> Glimpse:
         kind = turn.kind or SpanKind.STEP
-        root = Call(ids.root_of(turn.id), kind, turn.id, None, kind.value, None, None)
+        root = Call(ids.root_of(turn.id), kind, turn.id, None, title(kind, said.get("input", "")), None, None)
         return self._glimpse(root, step, outcome, at, **said)
 
     def _glimpse(
@@ -241,7 +250,7 @@ class _Hook:
             aliases=aliases,
         )
         origin = ("claude-code.hook", call.id, step)
-        return Glimpse(origin=origin, span=span, name=call.name, project=text_in(self.record, "cwd"), **said)
+        return Glimpse(origin=origin, span=span, name=call.name, project=self.session.project, **said)
 
 
 _EVENTS: dict[str, Callable[[_Hook], Iterator[Glimpse]]] = {

@@ -1,6 +1,6 @@
 """What hooks have told of each session, since a hook alone does not say what it belongs to.
 
-It is only a cache, and holds no text. What is forgotten costs detail until the transcript is read.
+It is only a cache: what is forgotten costs detail until the transcript is read.
 """
 
 from collections import OrderedDict, deque
@@ -51,6 +51,8 @@ class Session:
     turn: Turn | None = None
     earlier: deque[Turn] = field(default_factory=lambda: deque(maxlen=8))
     calls: dict[str, Call] = field(default_factory=dict)
+    project: str | None = None
+    """The folder in which the turn began. Each hook names that of the moment."""
     seen_ns: int = 0
     last_prompt: tuple[int, int] | None = None
     """The hash of its words and its time, for as long as nothing has followed it."""
