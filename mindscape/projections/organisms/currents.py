@@ -7,6 +7,7 @@ from sqlalchemy import and_, func, select, true, tuple_
 from mindscape.domain.currents import RECENT, Current, Traffic, currents_of
 from mindscape.domain.instants import SECOND
 from mindscape.domain.organisms import GLOW
+from mindscape.projections.organisms.prepared import Statement, prepared
 from mindscape.projections.organisms.queries import Organism
 from mindscape.projections.organisms.tables import NAME, channels, crossings
 from mindscape.projections.snapshot import Snapshot
@@ -25,7 +26,8 @@ async def currents(snapshot: Snapshot, organisms: Sequence[Organism]) -> list[Cu
     return list(currents_of(conditions, declared, await _traffic(snapshot), snapshot.now))
 
 
-async def _traffic(snapshot: Snapshot) -> dict[tuple[str, str], Traffic]:
+@prepared
+def _select_traffic(snapshot: Snapshot) -> Statement:
     c, now = crossings.c, snapshot.now
     pairs = (
         select(channels.c.source, channels.c.target)
@@ -46,9 +48,12 @@ async def _traffic(snapshot: Snapshot) -> dict[tuple[str, str], Traffic]:
     )
     count = func.count(tuple_(recent.c.trace_id, recent.c.span_id).distinct())
     counted = select(count.label("recent"), func.min(recent.c.at_us).label("oldest")).lateral()
-    statement = select(pairs, last, counted).select_from(pairs.join(last, true()).join(counted, true()))
-    found = {}
-    for row in await snapshot.rows(statement, NAME):
+    return select(pairs, last, counted).select_from(pairs.join(last, true()).join(counted, true()))
+
+
+async def _traffic(snapshot: Snapshot) -> dict[tuple[str, str], Traffic]:
+    found, now = {}, snapshot.now
+    for row in await snapshot.rows(_select_traffic(snapshot), NAME):
         seen = row.recorded_us if snapshot.at is None else row.at_us
         found[row.source, row.target] = Traffic(row.recent, row.at_us, seen, row.trace_id)
         if now < seen + GLOW:

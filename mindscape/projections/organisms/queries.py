@@ -15,9 +15,14 @@ from mindscape.domain.standing import NEVER, Said, Statement, last_work, standin
 from mindscape.domain.traces import PATIENCE
 from mindscape.projections.events import events_at, labels_at
 from mindscape.projections.organisms import tables
-from mindscape.projections.organisms.signs import select_reports, select_signs, select_unended
+from mindscape.projections.organisms.signs import (
+    LONGEST_UNENDED,
+    select_reports,
+    select_signs,
+    select_unended,
+)
 from mindscape.projections.organisms.tables import NAME
-from mindscape.projections.snapshot import AnyRow, Snapshot
+from mindscape.projections.snapshot import AnyRow, Snapshot, nanos
 from mindscape.projections.traces import tables as traces
 from mindscape.projections.traces.content import Parts, span_labels, span_payloads
 
@@ -79,7 +84,8 @@ async def organisms(snapshot: Snapshot) -> list[Organism]:
 
 
 async def _signs(snapshot: Snapshot, rows: Sequence[AnyRow]) -> list[Signs]:
-    starts = await snapshot.rows(select_unended(snapshot), traces.NAME)
+    earliest = nanos(snapshot.now - LONGEST_UNENDED)
+    starts = await snapshot.rows(select_unended(snapshot).params(earliest_ns=earliest), traces.NAME)
     unended: dict[str, list[AnyRow]] = defaultdict(list)
     for start in starts:
         for name in roles_of(start.service, start.agent):
@@ -140,7 +146,7 @@ async def _reports(snapshot: Snapshot, names: list[str]) -> dict[str, _Reports]:
     if not names:
         return {}
     latest: dict[str, dict[str, AnyRow]] = defaultdict(dict)
-    for row in await snapshot.rows(select_reports(snapshot, names), NAME):
+    for row in await snapshot.rows(select_reports(snapshot).params(names=names), NAME):
         is_state = row.sort not in (tables.REGISTERED, tables.HEARTBEAT, tables.DROPPED)
         latest[row.name]["state" if is_state else row.sort] = row
     positions = [

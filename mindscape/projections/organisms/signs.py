@@ -3,21 +3,23 @@
 from typing import Any
 
 from sqlalchemy import (
+    ARRAY,
     BigInteger,
     ColumnElement,
     FromClause,
-    Select,
     SmallInteger,
+    Text,
     and_,
+    bindparam,
     column,
     exists,
     func,
+    literal,
     null,
     or_,
     select,
     true,
     tuple_,
-    values,
 )
 from sqlalchemy.dialects.postgresql import array
 
@@ -26,19 +28,25 @@ from mindscape.domain.organisms import OrganismState
 from mindscape.domain.spans import Outcome
 from mindscape.projections.log import each
 from mindscape.projections.organisms import tables
+from mindscape.projections.organisms.prepared import Statement, prepared
 from mindscape.projections.organisms.tables import SCALES, activity, arrivals, reports, sightings
-from mindscape.projections.snapshot import Snapshot, nanos
+from mindscape.projections.snapshot import Snapshot
 from mindscape.projections.traces.membership import begun, visible
 from mindscape.projections.traces.tables import spans
 
 LONGEST_UNENDED = 2 * DAY
-MOST_UNENDED = 2000
-"""A start stays in its index after the end has come, so only this many of the latest are looked at."""
 
-Statement = Select[*tuple[Any, ...]]
+# A start stays in its index after the end has come. So only the latest are read, and of those only the
+# latest roots and the latest others are checked for an end.
+_STARTS_READ = 2000
+_STARTS_CHECKED = 100
 
-_scales = values(column("scale", SmallInteger), column("longest", BigInteger), name="scales").data(
-    list(enumerate(SCALES))
+_scales = (
+    func.unnest(
+        literal(list(range(len(SCALES))), ARRAY(SmallInteger)), literal(list(SCALES), ARRAY(BigInteger))
+    )
+    .table_valued(column("scale", SmallInteger), column("longest", BigInteger))
+    .render_derived("scales")
 )
 
 
@@ -57,7 +65,7 @@ def _parts(snapshot: Snapshot, row: FromClause) -> ColumnElement[Any]:
     return func.coalesce(parts, array([row.c.position]), type_=spans.c.parts.type)
 
 
-def select_seen(snapshot: Snapshot) -> FromClause:
+def _select_seen(snapshot: Snapshot) -> FromClause:
     s = sightings.c
     return (
         select(
@@ -72,8 +80,9 @@ def select_seen(snapshot: Snapshot) -> FromClause:
     )
 
 
+@prepared
 def select_signs(snapshot: Snapshot) -> Statement:
-    a, cut, seen = activity.c, snapshot.cut, select_seen(snapshot)
+    a, cut, seen = activity.c, snapshot.cut, _select_seen(snapshot)
     own = and_(snapshot.known(activity), a.name == seen.c.name)
     started = and_(own, a.scale == _scales.c.scale, a.begun_us <= cut, a.ended_us <= _scales.c.longest + cut)
 
@@ -121,21 +130,26 @@ def select_signs(snapshot: Snapshot) -> Statement:
     )
 
 
+@prepared
 def select_unended(snapshot: Snapshot) -> Statement:
     """Spans without an end, the latest last, each with when its trace last did something and was heard of."""
     s = spans.c
-    starts = (
-        select(spans)
+    shown = (s.workspace, s.position, s.call, s.since_us, s.withdrawn, s.trace_id, s.service, s.agent)
+    latest = (
+        select(*shown, s.start_ns, s.parts, s.parent_id.is_(None).label("is_root"))
         .where(
             begun(snapshot, spans),
             s.outcome == Outcome.RUNNING.value,
             s.since_us <= snapshot.cut,
-            s.start_ns >= nanos(snapshot.now - LONGEST_UNENDED),
+            s.start_ns >= bindparam("earliest_ns"),
         )
-        .order_by(s.start_ns.desc(), s.position.desc())
-        .limit(MOST_UNENDED)
+        .order_by(s.start_ns.desc())
+        .fetch(_STARTS_READ, with_ties=True)
         .subquery()
     )
+    rank = func.rank().over(partition_by=latest.c.is_root, order_by=latest.c.start_ns.desc())
+    ranked = select(latest, rank.label("rank")).subquery()
+    starts = select(ranked).where(ranked.c.rank <= _STARTS_CHECKED).offset(0).subquery()
     o = starts.c
     columns = (o.trace_id, o.service, o.agent, o.start_ns, o.parts)
     unended = select(*columns).where(visible(snapshot, starts)).cte("unended")
@@ -156,9 +170,11 @@ def select_unended(snapshot: Snapshot) -> Statement:
     )
 
 
-def select_reports(snapshot: Snapshot, names: list[str]) -> Statement:
+@prepared
+def select_reports(snapshot: Snapshot) -> Statement:
     """The latest of each sort. `since` is the first of that sort after the latest that breaks a row of it."""
-    wanted, sorts = each(names), each([tables.REGISTERED, tables.HEARTBEAT, tables.DROPPED, *OrganismState])
+    wanted = func.unnest(bindparam("names", type_=ARRAY(Text))).table_valued("key").render_derived()
+    sorts = each([tables.REGISTERED, tables.HEARTBEAT, tables.DROPPED, *OrganismState])
     r = reports.c
 
     def of_sort(name: ColumnElement[Any], sort: ColumnElement[Any], *columns: Any) -> Statement:

@@ -17,7 +17,7 @@ from mindscape.projections.paging import Key, Page, Window
 from mindscape.projections.snapshot import AnyRow, Snapshot
 from mindscape.projections.traces.content import Parts
 
-MOST_MEASURED = 5000
+MOST_MEASURED = 2000
 """Figures are taken from at most this many of the latest events."""
 
 _GLIMPSES_A_SPAN = 3
