@@ -99,7 +99,7 @@ def test_a_taken_port_is_one_line_of_warning(postgres_url):
     with socket.create_server(("127.0.0.1", 0), reuse_port=True) as taken:
         port = taken.getsockname()[1]
         with serving(postgres_url, MINDSCAPE_GRPC_PORT=port) as server:
-            assert server.graphql("{ status { head } }") == {"data": {"status": {"head": 1}}}
+            assert server.graphql("{ viewer { role } }") == {"data": {"viewer": {"role": "OWNER"}}}
             assert other_ports(server) == []
             [warning] = server.stderr.splitlines()
     assert f"Port {port} " in warning
