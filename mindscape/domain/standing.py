@@ -42,6 +42,10 @@ class Said:
 
 
 def standing(signs: Signs, said: Said, now: int) -> Condition:
+    step = _own_step(signs.unended, said)
+    beats = step is not None and said.heartbeat_at >= step.since
+    if step and beats:
+        signs = replace(signs, unended=replace(step, heard=max(step.heard, said.heartbeat_at)))
     shown = condition_of(signs, now)
     shown = replace(shown, trace_id=shown.work.trace_id if shown.work else None)
     limit = (said.registration.silent_after_s if said.registration else SILENT_AFTER) * SECOND
@@ -53,10 +57,12 @@ def standing(signs: Signs, said: Said, now: int) -> Condition:
     worked = last_work(signs, now)
     engaged = stated is not None and stated.report.state is not _IDLE
     heard = max(spoke, said.registered_at, worked)
-    if (said.registration and said.registration.always_on) or (engaged and worked <= spoke + limit):
+    always_on = said.registration is not None and said.registration.always_on
+    silent_from = FOREVER
+    if always_on or ((engaged or beats) and worked <= spoke + limit):
         silent_from = heard + limit
-    else:
-        silent_from = _leaves_step(signs.unended, said, heard, limit, now)
+    elif step and heard <= step.heard:
+        silent_from = step.heard + PATIENCE
     if now >= silent_from:
         last = f" It was {stated.report.state}." if stated and engaged else ""
         return Condition(_IDLE, silent_from, reasoning=f"It has stopped reporting.{last}", silent=True)
@@ -68,16 +74,13 @@ def standing(signs: Signs, said: Said, now: int) -> Condition:
     return replace(shown, until=until)
 
 
-def _leaves_step(step: Unended | None, said: Said, heard: int, limit: int, now: int) -> int:
-    """When a process that is in the middle of a step counts as gone: soon, if it had sent heartbeats."""
-    if step is None or step.work.witness is not Witness.SELF:
-        return FOREVER
+def _own_step(unended: Unended | None, said: Said) -> Unended | None:
+    """A step that it reported itself, and has not left behind by starting anew or by saying it is idle."""
+    if unended is None or unended.work.witness is not Witness.SELF:
+        return None
     stated = said.statement
-    if stated and stated.report.state is _IDLE and stated.at > step.work.start:
-        return FOREVER
-    if said.heartbeat_at >= step.since and (step.runs_at(now) or heard == said.heartbeat_at):
-        return heard + limit
-    return step.heard + PATIENCE if heard <= step.heard else FOREVER
+    rested = stated.at if stated and stated.report.state is _IDLE else NEVER
+    return None if max(rested, said.registered_at) > unended.work.start else unended
 
 
 def last_work(signs: Signs, now: int) -> int:

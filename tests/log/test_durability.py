@@ -98,7 +98,7 @@ def test_an_overloaded_server_tells_exporters_to_retry(postgres_url):
     with serving(postgres_url, MINDSCAPE_MAX_PENDING_EXPORTS=1) as server, ThreadPoolExecutor() as threads:
         tenant = Tenant(server)
         with psycopg.connect(server.database_url) as slow:
-            slow.execute("SELECT FROM mindscape.workspaces FOR UPDATE")
+            slow.execute("SELECT FROM mindscape.workspaces WHERE workspace = %s FOR UPDATE", [tenant.name])
             first = threads.submit(tenant.post, export(span(1)))
             eventually(lambda: slow.execute("SELECT count(*) FROM pg_locks WHERE NOT granted").fetchone()[0])
             refused = tenant.post(export(span(2)))

@@ -73,16 +73,17 @@ def test_a_state_dated_ahead_does_not_outrank_later_ones(reef):
 
 
 def test_a_step_keeps_its_organism_active_until_it_ends_or_its_heartbeats_do(reef):
-    for number, name in enumerate(("beating", "quiet", "restarted"), 1):
+    for number, name in enumerate(("beating", "quiet", "restarted", "slow"), 1):
         ids = {"id": span_id(1), "trace_id": trace_id(number)}
         reef.say(Report(organism=name, steps=[Step(kind=StepKind.MILESTONE, name="sort", **ids)]), now=0)
     reef.say(Report(organism="beating", heartbeat_at=time(30)))
     reef.say(Report(organism="restarted", states=[state("idle", 50)]))
+    reef.say(*(Report(organism="slow", heartbeat_at=time(at)) for at in (100, 590)))
     found = (reef.mind("organisms { state silent }", at=at)["organisms"] for at in (40, 120, 600))
     assert [["silent" if each["silent"] else each["state"] for each in all] for all in found] == [
-        ["ACTIVE", "ACTIVE", "ACTIVE"],
-        ["silent", "ACTIVE", "IDLE"],
-        ["silent", "silent", "IDLE"],
+        ["ACTIVE", "ACTIVE", "ACTIVE", "ACTIVE"],
+        ["silent", "ACTIVE", "IDLE", "ACTIVE"],
+        ["silent", "silent", "IDLE", "ACTIVE"],
     ]
 
 
