@@ -3,10 +3,11 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
+from mindscape.domain.spans import SpanBody
 from mindscape.domain.text import storable
 
 
@@ -40,6 +41,7 @@ _ROLES = {
 _CALLS = ("tool_call", "tool-call", "tool_use", "function", "function_call")
 _RESULTS = ("tool_call_response", "tool-result", "tool_result", "function_call_output")
 _IDS = ("tool_call_id", "toolCallId", "tool_use_id", "call_id", "id")
+_WHOLE_MESSAGES = ("gen_ai.input.messages", "gen_ai.output.messages")
 _FLAT = re.compile(r"(contents|tool_calls)\.(\d{1,9})\.(?:.*\.)?(\w+)")
 
 
@@ -53,6 +55,27 @@ def pieces_of(text: str | None, voice: Voice) -> list[Piece]:
     if isinstance(value, list) and value and all(map(_is_message, value)):
         return [piece for message in value for piece in _pieces(_opened(message), voice)]
     return [Piece(voice, text)]
+
+
+def instructions_in(body: SpanBody) -> list[Piece]:
+    parts = _parsed(body.attributes.get("gen_ai.system_instructions"))
+    return list(_pieces({"parts": parts}, Voice.SYSTEM))
+
+
+def logged_pieces(notes: Iterable[SpanBody], voice: Voice) -> list[Piece]:
+    """A log record's note has the gist as its text, and the whole message among its attributes."""
+    pieces = []
+    for note in notes:
+        whole = next(filter(note.attributes.get, _WHOLE_MESSAGES), None)
+        speaker = _ROLES.get(str(note.attributes.get("role")), voice)
+        message = _parsed(note.attributes.get("body", note.attributes.get("gen_ai.event.content")))
+        pieces += (
+            instructions_in(note)
+            or pieces_of(note.text_of(whole), speaker)
+            or (list(_pieces(_opened(message), speaker)) if isinstance(message, dict) else [])
+            or pieces_of(note.text_of(note.input or note.output), speaker)
+        )
+    return pieces
 
 
 def _parsed(value: Any) -> Any:

@@ -101,10 +101,9 @@ class _Reading:
         elif span.kind in _NAMED:
             result = _explanation(seen) if span.kind in EXPLAINED else seen.output
             own.entry = self._add("span", _NAMED[span.kind], text=name, result=result)
-        elif span.kind is SpanKind.LLM:
-            self._handed(seen.given)
         elif span.kind is SpanKind.STEP and isinstance(span, SpanGlimpsed) and seen.input:
             self._add("span", EntryKind.CONTEXT, name=name, text=seen.input)
+        self._handed(seen.given)
 
     def _delegated(self, organism: str) -> bool:
         return any(

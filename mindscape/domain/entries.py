@@ -1,10 +1,12 @@
 """What a conversation is made of, and the spans that it is read from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
-from mindscape.domain.chat import Piece
+from mindscape.domain.chat import Piece, Voice, instructions_in, logged_pieces, pieces_of
+from mindscape.domain.glimpses import THINKING, Witness
 from mindscape.domain.spans import SpanBody, SpanKind, SpanLabel, SpanObserved
 from mindscape.domain.text import preview
 from mindscape.domain.wording import gist
@@ -76,6 +78,22 @@ class Seen:
     body: SpanBody | None = None
     given: list[Piece] = field(default_factory=list)
     answered: list[Piece] = field(default_factory=list)
+
+    def listen(self, inputs: Sequence[SpanBody], outputs: Sequence[SpanBody]) -> None:
+        """Read a model call's messages: its own, or else those of the log records about it."""
+        own = self.body if self.body and self.span.kind is SpanKind.LLM else SpanBody("")
+        given = pieces_of(own.text_of(own.input), Voice.USER) or logged_pieces(inputs, Voice.USER)
+        instructed = any(piece.voice is Voice.SYSTEM for piece in given)
+        self.given = given if instructed else instructions_in(own) + given
+        if not self.ended:
+            return
+        text, thinking = own.text_of(own.output), own.attributes.get(THINKING)
+        if getattr(self.span, "witness", None) is Witness.TRANSCRIPT:
+            self.answered = [Piece(Voice.ASSISTANT, text)] if text and text.strip() else []
+        else:
+            self.answered = pieces_of(text, Voice.ASSISTANT) or logged_pieces(outputs, Voice.ASSISTANT)
+        if thinking and isinstance(thinking, str):
+            self.answered.insert(0, Piece(Voice.THINKING, thinking))
 
     @property
     def span_id(self) -> str:

@@ -40,10 +40,18 @@ class Run:
     ended_at: datetime | None = described("The end of its last span; null while it runs.")
     duration_ms: float = described("From first to last, pauses included.")
     trace_count: int = described("Its traces.")
-    span_count: int = described("Spans that have begun.")
-    error_count: int = described("Spans that have failed.")
     view: strawberry.Private[View]
     first_trace_id: strawberry.Private[str]
+
+    @resolver
+    async def span_count(self) -> int:
+        """Spans that have begun."""
+        return (await self.view.run_usage.load(self.id)).spans
+
+    @resolver
+    async def error_count(self) -> int:
+        """Spans that have failed."""
+        return (await self.view.run_usage.load(self.id)).errors
 
     @resolver
     async def first_trace(self) -> Trace:

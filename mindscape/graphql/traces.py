@@ -174,14 +174,14 @@ def timing(summary: AnyRow) -> dict[str, Any]:
         "started_at": from_micros(summary.start_ns // 1000),
         "ended_at": None if status is TraceStatus.RUNNING else from_micros(summary.end_ns // 1000),
         "duration_ms": max(0, summary.end_ns - summary.start_ns) / 1e6,
-        "span_count": summary.span_count,
-        "error_count": summary.error_count,
     }
 
 
 def trace_type(view: View, summary: AnyRow) -> Trace:
     return Trace(
         **timing(summary),
+        span_count=summary.span_count,
+        error_count=summary.error_count,
         run_id=summary.run_id,
         service=summary.service,
         agent=summary.agent,

@@ -8,10 +8,8 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
-from mindscape.domain.chat import Piece, Voice, pieces_of
 from mindscape.domain.conversation import entries_of
 from mindscape.domain.entries import EXPLAINED, Entry, Seen
-from mindscape.domain.glimpses import THINKING, Witness
 from mindscape.domain.notes import NoteKind
 from mindscape.domain.spans import SpanBody, SpanKind, SpanObserved
 from mindscape.projections.log import each
@@ -110,8 +108,7 @@ async def _seen(snapshot: Snapshot, ids: Sequence[str]) -> list[list[Seen]]:
         turns: dict[str, list[Seen]] = {id: [] for id in ids}
         for own, span, label in zip(parts, payloads, labels, strict=False):
             seen = Seen(span, label, own, span.end_ns <= snapshot.cut_ns, body=bodies.get(own))
-            if span.kind is SpanKind.LLM:
-                _listen(seen, *(logged[span.trace_id, span.span_id, kind] for kind in _SAID))
+            seen.listen(*(logged.get((span.trace_id, span.span_id, kind), ()) for kind in _SAID))
             turns[span.trace_id].append(seen)
         services = {row.trace_id: row.service for row in rows}
         for note, label in zip(context, labels[len(parts) :], strict=True):
@@ -122,26 +119,3 @@ async def _seen(snapshot: Snapshot, ids: Sequence[str]) -> list[list[Seen]]:
         return [turns[id] for id in ids]
 
     return await asyncio.to_thread(read)
-
-
-def _listen(seen: Seen, inputs: list[SpanBody], outputs: list[SpanBody]) -> None:
-    """A model call's messages: its own, or else those of the log records about it."""
-    body = seen.body
-    assert body is not None
-    seen.given = pieces_of(body.text_of(body.input), Voice.USER) or _logged(inputs, Voice.USER)
-    if not seen.ended:
-        return
-    text, thinking = body.text_of(body.output), body.attributes.get(THINKING)
-    if getattr(seen.span, "witness", None) is Witness.TRANSCRIPT:
-        said = [Piece(Voice.ASSISTANT, text)] if text and text.strip() else []
-    else:
-        said = pieces_of(text, Voice.ASSISTANT) or _logged(outputs, Voice.ASSISTANT)
-    seen.answered = (
-        [Piece(Voice.THINKING, thinking), *said] if thinking and isinstance(thinking, str) else said
-    )
-
-
-def _logged(bodies: list[SpanBody], voice: Voice) -> list[Piece]:
-    keys = ((body, body.input if voice is Voice.USER else body.output) for body in bodies)
-    texts = (body.text_of(key or body.output or body.input) for body, key in keys)
-    return [piece for text in texts for piece in pieces_of(text, voice)]

@@ -84,7 +84,10 @@ def select_shares(snapshot: Snapshot, selection: Selection) -> Select[*tuple[Any
         *(s[name] for name in DIMENSIONS),
         s.tier,
         s.spans,
-        *(case((ended, s[name]), else_=0).label(name) for name in COUNTS[1:] + TOKENS),
+        *(
+            s[name] if snapshot.at is None else case((ended, s[name]), else_=0).label(name)
+            for name in COUNTS[1:] + TOKENS
+        ),
     ).where(
         snapshot.known(shares),
         s.begun_us <= snapshot.cut,

@@ -3,36 +3,74 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import BigInteger, ColumnElement, FromClause, Select, and_, cast, func, select, true, tuple_
+from sqlalchemy import (
+    ColumnElement,
+    FromClause,
+    Select,
+    and_,
+    func,
+    or_,
+    select,
+    true,
+    tuple_,
+)
 from sqlalchemy.dialects.postgresql import aggregate_order_by
 
-from mindscape.domain.traces import Criteria
+from mindscape.domain.traces import PATIENCE, Criteria
 from mindscape.projections.log import each
 from mindscape.projections.paging import Page, Window
-from mindscape.projections.snapshot import AnyRow, Snapshot
-from mindscape.projections.traces.membership import any_row, names_run, run_of, select_members, select_namings
+from mindscape.projections.snapshot import AnyRow, Snapshot, nanos
+from mindscape.projections.traces.membership import (
+    any_row,
+    begun,
+    names_run,
+    run_of,
+    select_members,
+    select_namings,
+    visible,
+    within,
+)
 from mindscape.projections.traces.search import has_spans, in_period, of_duration
 from mindscape.projections.traces.summaries import figures
-from mindscape.projections.traces.tables import NAME, namings
+from mindscape.projections.traces.tables import NAME, namings, spans
+
+
+def _bounds(
+    snapshot: Snapshot, trace_id: ColumnElement[Any]
+) -> tuple[ColumnElement[Any], ColumnElement[Any]]:
+    """A trace's first start and last end. Rows are sorted first, so that few are checked for revisions."""
+    span = spans.alias()
+    s = span.c
+    start = select(s.start_ns).where(within(snapshot, span, trace_id)).order_by(s.start_ns)
+    rows = select(s.workspace, s.position, s.start_ns, s.end_ns, s.call, s.since_us, s.withdrawn)
+    own = rows.where(begun(snapshot, span), s.trace_id == trace_id).correlate_except(span)
+    latest = own.order_by(s.end_ns.desc()).offset(0).lateral()
+    end = select(latest.c.end_ns).where(visible(snapshot, latest)).order_by(latest.c.end_ns.desc())
+    return start.limit(1).correlate_except(span).scalar_subquery(), end.limit(1).correlate_except(
+        latest
+    ).scalar_subquery()
 
 
 def _figures(snapshot: Snapshot, run_id: ColumnElement[Any]) -> FromClause:
-    member = select_namings(snapshot, run_id)
-    trace = figures(snapshot, member.c.trace_id)
-    oldest_first = (member.c.start_ns, member.c.trace_id)
-    newest_first = (member.c.start_ns.desc(), member.c.trace_id.desc())
+    named = select_namings(snapshot, run_id)
+    start, end = _bounds(snapshot, named.c.trace_id)
+    age = func.row_number().over(order_by=(named.c.start_ns.desc(), named.c.trace_id.desc()))
+    member = select(
+        named.c.trace_id, age.label("age"), start.label("start_ns"), end.label("end_ns")
+    ).lateral()
+    m = member.c
+    # Only the latest trace gives the status, and only a recent one can still be running.
+    trace = figures(snapshot, m.trace_id, or_(m.age == 1, m.end_ns > nanos(snapshot.now - PATIENCE)))
     return (
         select(
-            func.array_agg(aggregate_order_by(trace.c.status, *newest_first))[1].label("status"),
-            func.array_agg(aggregate_order_by(member.c.trace_id, *oldest_first))[1].label("first_trace"),
+            func.min(trace.c.status).filter(m.age == 1).label("status"),
+            func.array_agg(aggregate_order_by(m.trace_id, m.age.desc()))[1].label("first_trace"),
             func.count().label("trace_count"),
-            cast(func.sum(trace.c.span_count), BigInteger).label("span_count"),
-            cast(func.sum(trace.c.error_count), BigInteger).label("error_count"),
-            func.min(trace.c.start_ns).label("start_ns"),
-            func.max(trace.c.end_ns).label("end_ns"),
+            func.min(m.start_ns).label("start_ns"),
+            func.max(func.coalesce(trace.c.end_ns, m.end_ns)).label("end_ns"),
             func.min(trace.c.gives_up).label("gives_up"),
         )
-        .select_from(member.join(trace, true()))
+        .select_from(member.outerjoin(trace, true()))
         .having(func.count() > 0)
         .correlate_except(member, trace)
         .lateral()

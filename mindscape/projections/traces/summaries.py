@@ -25,7 +25,7 @@ from mindscape.projections.traces.membership import opens_trace, parts_of, run_o
 from mindscape.projections.traces.tables import NAME, openings, spans
 
 
-def figures(snapshot: Snapshot, trace_id: ColumnElement[Any]) -> FromClause:
+def figures(snapshot: Snapshot, trace_id: ColumnElement[Any], *needed: ColumnElement[bool]) -> FromClause:
     span = spans.alias()
     s = span.c
     ended = s.end_ns <= snapshot.cut_ns
@@ -58,7 +58,7 @@ def figures(snapshot: Snapshot, trace_id: ColumnElement[Any]) -> FromClause:
             or_(looped, ~rooted).label("rootless_or_looped"),
             case((awaits_more, gives_up), else_=null()).label("gives_up"),
         )
-        .where(within(snapshot, span, trace_id))
+        .where(within(snapshot, span, trace_id), *needed)
         .having(func.count() > 0)
         .correlate_except(span)
         .lateral()

@@ -55,12 +55,12 @@ def _sorted_out(
             elif row.chosen:
                 own.results.append(Result(row.trace_id, tuple(row.parts), row.end_us, row.result_bytes))
             continue
-        _, trace_id, span_id, agent, subagent, delegated, provider, model, tier, chosen, *amounts = row
-        if subagent is None:
+        _, trace_id, span_id, agent, subagent, provider, model, tier, chosen, *amounts = row
+        if subagent in (None, agent):
             asker[trace_id] = agent
         priced = rate(provider, model, tier, start - start % SLOT)
         call = Call(trace_id, span_id, start, model, Tokens(*amounts), priced, chosen)
-        thread(trace_id, subagent or agent, subagent is not None or delegated).calls.append(call)
+        thread(trace_id, subagent or agent, subagent is not None).calls.append(call)
     return threads
 
 
@@ -94,8 +94,7 @@ def _select_calls(snapshot: Snapshot, ids: Sequence[str], selection: Selection) 
             wanted.c.key,
             span_id,
             c.agent,
-            case((c.agent.is_not(None), thread)),
-            case((c.agent.is_not(None), c.agent != opener), else_=False),
+            case((c.agent.is_not(None), func.coalesce(thread, func.nullif(c.agent, opener)))),
             *(c[name] for name in ("provider", "model", "tier", "chosen", *TOKENS)),
         )
         .select_from(wanted.join(net, true()))

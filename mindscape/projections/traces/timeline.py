@@ -26,6 +26,7 @@ LONGEST_MILESTONE = DAY
 Work = dict[str, Usage]
 """By organism."""
 
+_WHOSE = ("agent", "service")
 _organism = key_for(Grouping.AGENT, "UTC")
 
 
@@ -58,7 +59,7 @@ async def work_in_periods(
 async def work_of_traces(snapshot: Snapshot, prices: PriceBook, ids: Collection[str]) -> dict[str, Work]:
     found: dict[str, Work] = defaultdict(dict)
     if ids:
-        source = shares_of(snapshot, Selection(), each(ids), "key")
+        source = shares_of(snapshot, Selection(), each(ids), "key", _WHOSE)
         for (id, organism), usage in (
             await total(snapshot, prices, source, lambda s: s.c.key, _organism)
         ).items():
@@ -72,7 +73,7 @@ async def work_of_spans(
     """By trace id, and span id as a number."""
     found: dict[tuple[str, int], Work] = defaultdict(dict)
     if trace_ids:
-        source = shares_of(snapshot, Selection(), each(trace_ids), "key")
+        source = shares_of(snapshot, Selection(), each(trace_ids), "key", (*_WHOSE, "span"))
         if only is not None:
             source = select(source).where(among(source.c.span, only)).subquery()
         totals = await total(snapshot, prices, source, lambda s: s.c.key, lambda s: s.c.span, _organism)

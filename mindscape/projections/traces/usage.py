@@ -15,6 +15,7 @@ from sqlalchemy import (
     Subquery,
     case,
     cast,
+    false,
     func,
     literal,
     null,
@@ -33,7 +34,7 @@ from mindscape.projections.snapshot import Snapshot
 from mindscape.projections.traces import rollups as blocks
 from mindscape.projections.traces.membership import select_members
 from mindscape.projections.traces.rollups import Selection, rolled_up, select_shares
-from mindscape.projections.traces.tables import COUNTS, NAME, TOKENS, as_number, rollups, shares
+from mindscape.projections.traces.tables import COUNTS, DIMENSIONS, NAME, TOKENS, as_number, rollups, shares
 
 KeyOf = Callable[[Subquery], ColumnElement[Any]]
 
@@ -86,12 +87,12 @@ async def usage_groups(
 
 
 async def usage_of_traces(snapshot: Snapshot, prices: PriceBook, ids: Collection[str]) -> dict[str, Usage]:
-    source = shares_of(snapshot, Selection(), each(ids), "key")
+    source = shares_of(snapshot, Selection(), each(ids), "key", ())
     return await total(snapshot, prices, source, lambda source: source.c.key)
 
 
 async def usage_of_runs(snapshot: Snapshot, prices: PriceBook, ids: Collection[str]) -> dict[str, Usage]:
-    source = shares_of(snapshot, Selection(), select_members(snapshot, each(ids)).subquery(), "trace_id")
+    source = shares_of(snapshot, Selection(), select_members(snapshot, each(ids)).subquery(), "trace_id", ())
     return await total(snapshot, prices, source, lambda source: source.c.run_id)
 
 
@@ -106,11 +107,23 @@ async def usage_of_spans(
     return [found.get(f"{trace_id}{number}") or Usage() for trace_id, number in keys]
 
 
-def shares_of(snapshot: Snapshot, selection: Selection, traces: FromClause, column: str) -> Subquery:
-    """The shares of the traces whose ids are in a column, beside that table's other columns."""
-    chosen = select_shares(snapshot, selection).add_columns(shares.c.span, shares.c.start_us)
-    own = chosen.where(shares.c.trace_id == traces.c[column]).offset(0).lateral()
-    return select(traces, own).select_from(traces.join(own, true())).subquery()
+def shares_of(
+    snapshot: Snapshot,
+    selection: Selection,
+    traces: FromClause,
+    column: str,
+    apart: Collection[str] = DIMENSIONS,
+) -> Subquery:
+    """The shares of the traces whose ids are in a column, beside that table's other columns.
+
+    Each trace's are summed on their own, which sorts far less; those that differ in `apart` stay apart.
+    """
+    chosen = select_shares(snapshot, selection).add_columns(shares.c.span)
+    own = chosen.where(shares.c.trace_id == traces.c[column]).correlate(traces).lateral()
+    key = [own.c[name] for name in dict.fromkeys(("slot_us", "provider", "model", "tier", *apart))]
+    amounts = (func.sum(own.c[name]).label(name) for name in COUNTS + TOKENS)
+    summed = select(*key, *amounts).group_by(*key).lateral()
+    return select(traces, summed).select_from(traces.join(summed, true())).subquery()
 
 
 async def total(snapshot: Snapshot, prices: PriceBook, source: Subquery, *keys_of: KeyOf) -> dict[Any, Usage]:
@@ -118,9 +131,9 @@ async def total(snapshot: Snapshot, prices: PriceBook, source: Subquery, *keys_o
     c = source.c
     # Calls are summed as far as one rate is sure to apply to them all.
     period = func.width_bucket(c.slot_us, literal(prices.changes, ARRAY(BigInteger)))
-    time_of_day = case(
-        (among(func.lower(c.model, type_=c.model.type), prices.hourly_models), c.slot_us % DAY)
-    )
+    hourly = prices.hourly_models
+    by_the_hour = among(func.lower(c.model, type_=c.model.type), hourly) if hourly else false()
+    time_of_day = case((by_the_hour, c.slot_us % DAY))
     keys = [key_of(source).label(f"key_{index}") for index, key_of in enumerate(keys_of)]
     keys += [period.label("period"), time_of_day.label("time_of_day")]
     statement = select(
