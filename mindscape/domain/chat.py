@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from mindscape.domain.spans import SpanBody
-from mindscape.domain.text import storable
+from mindscape.domain.text import nests_deeper, storable
 
 
 class Voice(Enum):
@@ -42,6 +42,7 @@ _CALLS = ("tool_call", "tool-call", "tool_use", "function", "function_call")
 _RESULTS = ("tool_call_response", "tool-result", "tool_result", "function_call_output")
 _IDS = ("tool_call_id", "toolCallId", "tool_use_id", "call_id", "id")
 _WHOLE_MESSAGES = ("gen_ai.input.messages", "gen_ai.output.messages")
+_DEEPEST = 100
 _FLAT = re.compile(r"(contents|tool_calls)\.(\d{1,9})\.(?:.*\.)?(\w+)")
 
 
@@ -53,7 +54,11 @@ def pieces_of(text: str | None, voice: Voice) -> list[Piece]:
     if isinstance(value, dict):
         value = _unwrapped(value)
     if isinstance(value, list) and value and all(map(_is_message, value)):
-        return [piece for message in value for piece in _pieces(_opened(message), voice)]
+        messages = [_opened(message) for message in value]
+        pieces = [piece for message in messages for piece in _pieces(message, voice)]
+        # A model's structured answer may have a `role` or a `message` of its own.
+        if pieces or any(str(message.get("role")) in _ROLES for message in messages):
+            return pieces
     return [Piece(voice, text)]
 
 
@@ -79,10 +84,13 @@ def logged_pieces(notes: Iterable[SpanBody], voice: Voice) -> list[Piece]:
 
 
 def _parsed(value: Any) -> Any:
+    if not isinstance(value, str) or not value.startswith(("[", "{")):
+        return value
     try:
-        return json.loads(value) if isinstance(value, str) and value.startswith(("[", "{")) else value
+        parsed = json.loads(value)
     except (ValueError, RecursionError):
         return value
+    return value if nests_deeper(parsed, _DEEPEST) else parsed
 
 
 def _unwrapped(value: dict[str, Any]) -> Any:
@@ -128,7 +136,7 @@ def _pieces(message: dict[str, Any], voice: Voice) -> Iterator[Piece]:
         elif kind in ("text", "input_text", "output_text"):
             said[voice].append(_text(_first(part, "text", "content")))
         else:
-            said[voice].append(f"[{kind}]")
+            said[voice].append(f"[{_text(kind)}]")
     for speaker, texts in said.items():
         if text := "\n\n".join(filter(None, texts)):
             own = _tool_piece(message, speaker) if speaker is Voice.TOOL_RESULT else Piece(speaker, "")
@@ -169,7 +177,7 @@ def _text(value: Any) -> str:
     """Blocks of text are joined, and any other structure stays JSON."""
     blocks = value if isinstance(value, list) else [value]
     if blocks and all(isinstance(block, dict) and block.get("type") == "text" for block in blocks):
-        return "\n".join(str(_first(block, "text", "value", "content") or "") for block in blocks)
+        value = "\n".join(str(_first(block, "text", "value", "content") or "") for block in blocks)
     return storable(
         value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
     )

@@ -3,13 +3,16 @@ from typing import Annotated
 import strawberry
 
 from mindscape.domain.errors import Refused
+from mindscape.domain.traces import Criteria
 from mindscape.graphql.briefs import SpanBrief, brief
 from mindscape.graphql.describing import argument, describe_enum, described, object_type, resolver
 from mindscape.graphql.events import Event, event_type
 from mindscape.graphql.scalars import BigInt
 from mindscape.graphql.view import View
+from mindscape.projections.paging import Window
 from mindscape.projections.traces.causes import Address, Link, Relation, causes_of
 from mindscape.projections.traces.content import Parts
+from mindscape.projections.traces.lists import trace_page
 
 describe_enum(
     Relation,
@@ -57,6 +60,13 @@ def _cause_type(view: View, link: Link) -> Cause:
     )
 
 
+async def _latest_span(view: View) -> Address | None:
+    for _, trace in (await trace_page(view.snapshot, Criteria(), Window(1))).entries:
+        rows = await view.waterfalls.load(trace.id)
+        return trace.id, max(reversed(rows), key=lambda row: row.span.start_ns).span.span_id
+    return None
+
+
 @object_type
 class CauseReads:
     view: strawberry.Private[View]
@@ -72,13 +82,16 @@ class CauseReads:
     ) -> list[Cause]:
         """
         An event, then its cause, and so on to the origin; further causes follow, each with its own chain.
-        At most 100 links, each event once. Empty if the event is unknown.
+        At most 100 links, each event once. Empty if the event is unknown. Without an argument, it explains
+        the last span of the newest trace.
         """
-        subject: Address
+        subject: Address | None
         if event is not None and trace_id is None and span_id is None:
             subject = event
         elif event is None and trace_id is not None:
             subject = (trace_id.lower(), span_id and span_id.lower())
-        else:
+        elif event is not None or span_id is not None:
             raise Refused("Give either `event`, or `traceId` with an optional `spanId`.")
+        elif (subject := await _latest_span(self.view)) is None:
+            return []
         return [_cause_type(self.view, link) for link in await causes_of(self.view.snapshot, subject)]

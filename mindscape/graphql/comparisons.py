@@ -6,13 +6,16 @@ import strawberry
 
 from mindscape.domain import usage as domain
 from mindscape.domain.alignment import Pair, StepChange, align
+from mindscape.domain.traces import Criteria
 from mindscape.graphql.briefs import SpanBrief, brief
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
 from mindscape.graphql.describing import argument, describe_enum, described, object_type, resolver
 from mindscape.graphql.runs import Run, run_changes, run_type
 from mindscape.graphql.usage import Usage, usage_type
 from mindscape.graphql.view import View
+from mindscape.projections.paging import Window
 from mindscape.projections.traces.rollups import Selection
+from mindscape.projections.traces.runs import run_page
 from mindscape.projections.traces.steps import MOST_STEPS, steps_of
 from mindscape.projections.traces.usage import Grouping, usage_groups
 
@@ -197,10 +200,21 @@ class ComparisonReads:
     @resolver
     async def compare_runs(
         self,
-        left: Annotated[strawberry.ID, argument("A run's id.")],
-        right: Annotated[strawberry.ID, argument("Another's.")],
+        left: Annotated[
+            strawberry.ID | None, argument("A run's id. By default, the latest but `right`.")
+        ] = None,
+        right: Annotated[
+            strawberry.ID | None, argument("Another's. By default, the latest but `left`.")
+        ] = None,
     ) -> RunComparison | None:
         """Two runs side by side; null if either is unknown."""
+        if left is None or right is None:
+            latest = await run_page(self.view.snapshot, Criteria(), Window(2))
+            spare = (row.id for _, row in latest.entries if row.id not in (left, right))
+            right = right or next(spare, None)
+            left = left or next(spare, None)
+        if left is None or right is None:
+            return None
         one, other = await self.view.runs.load_many([left, right])
         if one is None or other is None:
             return None

@@ -34,7 +34,8 @@ _CLOSING = (TokenKind.BRACE_R, TokenKind.BRACKET_R)
 
 # Fields that run a search or a total of their own, where most only read what is at hand.
 _COSTS = {
-    **dict.fromkeys(("mind", "traces", "runs", "usageBy", "organisms", "currents", "health"), 100),
+    **dict.fromkeys(("mind", "traces", "runs", "usageBy", "organisms", "currents"), 100),
+    **dict.fromkeys(("organism", "statistics", "health", "healthHistory"), 100),
     **dict.fromkeys(("groups", "unpriced", "portals", "portal", "calls", "timeline", "entry"), 100),
     **dict.fromkeys(("conversation", "why"), 500),
     **dict.fromkeys(("cost", "compareRuns"), 2000),

@@ -9,7 +9,7 @@ from sqlalchemy import event
 
 from mindscape.application import reading
 from mindscape.graphql.schema import schema
-from tests.support.otlp import agent, chat, conversation, export, span
+from tests.support.otlp import agent, chat, conversation, export, span, tool
 from tests.support.scratch import CHECKOUT
 
 EXAMPLES = sorted((CHECKOUT / "graphql/examples").glob("*.graphql"))
@@ -40,11 +40,15 @@ def test_the_names_that_clients_rely_on_are_kept():
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_every_example_operation_returns_data(tenant, path):
-    tenant.send(span(1, agent("ada") | conversation("c")), span(2, chat(10, 5), parent=1))
+    asked = chat(10, 5) | {"gen_ai.prompt": "Hello"}
+    for trace in (1, 2):
+        root = span(1, agent("ada") | conversation(str(trace)), trace=trace)
+        tenant.send(root, span(2, asked, parent=1, trace=trace), span(3, tool("look"), parent=1, trace=trace))
     with tenant.socket() as socket:
         payload = socket.subscribe(path.read_text()).receive()["payload"]
     assert payload.keys() == {"data"}
     assert "[]" not in str(payload)
+    assert None not in payload["data"].get("mind", {}).values()
 
 
 def test_introspection_is_within_the_limits(tenant):
@@ -93,10 +97,12 @@ def test_a_bad_operation_gets_a_clear_refusal(tenant, query, variables, complain
 
 @pytest.mark.parametrize("at", ["0001-01-01T00:00:00Z", "9999-12-31T23:59:59.999999999Z"])
 def test_the_ends_of_time_can_be_viewed(tenant, at):
-    tenant.send(span(1, conversation("c")))
+    tenant.send(span(1, conversation("c") | tool("look")))
     selection = f"""usage(since: "{at}", until: "{at}") {{ spans }} organisms {{ name }}
         events {{ totalCount }} traces {{ totalCount nodes {{ status }} }}
-        runs(filter: {{ since: "{at}" }}) {{ totalCount }}"""
+        runs(filter: {{ since: "{at}" }}) {{ totalCount nodes {{ status }} }}
+        timeline(level: MILESTONE, until: "{at}") {{ totalCount }} portals {{ inFlight {{ name }} }}
+        cost(filter: {{ until: "{at}" }}) {{ cacheRewritesUsd }}"""
     assert tenant.mind(selection, at=at)["traces"]["totalCount"] == int(at > "2")
 
 
@@ -121,7 +127,7 @@ def test_a_bad_request_gets_a_message_in_json(tenant, body, status):
     assert response.json()["errors"][0]["message"]
 
 
-@pytest.mark.parametrize("path", ["/", "/v1/logs", "/graphql/graphql"])
+@pytest.mark.parametrize("path", ["/", "/v1/spans", "/graphql/graphql"])
 def test_a_request_to_the_wrong_route_is_told_the_right_ones(tenant, path):
     assert "/v1/traces" in tenant.http.post(path).json()["errors"][0]["message"]
     assert tenant.http.head("/health").status_code == 200
@@ -149,10 +155,10 @@ def test_a_refused_command_names_its_field_and_records_nothing(tenant):
 
 def test_an_unexpected_failure_is_logged_and_its_text_stays_on_the_server(installation, caplog):
     with (
-        patch("mindscape.graphql.mind.organisms", side_effect=RuntimeError("private")),
+        patch("mindscape.graphql.mind.first_start", side_effect=RuntimeError("private")),
         caplog.at_level(logging.ERROR),
     ):
-        [error] = installation.execute(installation.workspace(), "{ mind { organisms { id } } }").errors
+        [error] = installation.execute(installation.workspace(), "{ mind { beganAt } }").errors
     assert "private" not in str(error.formatted)
     assert "private" in caplog.text
 

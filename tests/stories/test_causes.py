@@ -43,7 +43,8 @@ def test_a_step_is_traced_through_links_and_tool_calls_to_its_prompt(tenant):
     assert (named[0], [origin for _, origin in named].index(True)) == (("Night", False), 4)
     assert why(tenant, f"event: {hook}", "span { traceId }") == [({"traceId": trace_id(1)},)]
     assert why(tenant, f"event: {held}", at=instant(4)) == why(tenant, "event: 999") == []
-    assert "Give either" in tenant.error("{ mind { why { origin } } }")["message"]
+    assert tenant.mind("why { span { name } }")["why"][0] == {"span": {"name": "ring"}}
+    assert "Give either" in tenant.error('{ mind { why(spanId: "1") { origin } } }')["message"]
 
 
 def test_a_loop_of_parents_ends_the_chain(tenant):

@@ -54,4 +54,5 @@ def test_two_runs_are_compared_and_their_steps_aligned(tenant):
     changes = [step["change"] for step in compared["steps"]["nodes"]]
     assert changes == ["SAME", "SAME", "OTHER_INPUT", "ONLY_RIGHT", "SAME", "REPLACED"]
     assert compared["firstDivergence"] == {"index": 3, "left": None, "right": {"tool": "Grep"}}
+    assert tenant.mind('compareRuns(right: "r1") { left { id } }')["compareRuns"] == {"left": {"id": "r2"}}
     assert (found["unknown"], found["itself"]) == (None, {"truncated": False, "firstDivergence": None})

@@ -143,15 +143,23 @@ def test_log_records_speak_for_a_call_without_text_and_an_error_shows_once(tenan
         ),
     )
     tenant.testify(
-        note("input", json.dumps([said("user", "Hello")]), trace=1, span=2),
+        note(
+            "input",
+            "Be brief.",
+            trace=1,
+            span=2,
+            attributes={"role": "system", "body": {"content": "Be brief."}},
+        ),
+        note("input", "gist", trace=1, span=2, attributes={"gen_ai.input.messages": [said("user", "Hello")]}),
         note("output", "Hi", at=1, trace=1, span=2),
     )
     assert entries(tenant, "kind text error") == [
+        ("CONTEXT", "Be brief.", None),
         ("PROMPT", "Hello", None),
         ("REPLY", "Hi", None),
         ("TOOL_CALL", None, "broke"),
         ("PROMPT", '[{"role": "user", "parts": 7}, 5]', None),
     ]
-    assert tenant.trace("notes { nodes { traceId spanId } }")["notes"]["nodes"] == 2 * [
+    assert tenant.trace("notes { nodes { traceId spanId } }")["notes"]["nodes"] == 3 * [
         {"traceId": trace_id(1), "spanId": span_id(2)}
     ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, any_, select
 
 from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.notes import NoteObserved
@@ -125,7 +125,7 @@ async def _span_holding(snapshot: Snapshot, position: int, span: SpanObserved) -
         found = await events_at(snapshot, [each for (each,) in await snapshot.rows(statement, NAME)])
         tied = [event.payload for event in found.values()]
     calls = among(spans.c.call, list(map(as_number, keys)))
-    return await _first_span(snapshot, visible(snapshot, spans), calls, spans.c.parts.any(position))
+    return await _first_span(snapshot, visible(snapshot, spans), calls, any_(spans.c.parts) == position)
 
 
 async def _span_node(snapshot: Snapshot, parts: Parts) -> Node:

@@ -8,6 +8,9 @@ from sqlalchemy.dialects.postgresql import array
 from mindscape.projections.snapshot import Snapshot
 from mindscape.projections.traces.tables import namings, openings, spans
 
+# An alias is slow to make. These are shared, since no subquery that reads one lies inside another that does.
+_REVISION, _SPAN, _OPENING, _NAMING = spans.alias(), spans.alias(), openings.alias(), namings.alias()
+
 
 def begun(snapshot: Snapshot, row: FromClause) -> ColumnElement[bool]:
     return and_(snapshot.known(row), row.c.start_ns <= snapshot.cut_ns)
@@ -15,7 +18,7 @@ def begun(snapshot: Snapshot, row: FromClause) -> ColumnElement[bool]:
 
 def visible(snapshot: Snapshot, span: FromClause) -> ColumnElement[bool]:
     """Holds for one row of each span: for one merged from glimpses, its latest revision."""
-    s, rival = span.c, spans.alias()
+    s, rival = span.c, _REVISION
     revised = any_row(
         rival,
         snapshot.known(rival),
@@ -43,13 +46,12 @@ def any_row(table: FromClause, *conditions: ColumnElement[bool]) -> ColumnElemen
 
 def _has_spans(snapshot: Snapshot, trace_id: ColumnElement[Any]) -> ColumnElement[bool]:
     """A trace that hooks opened is left empty when the transcript places its spans in another."""
-    span = spans.alias()
-    return any_row(span, within(snapshot, span, trace_id))
+    return any_row(_SPAN, within(snapshot, _SPAN, trace_id))
 
 
 def opens_trace(snapshot: Snapshot, opening: FromClause) -> ColumnElement[bool]:
     """Holds for exactly one opening of each visible trace."""
-    rival, trace_id = openings.alias(), opening.c.trace_id
+    rival, trace_id = _OPENING, opening.c.trace_id
     earlier = any_row(
         rival, snapshot.known(rival), rival.c.trace_id == trace_id, rival.c.start_ns < opening.c.start_ns
     )
@@ -58,7 +60,7 @@ def opens_trace(snapshot: Snapshot, opening: FromClause) -> ColumnElement[bool]:
 
 def names_run(snapshot: Snapshot, naming: FromClause) -> ColumnElement[bool]:
     """Holds for a trace's earliest naming of a run: a subagent's own id does not split the trace."""
-    rival, trace_id = namings.alias(), naming.c.trace_id
+    rival, trace_id = _NAMING, naming.c.trace_id
     earlier = any_row(
         rival,
         snapshot.known(rival),
