@@ -135,7 +135,7 @@ def agent(options: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--calls", type=int, default=3000, help="of each kind")
+    parser.add_argument("--calls", type=int, default=2000, help="of each kind")
     parser.add_argument("--burst", type=int, default=500, help=f"calls between pauses of {PAUSE} s")
     parser.add_argument("--case", help=argparse.SUPPRESS)
     options = parser.parse_args()

@@ -66,7 +66,7 @@ class Client:
     ) -> dict[str, Any]:
         """The data of a GraphQL query or mutation. Raises `Refused` or `Unavailable`."""
         encoded = json.dumps(dict(variables or {}), allow_nan=False, default=_variable).encode()
-        return transport.execute(self._finder.address(), query, encoded, timeout)
+        return transport.execute(self._finder.address(), query, [encoded], timeout)
 
     async def aflush(self, timeout: float = 10) -> bool:
         import asyncio  # Slow to import, and already there for whoever awaits.

@@ -31,20 +31,26 @@ class Batch:
     heartbeat_at: str | None = None
     key: str = field(default_factory=stamps.long_id)
 
-    def json(self) -> bytes:
+    def json(self) -> list[bytes]:
         head = (
             f'"key":"{self.key}"{encoding.member("organism", self.presence.name)}'
             + encoding.member("heartbeatAt", self.heartbeat_at)
             + (f',"dropped":{self.dropped}' if self.dropped else "")
         )
-        states = b",".join([json for _, kind, json in self.items if kind == STATE])
-        steps = b",".join([json for _, kind, json in self.items if kind != STATE])
-        return b'{%b,"states":[%b],"steps":[%b]}' % (encoding.utf8(head), states, steps)
+        states = _with_commas([json for _, kind, json in self.items if kind == STATE])
+        steps = _with_commas([json for _, kind, json in self.items if kind != STATE])
+        return [b"{", encoding.utf8(head), b',"states":[', *states, b'],"steps":[', *steps, b"]}"]
 
     def halves(self) -> tuple["Batch", "Batch"]:
         middle = len(self.items) // 2
         first = Batch(self.presence, self.items[:middle], self.dropped, self.heartbeat_at, self.key)
         return first, Batch(self.presence, self.items[middle:])
+
+
+def _with_commas(values: list[bytes]) -> list[bytes]:
+    pieces = [b","] * (2 * len(values) - 1)
+    pieces[::2] = values
+    return pieces
 
 
 class Courier:
@@ -94,7 +100,7 @@ class Courier:
         if (registration := presence.registration) is None:
             return
         try:
-            problems = [error["message"] for error in self._command(_REGISTER, registration)["errors"]]
+            problems = [error["message"] for error in self._command(_REGISTER, [registration])["errors"]]
         except Denied:
             raise
         except Refused as refusal:
@@ -144,9 +150,9 @@ class Courier:
         self._buffer.count_lost(presence, count)
         self._complaints.once(why, f"A report of {presence.name!r} was refused, and dropped. {why}")
 
-    def _command(self, mutation: str, input: bytes) -> Any:
+    def _command(self, mutation: str, input: list[bytes]) -> Any:
         try:
-            data = transport.execute(self._finder.address(), mutation, b'{"input":%b}' % input, _TIMEOUT)
+            data = transport.execute(self._finder.address(), mutation, [b'{"input":', *input, b"}"], _TIMEOUT)
         except Refused as refusal:
             # A fault in the server may pass. If it does not, something in the request brings it on.
             if refusal.code == "INTERNAL" and self._faults < _FAULTS_BORNE:

@@ -44,10 +44,10 @@ def quoted(value: object, limit: int = MAX_SHORT_TEXT) -> str:
         value = text(value, limit)
     if len(value) < 300:
         return quote(value)
-    # For long text, this takes half the time.
-    escaped = value.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n").replace("\t", "\\t")
-    has_controls = b"\0" in utf8(escaped).translate(_CONTROLS_TO_NUL)
-    return quote(value) if has_controls else f'"{escaped}"'
+    # For long text, this takes a third of the time.
+    escaped = utf8(value.replace("\\", "\\\\"))
+    escaped = escaped.replace(b'"', b'\\"').replace(b"\n", b"\\n").replace(b"\t", b"\\t")
+    return quote(value) if 0 in escaped.translate(_CONTROLS_TO_NUL) else f'"{escaped.decode()}"'
 
 
 def member(name: str, value: object) -> str:

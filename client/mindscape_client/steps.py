@@ -84,7 +84,7 @@ class Step:
             json = (
                 f'{{"kind":"{self._kind}"{self._head}{said}{self._outcome}{self._tokens}'
                 f',"endedAt":"{stamps.instant(ended if ended > self._began else self._began)}"'
-                f"{encoding.detail(self.detail) if self.detail != {} else ''}}}"
+                f"{encoding.detail(self.detail) if self.detail else ''}}}"
             )
             reporter.sender.put(reporter.presence, END if self._announced else WHOLE, json)
         except Exception as error:

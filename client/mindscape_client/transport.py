@@ -12,9 +12,9 @@ from mindscape_client.errors import Absent, Denied, Refused, Unavailable
 from mindscape_client.finding import LOOPBACK, Address
 
 
-def execute(address: Address, query: str, variables: bytes, timeout: float) -> dict[str, Any]:
-    """The answer's data. `variables` is a JSON object."""
-    body = b'{"query":%b,"variables":%b}' % (json.dumps(query).encode(), variables)
+def execute(address: Address, query: str, variables: list[bytes], timeout: float) -> dict[str, Any]:
+    """The answer's data. `variables` is a JSON object in pieces, so that a batch is copied only once."""
+    body = b"".join([b'{"query":', json.dumps(query).encode(), b',"variables":', *variables, b"}"])
     status, content = _post(address, body, timeout)
     try:
         answer = json.loads(content)
