@@ -54,6 +54,8 @@ async def event_rows(snapshot: Snapshot, positions: Sequence[int]) -> Sequence[A
 
 
 async def events_at(snapshot: Snapshot, positions: Sequence[int]) -> dict[int, Logged]:
+    if not positions:
+        return {}
     rows = await snapshot.rows(select_logged(snapshot.workspace).where(among(events.c.position, positions)))
     return {event.position: event for event in as_logged(rows)}
 
@@ -69,6 +71,8 @@ async def bodies_at(snapshot: Snapshot, positions: Sequence[int]) -> list[str | 
 async def _content_at(
     snapshot: Snapshot, part: ColumnElement[str], positions: Sequence[int]
 ) -> list[str | None]:
+    if not positions:
+        return []
     statement = select(content.c.position, part).where(
         content.c.workspace == snapshot.workspace, among(content.c.position, positions)
     )

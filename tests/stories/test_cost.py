@@ -146,6 +146,7 @@ def test_the_command_fits_a_terminal_and_says_what_its_figures_are(tenant):
     assert max(map(len, shown.splitlines())) <= 80
     answer = json.loads(tenant.cli("cost", "--by", "run", "--json", "--at", instant(3)).stdout)
     assert "List prices" in answer["basis"]
+    assert answer["position"] == answer["head"]
     assert [(run["key"], run["usage"]["costUsd"]) for run in answer["run"]["nodes"]] == [("a", "0.6")]
     refused = tenant.cli("cost", "--time-zone", "Mars/Olympus")
     assert refused.returncode == 2

@@ -114,11 +114,16 @@ def cost(
 def _ask(client: Client, sections: list[str], **variables: Any) -> Any:
     zone = ", $zone: String!" if "day" in sections else ""
     query = f"""query($at: DateTime, $filter: CostFilter, $limit: Int{zone}) {{
-        mind(at: $at) {{ cost(filter: $filter) {{
+        status {{ head }}
+        mind(at: $at) {{ position cost(filter: $filter) {{
             basis
             usage {{ ...Totals costParts {{ input cacheRead cacheWrite cacheWriteOneHour output fees }} }}
             unpriced {{ model calls }}
             {" ".join(_SECTIONS[name] for name in sections)}
         }} }}
     }} {_USAGE}"""
-    return client.ask(query, **variables)["mind"]["cost"]
+    answer = client.ask(query, **variables)
+    position, head = answer["mind"]["position"], answer["status"]["head"]
+    if position < head:
+        click.echo(f"Still catching up: this covers {position:,} of {head:,} events.", err=True)
+    return {"position": position, "head": head} | answer["mind"]["cost"]

@@ -48,6 +48,10 @@ def _money(amount: str | None) -> str:
     return "unpriced" if amount is None else dollars(Decimal(amount))
 
 
+def _percent(share: float | None) -> str:
+    return "-" if share is None else "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
 def _short(number: int, units: tuple[str, ...] = ("", "k", "M", "G")) -> str:
     for power in (3, 2, 1):
         if number >= 0.9995 * 1000**power:
@@ -94,7 +98,7 @@ def _groups(name: str, page: Any, zone: ZoneInfo) -> None:
             label = f"{label} in {PureWindowsPath(group['project']).name}"
         tokens = sum(usage[f"{kind}Tokens"] for kind in ("input", "cacheRead", "cacheWrite", "output"))
         partly = "+" if usage["unpricedCalls"] and usage["costUsd"] is not None else ""
-        share = "-" if group["share"] is None else f"{group['share']:.0%}"
+        share = _percent(group["share"])
         rows.append(
             [_money(usage["costUsd"]) + partly, share, f"{usage['llmCalls']:,}", _short(tokens), label]
         )

@@ -45,7 +45,7 @@ class Conversation:
 
     async def read(self, turns: Sequence[Turn]) -> AsyncIterator[tuple[Turn, list[Entry]]]:
         """These of its turns, a few more at a time."""
-        has_tool_spans, done, size = await self._has_tool_spans(), 0, 2
+        has_tool_spans, done, size = bool(turns) and await self._has_tool_spans(), 0, 2
         while batch := turns[done : done + size]:
             for turn, seen in zip(batch, await _seen(self.snapshot, [id for _, id in batch]), strict=True):
                 yield turn, entries_of(seen, opens_run=turn == self.turns[0], has_tool_spans=has_tool_spans)

@@ -65,6 +65,8 @@ class Spending:
 
     async def threads(self, traces: Mapping[str, Usage]) -> dict[ThreadKey, Thread]:
         """Of the whole runs that these traces are in: this morning's cache was written last night."""
+        if not traces:
+            return {}
         runs = await runs_of_traces(self.snapshot, traces)
         if self.run_id is None:
             for members in await traces_of_runs(self.snapshot, list({id for id in runs.values() if id})):

@@ -120,6 +120,8 @@ def _select_marks(snapshot: Snapshot, ids: Sequence[str], selection: Selection) 
 
 async def subagent_spans(snapshot: Snapshot, keys: Sequence[tuple[str, str]]) -> list[Parts]:
     """By trace id and the name of a thread: the span that began it."""
+    if not keys:
+        return []
     s, wanted = spans.c, each([f"{trace_id}{name}" for trace_id, name in keys])
     name = func.substr(wanted.c.key, 33)
     own = select(parts_of(spans)).where(
