@@ -3,6 +3,7 @@
 import json
 
 from mindscape.domain.spans import Tokens
+from mindscape.infrastructure.price_list import GenaiPrices
 from tests.support.glimpses import glimpse, note
 from tests.support.otlp import SONNET, agent, chat, conversation, instant, span, tool
 
@@ -128,6 +129,17 @@ def test_a_large_result_costs_for_each_later_call_of_its_thread_until_a_compacti
         ({"summary": "Bash"}, 20_000, 0, "0"),
     ]
     assert found["cost"]["bySize"]["nodes"] == ranked[::-1]
+
+
+def test_the_price_list_has_one_hour_writes_and_the_models_of_coding_agents():
+    def rate(provider, model):
+        return GenaiPrices().history(provider, model)[-1][1][0].rates[0]
+
+    for model in (SONNET, "claude-opus-4-6", "claude-haiku-4-5-20251001"):
+        assert rate("anthropic", model).cache_write_1h == 2 * rate("anthropic", model).input
+    assert rate("anthropic", "us.anthropic.claude-sonnet-4-5-20250929-v1:0").input > 0
+    for model in ("gpt-5-codex", "gpt-5.3-codex", "gpt-5.4"):
+        assert 0 < rate("openai", model).cache_read < rate("openai", model).input
 
 
 def test_the_command_fits_a_terminal_and_says_what_its_figures_are(tenant):
