@@ -1,9 +1,10 @@
 """What each kind of call of mindscape-client costs the agent, with a real server and with none.
 
-The cost is the CPU time of the agent's whole process, from its first call until the server has answered the
-last, divided by the calls. So it holds all that the background thread does, as if every bit of that took the
-GIL from the agent. The time until a call returns is given beside it. Calls come in bursts that the server
-can keep up with, so that none is made cheap by being dropped. With the server away, the buffer is full.
+The cost is the CPU time of the agent's whole process, from the first call of a burst until the server has
+answered the last, divided by the calls. So it holds all that the background thread does, as if every bit of
+that took the GIL from the agent. The kinds take turns, and the median of the rounds is judged. The time until
+a call returns is given beside it. With the server running, no report may be dropped; with it stopped, the
+buffer is full from the start.
 """
 
 import argparse
@@ -15,12 +16,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 
 from mindscape_client import Client, Organism
 
 TARGET_MICROS = 50
-PAUSE = 0.25
 PROMPT = "Which of these notes has nobody read since March, and why?\n" * 34
 
 
@@ -70,52 +70,53 @@ def calls_of(organism: Organism) -> dict[str, Callable[[], object]]:
     }
 
 
-def measure(client: Client, call: Callable[[], object], count: int, burst: int) -> tuple[float, list[float]]:
-    """Microseconds of CPU for each call, and those until each returned."""
-    client.flush()
-    clock, waits, began = time.perf_counter, [], time.process_time()
-    while len(waits) < count:
-        for _ in range(burst):
-            before = clock()
-            call()
-            waits.append(clock() - before)
-        time.sleep(PAUSE)
+def burst(client: Client, call: Callable[[], object], size: int, waits: list[float]) -> float:
+    """Microseconds of CPU for each call. Those until each returned are added to `waits`."""
+    clock, began = time.perf_counter, time.process_time()
+    for _ in range(size):
+        before = clock()
+        call()
+        waits.append((clock() - before) * 1e6)
     client.flush(60)
-    return (time.process_time() - began) / len(waits) * 1e6, [wait * 1e6 for wait in waits]
+    return (time.process_time() - began) / size * 1e6
 
 
-def table(client: Client, count: int, burst: int, away: bool, traced: bool) -> float:
+def table(client: Client, options: argparse.Namespace) -> float:
     """Prints a row for each kind of call, and returns the highest cost."""
-    organism = Organism("gardener", client=client)
+    organism, away = Organism("gardener", client=client), options.case == "away"
     while away and not client.dropped:
         organism.thought("This fills the buffer")
-    around = nullcontext()
-    if traced:
-        from opentelemetry.sdk.trace import TracerProvider
-
-        around = TracerProvider().get_tracer("benchmark").start_as_current_span("agent")
-    print(f"{'µs':22}{'cost':>7}{'returns: median':>18}{'p99':>7}")
-    costs = []
-    with around:
-        for name, call in calls_of(organism).items():
-            cost, waits = measure(client, call, count, burst)
-            costs.append(cost)
-            percentiles = statistics.quantiles(waits, n=100)
-            print(f"{name:22}{cost:7.1f}{percentiles[49]:18.1f}{percentiles[98]:7.1f}", flush=True)
+    client.flush()
+    calls = calls_of(organism)
+    costs, waits = {name: [] for name in calls}, {name: [] for name in calls}
+    with within_span() if options.case == "traced" else nullcontext():
+        for _ in range(options.rounds):
+            for name, call in calls.items():
+                costs[name].append(burst(client, call, options.burst, waits[name]))
     if not away and (client.dropped or not client.flush()):
-        raise SystemExit("Not every report arrived, so the figures are too low.")
-    return max(costs)
+        raise SystemExit("Not every report arrived, so the figures would be too low.")
+    print(f"{'µs':20}{'cost: median':>13}{'least':>7}{'most':>7}{'returns: median':>18}{'p99':>7}")
+    for name, own in costs.items():
+        percentiles = statistics.quantiles(waits[name], n=100)
+        spread = f"{statistics.median(own):13.1f}{min(own):7.1f}{max(own):7.1f}"
+        print(f"{name:20}{spread}{percentiles[49]:18.1f}{percentiles[98]:7.0f}")
+    return max(map(statistics.median, costs.values()))
+
+
+def within_span() -> AbstractContextManager[object]:
+    from opentelemetry.sdk.trace import TracerProvider
+
+    return TracerProvider().get_tracer("benchmark").start_as_current_span("agent")
 
 
 def fixed_costs(client: Client) -> None:
     """What a call cannot share with others when it is alone in its batch, and what doing nothing costs."""
-    organism, began = Organism("gardener", client=client), time.process_time()
-    for _ in range(100):
-        organism.thought("Alone in its batch")
-        client.flush()
-    print(f"A batch of one: {(time.process_time() - began) / 100 * 1e6:.0f} µs, at most four times a second.")
-    waits = measure(client, lambda: organism.thought("After a pause"), 20, 1)[1]
-    print(f"A lone call after a pause, on cold caches, returns in {statistics.median(waits):.0f} µs.")
+    organism, costs, waits = Organism("gardener", client=client), [], []
+    for _ in range(20):
+        time.sleep(0.1)
+        costs.append(burst(client, lambda: organism.thought("Alone in its batch"), 1, waits))
+    cost, wait = statistics.median(costs), statistics.median(waits)
+    print(f"A lone call after a pause returns in {wait:.0f} µs, and its batch costs {cost:.0f} µs.")
     began = time.process_time()
     time.sleep(3)
     print(f"Idle: {(time.process_time() - began) / 3 * 1e6:.0f} µs a second.")
@@ -124,9 +125,7 @@ def fixed_costs(client: Client) -> None:
 def agent(options: argparse.Namespace) -> None:
     logging.getLogger("mindscape_client").setLevel(logging.ERROR)
     with Client() as client:
-        highest = table(
-            client, options.calls, options.burst, options.case == "away", options.case == "traced"
-        )
+        highest = table(client, options)
         if options.case == "running":
             fixed_costs(client)
     verdict = "met" if highest < TARGET_MICROS else "missed"
@@ -135,12 +134,12 @@ def agent(options: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--calls", type=int, default=2000, help="of each kind")
-    parser.add_argument("--burst", type=int, default=500, help=f"calls between pauses of {PAUSE} s")
+    parser.add_argument("--burst", type=int, default=500, help="calls of one kind in a row")
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--case", help=argparse.SUPPRESS)
     options = parser.parse_args()
-    if options.calls < 2 or options.burst < 1:
-        parser.error("Give at least two calls, and one to a burst.")
+    if options.burst < 2 or options.rounds < 1:
+        parser.error("Give at least two calls to a burst, and one round.")
     if options.case:
         agent(options)
         return
@@ -149,8 +148,9 @@ def main() -> None:
     from tests.support.scratch import clean_environment, scratch_folder
     from tests.support.server import Server
 
-    print(f"{options.calls:,} calls of each kind, {options.burst} at a time and {PAUSE} s apart")
+    print(f"{options.rounds} rounds, each with {options.burst} calls of each kind")
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    print(f"Load average: {os.getloadavg()[0]:.1f}")
     with scratch_folder() as home:
 
         def run(case: str, title: str, **variables: str) -> None:

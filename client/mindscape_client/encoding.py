@@ -26,11 +26,8 @@ def text(value: object, limit: int = MAX_TEXT) -> str:
     """Text stays as it is; data becomes JSON; any other object, what `str` makes of it."""
     if type(value) is not str:
         try:
-            if type(value) in _JSON_TYPES:
-                value = _json(value)
-            else:
-                plain = _plain(value)
-                value = str.__str__(plain) if isinstance(plain, str) else _json(plain)
+            plain = _plain(value)
+            value = str.__str__(plain) if isinstance(plain, str) else _json(plain)
         except Exception:
             value = printed(value)
     if len(value) <= limit:
@@ -40,6 +37,8 @@ def text(value: object, limit: int = MAX_TEXT) -> str:
 
 def quoted(value: object, limit: int = MAX_SHORT_TEXT) -> str:
     """The same, as a JSON string."""
+    if type(value) in _JSON_TYPES:
+        value = _json(value)
     if type(value) is not str or len(value) > limit:
         value = text(value, limit)
     if len(value) < 300:

@@ -64,7 +64,7 @@ class Reporter:
         self, name: object, options: Context, began: int, frame: Frame | None, span: Any
     ) -> tuple[Ref, str | None, str]:
         """A new step's ids, its run, and the members that every step has."""
-        trace_id, parent_id = context.place(frame, span)
+        trace_id, parent_id = (None, None) if frame is span is None else context.place(frame, span)
         run_id, said = frame.run_id if frame else None, ""
         if options:
             if not _OPTIONS.issuperset(options):
@@ -76,12 +76,12 @@ class Reporter:
                 said = f',"causedBy":{{"traceId":"{given.trace_id}","id":"{given.id}"}}'
             if "reason" in options:
                 said += encoding.member("reason", options["reason"])
-        trace_id, id = trace_id or stamps.long_id(), stamps.short_id()
+        trace_id, id = (trace_id, stamps.short_id()) if trace_id else stamps.both_ids()
         if parent_id:
             said += f',"parentId":"{parent_id}"'
         if run_id:
             said += f',"runId":{encoding.quoted(run_id)}'
-        if name is None or (isinstance(name, str) and not name.strip()):
+        if name is None or (type(name) is str and not name.strip()):
             name = "unnamed"
         head = (
             f',"name":{encoding.quoted(name)},"id":"{id}","traceId":"{trace_id}",'

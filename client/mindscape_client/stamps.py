@@ -21,6 +21,11 @@ def long_id() -> str:
     return _random.getrandbits(128).to_bytes(16, "big").hex()
 
 
+def both_ids() -> tuple[str, str]:
+    digits = _random.getrandbits(192).to_bytes(24, "big").hex()
+    return digits[:32], digits[32:]
+
+
 def jittered(seconds: float) -> float:
     return seconds * _random.uniform(0.75, 1.25)
 

@@ -113,10 +113,10 @@ class Step:
             self._reporter.complain("tokens", "Only a step made by `llm` has tokens.")
             return
         count = encoding.count
-        self._tokens = (
-            f',"tokens":{{"input":{count(input)},"output":{count(output)},'
-            f'"cacheRead":{count(cache_read)},"cacheWrite":{count(cache_write)}}}'
-        )
+        said = f'"input":{count(input)},"output":{count(output)}'
+        if cache_read is not None or cache_write is not None:
+            said += f',"cacheRead":{count(cache_read)},"cacheWrite":{count(cache_write)}'
+        self._tokens = f',"tokens":{{{said}}}'
 
     def __enter__(self) -> Step:
         outer = context.innermost()
@@ -177,7 +177,8 @@ class Step:
                 self.output, self._tokens, self._outcome, self._announced = None, "", "", False
             self._began, self._span = time.time_ns(), telemetry.current_span()
             self.ref, self.run_id, head = reporter.head(self._name, options, self._began, outer, self._span)
-            said = encoding.member("input", options["input"]) if "input" in options else ""
+            given = options.get("input")
+            said = "" if given is None else f',"input":{encoding.quoted(given, MAX_TEXT)}'
             self._head = f"{head}{self._extra}{said}"
             self._first_detail = encoding.detail(self.detail) if self.detail else ""
             self._alive = weakref.ref(self, reporter.presence.forget)
