@@ -11,6 +11,7 @@ from itertools import islice
 from benchmarks.ingest import _SIZE
 from mindscape.application.health import HealthMonitor
 from mindscape.bootstrap import collect_garbage_rarely, open_storage, prepare_database
+from mindscape.domain.events import SYSTEM, Cause
 from mindscape.domain.health import ALWAYS_SAMPLED, INTERVAL
 from mindscape.domain.instants import DAY
 from mindscape.domain.testimony import Glimpse
@@ -32,7 +33,7 @@ QUERIES = {
 
 def idle_day(installation: Installation, gauge: Gauge) -> int:
     storage, projector = installation.storage, installation.projector()
-    storage.workspaces.create("sample", CAUSE)
+    storage.workspaces.create("sample", Cause(SYSTEM, CAUSE.at))
     monitor, midnight = HealthMonitor(storage.views, storage.workspaces, projector, gauge), CAUSE.at
     [(before,)] = installation.sql(_SIZE)
     for elapsed in range(0, DAY, INTERVAL):

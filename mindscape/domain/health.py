@@ -4,14 +4,14 @@ from mindscape.domain.events import OBSERVED, Cause, Event, Payload, stream_id
 from mindscape.domain.instants import MINUTE, SECOND, to_micros
 from mindscape.domain.organisms import OrganismState, Zone
 from mindscape.domain.reports import Registration, State
-from mindscape.domain.workspaces import DEFAULT_WORKSPACE
+from mindscape.domain.workspaces import DEFAULT_WORKSPACE, SAMPLE_WORKSPACE
 
 MONITOR = "mindscape.health"
 
 INTERVAL = 5 * MINUTE
 """A workspace gets one sample in each, however many workers run."""
 
-ALWAYS_SAMPLED = frozenset({DEFAULT_WORKSPACE, "sample"})
+ALWAYS_SAMPLED = frozenset({DEFAULT_WORKSPACE, SAMPLE_WORKSPACE})
 
 _FULL = 0.95
 _LEAST_FREE = 2**30
