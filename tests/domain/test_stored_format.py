@@ -2,6 +2,7 @@
 
 import json
 from datetime import datetime
+from hashlib import sha256
 from pathlib import Path
 from uuid import UUID
 
@@ -15,7 +16,12 @@ from mindscape.domain.events import Payload
 from mindscape.domain.prices import RateListed, list_rate
 from mindscape.domain.skips import SKIPS_ID
 from mindscape.domain.spans import Span, SpanBody, SpanLabel, SpanObserved, observe_span
+from mindscape.domain.testimony import observe
 from mindscape.domain.topics import PAYLOADS, decode_payload, encode_payload
+from mindscape.infrastructure.sources.transcripts.reading import Source
+from mindscape.infrastructure.sources.transcripts.tail import Tail
+from tests.support.otlp import instant
+from tests.support.transcripts import assistant, counted, event, item, result, rollout, use, user, write
 
 FROZEN = Path(__file__).with_name("frozen")
 
@@ -50,6 +56,25 @@ def test_ids_derive_as_they_always_have():
         "15ab8ba1-a61a-e16f-3db5-48df4a599d5d",
         "16bae1c68890fa99ea97df46b068098a",
     ]
+
+
+def test_the_ids_of_transcripts_derive_as_they_always_have(tmp_path):
+    claude = [user(0, "Go", uuid="a", promptId="p"), assistant(1, "m", use("t"), uuid="b", requestId="r")]
+    claude.append(result(2, "t", uuid="c", isSidechain=True, agentId="s"))
+    codex = [rollout(0, "session_meta", id="x"), event(1, "user_message", message="Go"), counted(2, None)]
+    codex.append(item(3, "function_call", name="f", call_id="c"))
+    entire = [{"time": instant(0), "level": "INFO", "msg": "turn-start", "component": "lifecycle", "session_id": "s1"}]
+    digests = []
+    for records in (claude, codex, entire):
+        found = Tail(Source(write(tmp_path / "s1.jsonl", *records), 9999)).advance()
+        observed = [observe(each, "owner", None, b"key", 64) for each in found]
+        ids = [
+            (str(e.originator_id), s.trace_id, s.span_id, s.call, s.aliases, s.project_key)
+            for e in observed
+            for s in [e.payload]
+        ]
+        digests.append((len(ids), sha256(repr(ids).encode()).hexdigest()[:12]))
+    assert digests == [(5, '118c7fe362f8'), (3, '48364637a416'), (1, '45cee3ade565')]
 
 
 def test_events_hash_as_they_always_have():

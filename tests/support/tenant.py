@@ -15,13 +15,14 @@ USAGE = """spans prompts llmCalls toolCalls errors inputTokens cacheReadTokens c
 
 
 class Tenant:
-    def __init__(self, server):
+    def __init__(self, server, existing=None):
         self.server = server
-        self.name = f"w{uuid.uuid4().hex[:12]}"
-        created = server.graphql(
-            f'mutation {{ createWorkspace(input: {{name: "{self.name}"}}) {{ position }} }}'
-        )
-        assert created == {"data": {"createWorkspace": {"position": 1}}}
+        self.name = existing or f"w{uuid.uuid4().hex[:12]}"
+        if existing is None:
+            created = server.graphql(
+                f'mutation {{ createWorkspace(input: {{name: "{self.name}"}}) {{ position }} }}'
+            )
+            assert created == {"data": {"createWorkspace": {"position": 1}}}
         self.headers = {"Authorization": f"Bearer {server.token}", "Mindscape-Workspace": self.name}
         self.http = httpx.Client(base_url=server.url, timeout=120, trust_env=False)
 

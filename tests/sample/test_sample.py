@@ -1,0 +1,115 @@
+import json
+import subprocess
+from datetime import datetime, time, timedelta
+
+import pytest
+
+from mindscape.entrypoints.sample.programme import LIVE, written
+from tests.support.otlp import span
+from tests.support.postgres import scratch_database
+from tests.support.processes import eventually
+from tests.support.scratch import CHECKOUT, scratch_folder
+from tests.support.server import Server
+from tests.support.tenant import Tenant
+
+YESTERDAY = datetime.now().astimezone().date() - timedelta(days=1)
+
+
+@pytest.fixture(scope="module")
+def server(postgres_url):
+    with scratch_database(postgres_url) as url, scratch_folder() as home:
+        server = Server(home, MINDSCAPE_DATABASE_URL=url).start(arguments=["--demo"])
+        try:
+            yield server
+        finally:
+            server.stop()
+    assert "Traceback" not in server.stderr
+
+
+@pytest.fixture
+def sample(server):
+    sample = Tenant(server, "sample")
+    sample.settle()
+    return sample
+
+
+def yesterday(*clock):
+    return datetime.combine(YESTERDAY, time(*clock)).astimezone().isoformat()
+
+
+def is_empty(value):
+    if isinstance(value, dict):
+        return all(map(is_empty, value.values()))
+    return value in (None, [])
+
+
+def test_the_banner_opens_the_sample_and_the_users_workspace_stays_clean(server, sample):
+    assert "/?workspace=sample#token=" in server.banner["link"]
+    curl = subprocess.run(server.banner["curl"], shell=True, capture_output=True, env=server.environment)
+    assert json.loads(curl.stdout)["data"]["mind"]["usage"]["spans"] > 400
+    assert server.graphql("{ workspaces { name sample } mind { beganAt } }")["data"] == {
+        "workspaces": [{"name": "default", "sample": False}, {"name": "sample", "sample": True}],
+        "mind": {"beganAt": None},
+    }
+    assert "kept for" in sample.command("createWorkspace", name="sample")["errors"][0]["message"]
+
+
+@pytest.mark.parametrize(
+    "path", sorted((CHECKOUT / "graphql/examples").glob("*.graphql")), ids=lambda p: p.stem
+)
+def test_every_playground_example_returns_data(sample, path):
+    with sample.socket() as socket:
+        payload = socket.subscribe(path.read_text()).receive()["payload"]
+    assert "errors" not in payload
+    fields = payload["data"].get("mind", payload["data"])
+    assert [name for name, value in fields.items() if is_empty(value)] == []
+
+
+def test_it_has_a_garden_an_error_a_bottleneck_a_withheld_action_and_a_coding_agent(sample):
+    def busy(*clock):
+        organisms = sample.mind("organisms { name state }", at=yesterday(*clock))["organisms"]
+        return {each["name"] for each in organisms if each["state"] in ("ACTIVE", "PROCESSING")}
+
+    def bottlenecks(*clock):
+        currents = sample.mind("currents { source target bottleneck }", at=yesterday(*clock))["currents"]
+        return [(each["source"], each["target"]) for each in currents if each["bottleneck"]]
+
+    assert {"decay", "alarm-ear"} <= busy(3, 0, 5)
+    assert busy(5, 30) == {"alarm-ear"}
+    assert (bottlenecks(12, 30, 25), bottlenecks(12, 40), bottlenecks(8, 10, 3)) == (
+        [("queue", "extractor")],
+        [],
+        [],
+    )
+    found = sample.mind(
+        """failed: traces(filter: {agent: "backup", status: ERROR}) { totalCount }
+        steps(kinds: [WITHHELD], first: 1) { nodes { reason } }
+        coded: runs(filter: {service: "claude-code", tool: "mcp__github__create_pull_request"}) { totalCount }
+        usage { unpricedCalls }"""
+    )
+    assert found["failed"]["totalCount"] >= 1
+    assert found["steps"]["nodes"][0]["reason"]
+    assert found["coded"]["totalCount"] >= 3
+    assert found["usage"]["unpricedCalls"] == 0
+
+
+def test_it_goes_on_living_and_a_restart_repeats_nothing(server, sample):
+    def spans(**when):
+        return sample.usage(**when)["spans"]
+
+    before, past = spans(), spans(at=yesterday(23))
+    eventually(lambda: spans() > before)
+
+    assert Tenant(server, "default").send(span(1))
+    server.stop()
+    server.start(arguments=["--demo"])
+    assert "workspace=" not in server.banner["link"]
+    sample = Tenant(server, "sample")
+    before = spans()
+    eventually(lambda: spans() > before)
+    assert spans(at=yesterday(23)) == past
+
+
+def test_a_scene_is_the_same_each_time():
+    start = datetime.now().astimezone()
+    assert all(written(script, start).cues == written(script, start).cues for script in LIVE)
