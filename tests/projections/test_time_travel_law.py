@@ -1,9 +1,11 @@
 """`mind(at: T, position: P)` answers as projections rebuilt from only the events within T and P would."""
 
+import os
 from datetime import datetime
 from pathlib import Path
 from unittest.mock import patch
 
+import pytest
 from graphql import TypeInfo, TypeInfoVisitor, Visitor, get_named_type, is_object_type, parse, visit
 from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
@@ -20,12 +22,15 @@ from tests.support.otlp import instant, trace_id
 # Together they ask for every field under `mind`. Each takes the variables that it needs.
 QUERIES = [path.read_text() for path in sorted(Path(__file__).with_name("law").glob("*.graphql"))]
 
+EXAMPLES = int(os.environ.get("LAW_EXAMPLES", 12))
+
 
 def small_blocks():
     """The live tables then answer from rollups and their edges, and the rebuilt ones from plain rows."""
     return patch.object(rollups, "BLOCK", 4)
 
 
+@pytest.mark.timeout(60 * EXAMPLES)
 def test_the_past_answers_as_a_real_rebuild_does(installation):
     rebuilder = Rebuilder(installation.storage.views, installation.storage.workspaces)
 
@@ -33,7 +38,7 @@ def test_the_past_answers_as_a_real_rebuild_does(installation):
         return [installation.ask(workspace, query, variables, **options) for query in QUERIES]
 
     @seed(20261225)
-    @settings(max_examples=12, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=EXAMPLES, deadline=None, database=None, suppress_health_check=list(HealthCheck))
     @given(histories(), st.data())
     def law(history, data):
         workspace = installation.workspace()

@@ -26,7 +26,7 @@ class Server:
     def __init__(self, home, *, command=MINDSCAPE, user=None, **environment):
         self.home = Path(home)
         self.command = command
-        self.environment = clean_environment(home, **environment)
+        self.environment = clean_environment(home, **{"MINDSCAPE_GRPC_PORT": 0} | environment)
         self.process = None
         self._as_user = {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []} if user else {}
         self._stderr = None

@@ -24,9 +24,12 @@ from mindscape.projections.snapshot import AnyRow, Snapshot, nanos
 from mindscape.projections.traces.membership import opens_trace, parts_of, run_of, within
 from mindscape.projections.traces.tables import NAME, openings, spans
 
+# Shared, as those of `membership` are.
+_FIGURED, _SUMMED = spans.alias(), spans.alias()
+
 
 def figures(snapshot: Snapshot, trace_id: ColumnElement[Any], *needed: ColumnElement[bool]) -> FromClause:
-    span = spans.alias()
+    span = _FIGURED
     s = span.c
     ended = s.end_ns <= snapshot.cut_ns
     errors = func.count().filter(ended, s.outcome == Outcome.ERROR.value)
@@ -36,10 +39,11 @@ def figures(snapshot: Snapshot, trace_id: ColumnElement[Any], *needed: ColumnEle
     gives_up = func.least(func.max(s.end_ns) // 1000, func.max(s.recorded_us), type_=BigInteger) + PATIENCE
     unfinished = func.bool_or(s.outcome == Outcome.RUNNING.value)
     awaits_more = and_(or_(unfinished, and_(~rooted, ~looped)), gives_up > snapshot.now)
+    waiting = func.bool_or(s.outcome == Outcome.WAITING.value)
     under_way = ~func.bool_and(ended)
     status = case(
-        (or_(under_way, awaits_more), TraceStatus.RUNNING.value),
-        (func.bool_or(s.outcome == Outcome.WAITING.value), TraceStatus.WAITING.value),
+        (or_(under_way, and_(awaits_more, ~and_(waiting, rooted))), TraceStatus.RUNNING.value),
+        (waiting, TraceStatus.WAITING.value),
         (errors > 0, TraceStatus.ERROR.value),
         (and_(rooted, ~unfinished), TraceStatus.OK.value),
         else_=TraceStatus.INCOMPLETE.value,
@@ -66,7 +70,7 @@ def figures(snapshot: Snapshot, trace_id: ColumnElement[Any], *needed: ColumnEle
 
 
 async def trace_summaries(snapshot: Snapshot, ids: Sequence[str]) -> list[AnyRow | None]:
-    wanted, span = each(ids), spans.alias()
+    wanted, span = each(ids), _SUMMED
     s = span.c
     own = within(snapshot, span, wanted.c.key)
     by_start, parts = (s.start_ns, s.span_id), parts_of(span)

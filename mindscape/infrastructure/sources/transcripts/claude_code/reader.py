@@ -241,6 +241,7 @@ class TranscriptReader:
             at_ns,
             at_ns,
             name="API error",
+            aliases=(ids.moment_alias(f"{self._run_id}/failure", at_ns),),
             outcome=Outcome.ERROR,
             message=text,
             output=text,
