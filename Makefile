@@ -22,7 +22,7 @@ PYTHON := $(shell for python in python3 python3.14 python3.13 python3.12 python3
 
 run: environment
 	@$(BIN)/python -m scripts.web
-	@exec $(BIN)/mindscape serve $(if $(HOST),--host '$(HOST)') $(if $(PORT),--port '$(PORT)') $(ARGS)
+	@exec $(BIN)/mindscape serve --demo $(if $(HOST),--host '$(HOST)') $(if $(PORT),--port '$(PORT)') $(ARGS)
 
 test: lint
 	$(BIN)/python -m scripts.web lint typecheck test

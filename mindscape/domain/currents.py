@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mindscape.domain.instants import FOREVER, MINUTE
+from mindscape.domain.instants import FOREVER, MINUTE, SECOND
 from mindscape.domain.organisms import BUSY, GLOW, Condition, OrganismState
 from mindscape.domain.spans import SpanObserved
 
 RECENT = 10 * MINUTE
+
+JAM = 10 * SECOND
+"""A producer works a while before it hands anything on, and that is no bottleneck."""
 
 _MOST_HOPS = 32
 
@@ -96,6 +99,8 @@ class Current:
     traffic: Traffic | None
     flowing: bool
     bottleneck: bool
+    until: int
+    """When the passing of time alone makes it a bottleneck."""
 
 
 def currents_of(
@@ -113,5 +118,8 @@ def currents_of(
             now < traffic.last_seen + GLOW
             or (target.state in BUSY and target.trace_id == traffic.last_trace_id)
         )
-        bottleneck = fed and not taken and target.state is OrganismState.IDLE
-        yield Current(*pair, pair in declared, traffic, fed or taken, bottleneck)
+        jams = FOREVER
+        if fed and not taken and target.state is OrganismState.IDLE:
+            jams = max(source.since or 0, target.since or 0) + JAM
+        until = jams if jams > now else FOREVER
+        yield Current(*pair, pair in declared, traffic, fed or taken, jams <= now, until)

@@ -147,7 +147,7 @@ class Current:
     flowing: bool = described(
         "It is declared and its source is at work, or the target has just taken work or is still at it."
     )
-    bottleneck: bool = described("It flows, but its target is idle and has taken nothing.")
+    bottleneck: bool = described("It has flowed for ten seconds, but its target is idle and took nothing.")
     recent_count: int = described(f"Hand-overs seen in the last ten minutes, up to {MOST_COUNTED}.")
     last_seen_at: datetime | None = described("The latest hand-over.")
     trace_id: strawberry.ID | None = described("The trace of the latest hand-over.")

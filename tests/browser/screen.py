@@ -15,6 +15,7 @@ class Screen:
         self.details = page.get_by_role("complementary", name="Span details")
         self.usage = page.get_by_role("region", name="Usage")
         self.welcome = page.get_by_role("region", name="Send a first trace")
+        self.sample = page.get_by_role("complementary", name="Sample data")
         self.scrubber = page.get_by_role("slider", name="Scrubber")
         self.instant = page.get_by_role("textbox", name="Instant")
         self.tense = page.get_by_role("status", name="Time in view")

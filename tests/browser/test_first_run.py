@@ -64,12 +64,15 @@ def test_from_a_fresh_clone_to_a_live_trace_and_back_to_before_it_began(default_
 
         with make_run(clone, environment) as line:
             screen.open(line.split()[-1])
-            expect(screen.welcome).to_be_visible()
+            expect(screen.sample).to_contain_text("Sample data")
+            expect(screen.reef).to_contain_text("mail")
             loads = []
             screen.page.on("load", lambda page: loads.append(page.url))
 
             run(sys.executable, clone / "examples/first_trace.py", cwd=folder)
 
+            expect(screen.sample).to_contain_text("Your own agent's data has arrived.")
+            screen.press("Open my workspace")
             expect(screen.organisms).to_contain_text(["forecaster"])
             expect(screen.traces).to_contain_text(["answer a question"])
             expect(screen.spans).to_contain_text(
@@ -77,7 +80,7 @@ def test_from_a_fresh_clone_to_a_live_trace_and_back_to_before_it_began(default_
             )
             expect(screen.usage).to_contain_text("$0.0048")
             screen.scrubber.press("Home")
-            for part in (screen.organisms, screen.traces, screen.spans):
+            for part in (screen.organisms.filter(has_text="forecaster"), screen.traces, screen.spans):
                 expect(part).to_have_count(0)
             assert loads == []
 

@@ -63,7 +63,15 @@ def test_the_ids_of_transcripts_derive_as_they_always_have(tmp_path):
     claude.append(result(2, "t", uuid="c", isSidechain=True, agentId="s"))
     codex = [rollout(0, "session_meta", id="x"), event(1, "user_message", message="Go"), counted(2, None)]
     codex.append(item(3, "function_call", name="f", call_id="c"))
-    entire = [{"time": instant(0), "level": "INFO", "msg": "turn-start", "component": "lifecycle", "session_id": "s1"}]
+    entire = [
+        {
+            "time": instant(0),
+            "level": "INFO",
+            "msg": "turn-start",
+            "component": "lifecycle",
+            "session_id": "s1",
+        }
+    ]
     digests = []
     for records in (claude, codex, entire):
         found = Tail(Source(write(tmp_path / "s1.jsonl", *records), 9999)).advance()
@@ -74,7 +82,7 @@ def test_the_ids_of_transcripts_derive_as_they_always_have(tmp_path):
             for s in [e.payload]
         ]
         digests.append((len(ids), sha256(repr(ids).encode()).hexdigest()[:12]))
-    assert digests == [(5, '118c7fe362f8'), (3, '48364637a416'), (1, '45cee3ade565')]
+    assert digests == [(5, "118c7fe362f8"), (3, "48364637a416"), (1, "45cee3ade565")]
 
 
 def test_events_hash_as_they_always_have():

@@ -22,12 +22,13 @@ def test_a_declared_current_flows_while_its_source_works_and_jams_while_its_targ
         Registration(name="ears", connections=["memory", "nobody", "ears"], at=time(0)),
         Registration(name="memory", at=time(0)),
         state("ears", "active", 10),
-        state("memory", "processing", 20),
+        state("memory", "processing", 24),
         state("ears", "idle", 30),
     )
     assert currents(reef, "source target declared observed", 0) == [("ears", "memory", True, False)]
-    assert [currents(reef, "flowing bottleneck", at) for at in (5, 15, 25, 35)] == [
+    assert [currents(reef, "flowing bottleneck", at) for at in (5, 15, 21, 25, 35)] == [
         [(False, False)],
+        [(True, False)],
         [(True, True)],
         [(True, False)],
         [(False, False)],

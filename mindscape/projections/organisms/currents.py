@@ -23,7 +23,10 @@ async def currents(snapshot: Snapshot, organisms: Sequence[Organism]) -> list[Cu
         for target in each.registration.connections
     }
     conditions = {each.name: each.condition for each in organisms}
-    return list(currents_of(conditions, declared, await _traffic(snapshot), snapshot.now))
+    found = list(currents_of(conditions, declared, await _traffic(snapshot), snapshot.now))
+    for current in found:
+        snapshot.expire_by(current.until)
+    return found
 
 
 @prepared

@@ -25,7 +25,8 @@ export function SampleNotice({ workspaces }: { workspaces: readonly { name: stri
 }
 
 function WayHome() {
-  const arrived = usePresent().beganAt !== null;
+  const { known, empty } = usePresent();
+  const arrived = known && !empty;
   return (
     <>
       <span className="sample-news" aria-live="polite">

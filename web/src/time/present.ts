@@ -5,13 +5,14 @@ import { fromIso, type Instant, MILLISECOND, SECOND } from "./instant";
 
 const PresentSubscription = graphql(`
   subscription Present {
-    mind { at beganAt }
+    mind { at beganAt organisms { own } }
   }
 `);
 
 export interface Present {
+  known: boolean;
   beganAt: Instant | null;
-  /** Known to hold no span, as opposed to not yet loaded. */
+  /** Known to hold nothing of the user's, as opposed to not yet loaded. */
   empty: boolean;
   /** How far the server's clock is ahead of the browser's, in microseconds. */
   skew: number;
@@ -23,8 +24,9 @@ export function usePresent(): Present {
   return useMemo(() => {
     const skew = mind ? fromIso(mind.at) - Date.now() * MILLISECOND : 0;
     return {
+      known: mind !== undefined,
       beganAt: mind?.beganAt ? fromIso(mind.beganAt) : null,
-      empty: mind?.beganAt === null,
+      empty: mind?.beganAt === null && mind.organisms.every(({ own }) => own),
       // A small difference is the answer's time in transit, and would only make the clock jitter.
       skew: Math.abs(skew) < 2 * SECOND ? 0 : skew,
     };

@@ -49,6 +49,7 @@ def interpret(span: WireSpan) -> tuple[SpanObserved, SpanLabel, Reading]:
         tool_call_id=_name(reading.tool_call_id),
         tokens=tokens,
         tool_results=_tool_results(results) if results else (),
+        result_bytes=_size(span.attributes.get(reading.output or "")) if kind is SpanKind.TOOL else None,
     )
     label = SpanLabel(
         span.name[:MAX_NAME] or "(unnamed)",
@@ -58,6 +59,10 @@ def interpret(span: WireSpan) -> tuple[SpanObserved, SpanLabel, Reading]:
         _name(reading.user or resource.get("user.id")),
     )
     return payload, label, reading
+
+
+def _size(result: Any) -> int | None:
+    return len(result.encode(errors="replace")) if isinstance(result, str) else None
 
 
 def _tokens(reading: Reading) -> Tokens | None:
