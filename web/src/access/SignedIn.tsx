@@ -4,6 +4,7 @@ import { Connection } from "../api/connection";
 import { isPassing } from "../api/feed";
 import { graphql, type ResultOf } from "../api/graphql";
 import { go, place } from "../shell/navigation";
+import { ENTRANCE } from "../shell/place";
 import { useStore } from "../shell/store";
 import { Doorway, SignIn } from "./SignIn";
 import { refuse, session, signOut } from "./session";
@@ -55,7 +56,7 @@ function Admitted({ workspace, content }: { workspace: string | null; content: C
           <button
             type="button"
             className="button primary"
-            onClick={() => go({ workspace: null, at: null, trace: null })}
+            onClick={() => go({ workspace: null, ...ENTRANCE })}
           >
             Open my workspace
           </button>

@@ -25,7 +25,7 @@ export function Playground({ access }: { access: Access }) {
   );
   return (
     <div className="playground">
-      <Header access={access} link={{ path: "/", label: "Live view" }} />
+      <Header access={access} view="playground" />
       <main>
         <GraphiQL transport={transport} defaultTabs={examples} forcedTheme="dark" brand="Playground" />
       </main>

@@ -1,21 +1,18 @@
-import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
+import { useEffect, useMemo, useRef, useState } from "react";
 import { useMind } from "../api/answers";
+import { go, place } from "../shell/navigation";
 import { useSize } from "../shell/size";
-import type { Instant } from "../time/instant";
+import { useStore } from "../shell/store";
 import { layOut } from "./layout";
 import { reef } from "./organism";
 import { Stage } from "./stage";
 import { Twin } from "./Twin";
 import "./reef.css";
 
-interface Props {
-  at: Instant | null;
-  selected: string | null | undefined;
-  onSelect: (name: string | undefined) => void;
-  children: ReactNode;
-}
-
-export function Reef({ at, selected = null, onSelect, children }: Props) {
+export function Reef(_: { skew: number }) {
+  const { at, selection } = useStore(place);
+  const selected = selection.find((each) => each.kind === "organism")?.id ?? null;
+  const onSelect = (id: string | undefined) => go({ selection: id ? [{ kind: "organism", id }] : [] });
   const { data, busy } = useMind(reef, {}, at);
   const frame = useRef<HTMLElement>(null);
   const backdrop = useRef<HTMLCanvasElement>(null);
@@ -46,7 +43,6 @@ export function Reef({ at, selected = null, onSelect, children }: Props) {
         </p>
       )}
       <Twin organisms={data?.organisms ?? []} cells={layout.cells} selected={selected} onSelect={onSelect} />
-      {children}
     </section>
   );
 }

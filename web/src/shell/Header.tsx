@@ -1,22 +1,35 @@
-import type { ReactNode } from "react";
+import type { MouseEvent, ReactNode } from "react";
 import type { Access } from "../access/SignedIn";
 import { signOut } from "../access/session";
 import { Brand } from "./Brand";
 import { go, place } from "./navigation";
-import { writePlace } from "./place";
+import { ENTRANCE, VIEWS, type View, writePlace } from "./place";
 import { SampleNotice } from "./SampleNotice";
 import { useStore } from "./store";
 import "./header.css";
 
 interface Props {
   access: Access;
-  /** The other page, which opens on the same workspace. */
-  link: { path: string; label: string };
+  view: View | "playground";
   children?: ReactNode;
 }
 
-export function Header({ access: { viewer, workspaces }, link, children }: Props) {
-  const { workspace } = useStore(place);
+const TITLES: Record<View, string> = {
+  reef: "Reef",
+  traces: "Traces",
+  runs: "Runs",
+  cost: "Cost",
+  audit: "Audit",
+};
+
+function open(event: MouseEvent, view: View): void {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  go({ view });
+}
+
+export function Header({ access: { viewer, workspaces }, view, children }: Props) {
+  const here = useStore(place);
   const names = [...new Set([...workspaces.map(({ name }) => name), viewer.workspace])];
   const isSample = workspaces.some(({ name, sample }) => sample && name === viewer.workspace);
   return (
@@ -29,15 +42,32 @@ export function Header({ access: { viewer, workspaces }, link, children }: Props
           aria-label="Workspace"
           title="Workspace"
           value={viewer.workspace}
-          onChange={(event) => go({ workspace: event.target.value, at: null, trace: null })}
+          onChange={(event) => go({ workspace: event.target.value, ...ENTRANCE })}
         >
           {names.map((name) => (
             <option key={name}>{name}</option>
           ))}
         </select>
-        {children}
         <nav aria-label="Pages">
-          <a href={link.path + writePlace({ workspace })}>{link.label}</a>
+          {VIEWS.map((each) => (
+            <a
+              key={each}
+              href={`/${writePlace({ ...here, view: each })}`}
+              aria-current={each === view ? "page" : undefined}
+              onClick={view === "playground" ? undefined : (event) => open(event, each)}
+            >
+              {TITLES[each]}
+            </a>
+          ))}
+          <a
+            href={`/playground${writePlace({ workspace: here.workspace })}`}
+            aria-current={view === "playground" ? "page" : undefined}
+          >
+            Playground
+          </a>
+        </nav>
+        <div className="header-tools">
+          {children}
           <button
             type="button"
             title={`Signed in as ${viewer.name} (${viewer.role.toLowerCase()})`}
@@ -45,7 +75,7 @@ export function Header({ access: { viewer, workspaces }, link, children }: Props
           >
             Sign out
           </button>
-        </nav>
+        </div>
       </header>
       {isSample && <SampleNotice workspaces={workspaces} />}
     </>

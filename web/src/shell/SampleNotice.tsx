@@ -4,6 +4,7 @@ import { ConnectionContext } from "../api/answers";
 import { Connection } from "../api/connection";
 import { usePresent } from "../time/present";
 import { go } from "./navigation";
+import { ENTRANCE } from "./place";
 import "./sample.css";
 
 const OWN = "default";
@@ -35,7 +36,7 @@ function WayHome() {
       <button
         type="button"
         className={arrived ? "button primary" : "button"}
-        onClick={() => go({ workspace: null, at: null, trace: null })}
+        onClick={() => go({ workspace: null, ...ENTRANCE })}
       >
         Open my workspace
       </button>

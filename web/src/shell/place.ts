@@ -1,27 +1,49 @@
 import { type Instant, parseInstant, toIso } from "../time/instant";
+import { keyOf, readSelected, type Selected } from "./selected";
 
-/** What the address bar holds. A null is the default: the token's workspace, live, the newest trace. */
+export const VIEWS = ["reef", "traces", "runs", "cost", "audit"] as const;
+export type View = (typeof VIEWS)[number];
+
+/** What the address bar holds. A null is the default: the token's workspace, live, nothing open. */
 export interface Place {
   workspace: string | null;
+  view: View;
   at: Instant | null;
+  selection: readonly Selected[];
+  /** The trace in the waterfall. */
   trace: string | null;
+  /** The open run, and the one that it is compared with. */
+  run: string | null;
+  against: string | null;
 }
+
+/** All that belongs to one workspace, as it is on entering it. */
+export const ENTRANCE = { at: null, selection: [], trace: null, run: null, against: null } as const;
+
+const IDS = ["trace", "run", "against"] as const;
 
 export function readPlace(search: string): Place {
   const parameters = new URLSearchParams(search);
+  const text = (name: string) => parameters.get(name) || null;
   return {
-    workspace: parameters.get("workspace") || null,
+    workspace: text("workspace"),
+    view: VIEWS.find((view) => view === text("view")) ?? "reef",
     // An unescaped plus before a UTC offset arrives as a space.
-    at: parseInstant((parameters.get("at") ?? "").replace(/(T\S+) /, "$1+")),
-    trace: parameters.get("trace") || null,
+    at: parseInstant((text("at") ?? "").replace(/(T\S+) /, "$1+")),
+    selection: parameters.getAll("select").flatMap((key) => readSelected(key) ?? []),
+    trace: text("trace"),
+    run: text("run"),
+    against: text("against"),
   };
 }
 
-export function writePlace({ workspace, at, trace }: Partial<Place>): string {
+export function writePlace(place: Partial<Place>): string {
   const parameters = new URLSearchParams();
-  if (workspace) parameters.set("workspace", workspace);
-  if (at != null) parameters.set("at", toIso(at));
-  if (trace) parameters.set("trace", trace);
+  if (place.workspace) parameters.set("workspace", place.workspace);
+  if (place.view && place.view !== "reef") parameters.set("view", place.view);
+  if (place.at != null) parameters.set("at", toIso(place.at));
+  for (const selected of place.selection ?? []) parameters.append("select", keyOf(selected));
+  for (const name of IDS) if (place[name]) parameters.set(name, place[name]);
   const search = parameters.toString().replaceAll("%3A", ":");
   return search && `?${search}`;
 }

@@ -1,0 +1,36 @@
+import { useEffect, useRef } from "react";
+
+/** Every key that works anywhere on the page. The help lists them from here. */
+export const KEYS = {
+  " ": "Play or pause",
+  ArrowLeft: "Step back",
+  ArrowRight: "Step forward",
+  "-": "Play slower",
+  "+": "Play faster",
+  l: "Back to live",
+  a: "Show or hide the actions layer",
+  w: "Show or hide the waterfall",
+  Escape: "Clear the selection",
+  "?": "Help",
+} as const;
+
+const TYPING = "input, textarea, select, [contenteditable], dialog[open] *";
+const PRESSING = "button, a, summary";
+
+/** It yields to typing, to an open dialog, and to any part that has already used the key. */
+export function useKey(key: keyof typeof KEYS, act: (event: KeyboardEvent) => void): void {
+  const latest = useRef(act);
+  latest.current = act;
+  useEffect(() => {
+    const listen = (event: KeyboardEvent) => {
+      const pressed = event.key === "=" ? "+" : event.key.length === 1 ? event.key.toLowerCase() : event.key;
+      if (pressed !== key || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+      const target = event.target instanceof Element ? event.target : null;
+      if (target?.matches(TYPING) || (key === " " && target?.matches(PRESSING))) return;
+      event.preventDefault();
+      latest.current(event);
+    };
+    addEventListener("keydown", listen);
+    return () => removeEventListener("keydown", listen);
+  }, [key]);
+}

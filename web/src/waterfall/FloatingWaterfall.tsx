@@ -1,0 +1,3 @@
+export function FloatingWaterfall() {
+  return null;
+}
