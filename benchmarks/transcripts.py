@@ -12,6 +12,7 @@ import subprocess
 import time
 from contextlib import suppress
 from datetime import date, timedelta
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -23,26 +24,26 @@ MB = 10**6
 TARGET_RATE, TARGET_MEMORY = 10 * MB, 400 * MB
 
 # The start of a UUID stays, since Codex tells a fork's own history by the time in it.
-_UUID = re.compile(rb"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{8})[0-9a-f]{4}")
-_ID = re.compile(rb"\b((?:msg|req|toolu)_\w{12})\w{4}")
-_DAY = re.compile(rb'(?<="timestamp":")\d{4}-\d\d-\d\d')
+_ID = re.compile(rb"((?:-[0-9a-f]{4}){3}-[0-9a-f]{8}|(?:msg|req|toolu)_\w{12})\w{4}")
+_DAY = re.compile(rb'(?<="timestamp":")(\d{4}-\d\d-\d\d)')
 _TOTALS = "{ mind { usage { prompts llmCalls toolCalls outputTokens } } }"
 
 
-def altered(data: bytes, number: int) -> bytes:
-    def earlier(match: re.Match[bytes]) -> bytes:
-        return str(date.fromisoformat(match[0].decode()) - timedelta(days=number)).encode()
-
-    stamp = rb"\g<1>" + f"{number:04x}".encode()
-    return _DAY.sub(earlier, _ID.sub(stamp, _UUID.sub(stamp, data)))
+@cache
+def _pieces(path: Path) -> list[bytes]:
+    """Text and days in turn, with NUL for the end of each id."""
+    return _DAY.split(_ID.sub(b"\\1\0", path.read_bytes()))
 
 
 def write_copy(samples: Path, folder: Path, number: int) -> int:
-    size = 0
+    size, stamp = 0, f"{number:04x}".encode()
     for path in (path for name in ("claude-code", "codex") for path in (samples / name).rglob("*.json*")):
-        target = folder / str(number) / altered(bytes(path.relative_to(samples)), number).decode()
+        target = folder / str(number) / _ID.sub(rb"\g<1>" + stamp, bytes(path.relative_to(samples))).decode()
         target.parent.mkdir(parents=True, exist_ok=True)
-        size += target.write_bytes(altered(path.read_bytes(), number))
+        pieces = list(_pieces(path))
+        days = (date.fromisoformat(day.decode()) - timedelta(days=number) for day in pieces[1::2])
+        pieces[1::2] = [str(day).encode() for day in days]
+        size += target.write_bytes(b"".join(pieces).replace(b"\0", stamp))
     return size
 
 

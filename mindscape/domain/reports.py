@@ -41,6 +41,8 @@ class OrganismRegistered(Payload, frozen=True):
     always_on: bool = False
     own: bool = False
     """It is one of Mindscape's own processes."""
+    dormant: bool = False
+    """It is not set up. Its label says how to wake it."""
 
 
 class StateReported(Payload, frozen=True):
@@ -87,6 +89,7 @@ class Registration:
     overrides: Sequence[str] | None = None
     always_on: bool | None = None
     silent_after_seconds: int | None = None
+    dormant_until: str | None = None
     key: str | None = None
     at: datetime | None = None
 
@@ -128,8 +131,10 @@ class Voice:
             _names(given.overrides, "overrides"),
             bool(given.always_on),
             self.own,
+            bool(given.dormant_until),
         )
-        return self._event(registered, given.key, given.at, Words(given.label, given.description))
+        words = Words(given.label, given.description, waiting_for=given.dormant_until)
+        return self._event(registered, given.key, given.at, words)
 
     def state(self, given: State, place: int = 0) -> Event[StateReported]:
         """`place` keeps equal states of one report apart."""

@@ -67,6 +67,7 @@ class Organism:
     state: OrganismState = described("What it is doing.")
     silent: bool = described("It stopped reporting while at work or always on. Its state is then IDLE.")
     since: datetime | None = described("When it came into this state; null if it has done nothing yet.")
+    dormant: bool = described("It is not set up, and `waitingFor` says how to wake it.")
     metric: str | None = described("Its current or last work in a few words, such as `search · 120 ms`.")
     sub_label: str | None = described("What it works on or with.")
     progress: float | None = described("From 0 to 1.")
@@ -108,6 +109,7 @@ def _time(micros: int | None) -> datetime | None:
 
 def organism_type(view: View, organism: queries.Organism) -> Organism:
     condition, registration = organism.condition, organism.registration
+    dormant = registration is not None and registration.dormant and condition.state is OrganismState.IDLE
     return Organism(
         id=strawberry.ID(organism.name),
         name=organism.name,
@@ -128,7 +130,8 @@ def organism_type(view: View, organism: queries.Organism) -> Organism:
         sub_label=condition.sub_label,
         progress=condition.progress,
         reasoning=condition.reasoning,
-        waiting_for=condition.waiting_for,
+        dormant=dormant,
+        waiting_for=organism.words.waiting_for if dormant else condition.waiting_for,
         last_active_at=_time(organism.last_active),
         trace_id=None if condition.trace_id is None else strawberry.ID(condition.trace_id),
         dropped=BigInt(organism.dropped),

@@ -50,6 +50,7 @@ class RegisterOrganismInput:
         f"Default: {SILENT_AFTER}. Send a heartbeat every third of this while not idle, or if always on.",
         default=None,
     )
+    dormant_until: str | None = described("If it is not set up: how to wake it.", default=None)
     key: strawberry.ID | None = described(_KEY, default=None)
     at: datetime | None = described(_AT, default=None)
 

@@ -85,7 +85,13 @@ def test_watch_follows_new_lines_and_new_files_until_ctrl_c(tenant, tmp_path):
 def test_the_server_follows_a_folder_and_catches_up_when_it_starts(postgres_url, tmp_path):
     folder, yesterday = tmp_path / "projects", datetime.now(UTC) - timedelta(days=1)
     with serving(postgres_url) as server:
-        tenant = Tenant(server)
+        tenant = Tenant(server, "default")
+
+        def watcher():
+            found = tenant.mind('organism(id: "mindscape.watcher") { dormant waitingFor metric }')
+            return found["organism"] or {}
+
+        eventually(lambda: "mindscape connect" in watcher().get("waitingFor", ""))
         assert tenant.command("watchFolder", path="projects")["errors"][0]["field"] == "path"
         watch = {"path": str(folder), "since": yesterday.isoformat()}
         assert tenant.command("watchFolder", **watch) == tenant.command("watchFolder", **watch)
@@ -96,12 +102,16 @@ def test_the_server_follows_a_folder_and_catches_up_when_it_starts(postgres_url,
         port = int(server.url.rpartition(":")[2])
         server.stop()
         append(path, user(2, "While it was away"))
+        for number in range(11):
+            write(folder / f"b/{number}.jsonl", user(3, "More", session=str(number)))
         server.start(port)
-        eventually(lambda: prompts(tenant) == 2)
+        eventually(lambda: watcher() == {"dormant": False, "waitingFor": None, "metric": "Read 12 files"})
+        assert prompts(tenant) == 13
 
         assert tenant.ask("{ watchedFolders { path } }") == {"watchedFolders": [{"path": str(folder)}]}
         assert tenant.command("unwatchFolder", path=str(folder))["errors"] == []
         assert tenant.ask("{ watchedFolders { path } }") == {"watchedFolders": []}
+        eventually(lambda: watcher()["dormant"])
         assert tenant.usage('runId: "old"')["prompts"] == 0
 
 

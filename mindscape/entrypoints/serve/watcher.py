@@ -5,15 +5,17 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from datetime import datetime
 from pathlib import Path
 
 from mindscape.application.testimony import record_testimony
+from mindscape.application.watcher import WatcherVoice
 from mindscape.bootstrap import Storage, open_storage
 from mindscape.domain.access import Principal, Role
 from mindscape.domain.errors import Unavailable
 from mindscape.domain.events import SYSTEM
 from mindscape.domain.testimony import Glimpse, Note
+from mindscape.domain.workspaces import DEFAULT_WORKSPACE
 from mindscape.infrastructure.postgres.engines import outages
 from mindscape.infrastructure.sources.transcripts.batches import Batches
 from mindscape.infrastructure.sources.transcripts.tail import Tail, Unread
@@ -23,10 +25,17 @@ from mindscape.projections.watches import watch_changes
 from mindscape.settings import Settings
 
 _FILES_AT_ONCE = 50
+_FEW_FILES = 10
+"""Following a conversation or two is not worth an event each time."""
+
 _WARNINGS_A_FILE = 3
 _RETRY_SECONDS = 2
 
 logger = logging.getLogger(__name__)
+
+
+def _now() -> datetime:
+    return datetime.now().astimezone()
 
 
 class _Stopped(Exception):
@@ -56,7 +65,7 @@ def _run(settings: Settings, stop: threading.Event) -> None:
                     if time.monotonic() >= ask_at:
                         ask_at = time.monotonic() + 1
                         with storage.views.connect() as connection:
-                            changes = watch_changes(connection)
+                            changes = {DEFAULT_WORKSPACE: 0} | watch_changes(connection)
                         for name, version in changes.items():
                             if name not in watchers or watchers[name].version != version:
                                 watchers[name] = _Watcher(settings, storage, name, version, stop)
@@ -81,21 +90,26 @@ class _Watcher:
         self._storage = storage
         self._stop = stop
         self._workspace = storage.workspaces.get(name)
-        watches = self._workspace.watches().folders.values()
-        self._roots = [(Path(watch.path), watch.since_us and watch.since_us * 1000) for watch in watches]
+        self._voice, watches = WatcherVoice(self._workspace), self._workspace.watches()
+        self._voice.introduce(watches, _now())
+        self._roots = [(Path(w.path), w.since_us and w.since_us * 1000) for w in watches.folders.values()]
         with storage.views.connect() as connection:
             self._tails = Tails(settings.max_line_bytes, read_marks(connection, name))
 
     def look(self) -> None:
-        changed = self._tails.changed(self._roots)
-        while files := list(islice(changed, _FILES_AT_ONCE)):
-            batches = Batches(self._record)
+        changed = list(self._tails.changed(self._roots))
+        for done in range(0, len(changed), _FILES_AT_ONCE):
+            if len(changed) > _FEW_FILES:
+                self._voice.catching_up(done, len(changed), _now())
+            files, batches = changed[done : done + _FILES_AT_ONCE], Batches(self._record)
             for path, stat in files:
                 self._tails.keep(path, stat, self._read(path, batches))
             batches.flush()
             read = {file_key(path): mark_of(stat) for path, stat in files}
             with self._storage.views.begin() as connection:
                 write_marks(connection, self._workspace.name, read)
+        if len(changed) > _FEW_FILES:
+            self._voice.catching_up(len(changed), len(changed), _now())
 
     def _read(self, path: Path, batches: Batches) -> Tail | None:
         tail, warnings = self._tails.tail(path), 0
@@ -105,7 +119,10 @@ class _Watcher:
                     batches.add(found)
                 elif isinstance(found, Unread) and (warnings := warnings + 1) <= _WARNINGS_A_FILE:
                     logger.warning("%r: %s", str(path), found.text)
+        except FileNotFoundError:
+            return None
         except OSError as error:
+            self._voice.shut_out(str(path), str(error.strerror), _now())
             logger.warning("%r: %s.", str(path), error.strerror)
             return None
         return tail
