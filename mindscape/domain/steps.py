@@ -117,7 +117,7 @@ def glimpse_of(step: Step, organism: str, now: datetime, spare_id: str, *, own: 
         copy=step.ended_at is None,
     )
     return Glimpse(
-        origin=("step", trace_id, f"{span.call} {outcome}"),
+        origin=("step", trace_id, f"{span.call} {outcome} {step.ended_at is not None}"),
         span=span,
         name=step.name,
         input=step.input,

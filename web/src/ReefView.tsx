@@ -1,10 +1,11 @@
-import { useRef } from "react";
+import { lazy, Suspense, useRef } from "react";
 import { Cards } from "./cards/Cards";
 import { Reef } from "./reef/Reef";
-import { Welcome } from "./shell/Welcome";
 import { Navigator } from "./time/Navigator";
 import type { Present } from "./time/present";
 import { FloatingWaterfall } from "./waterfall/FloatingWaterfall";
+
+const Welcome = lazy(() => import("./shell/Welcome"));
 
 export function ReefView({ present, workspace }: { present: Present; workspace: string }) {
   const water = useRef<HTMLDivElement>(null);
@@ -14,7 +15,7 @@ export function ReefView({ present, workspace }: { present: Present; workspace: 
         <div className="reef-water" ref={water}>
           <Reef skew={present.skew} />
         </div>
-        {present.empty && <Welcome workspace={workspace} />}
+        <Suspense>{present.empty && <Welcome workspace={workspace} />}</Suspense>
         <FloatingWaterfall />
       </div>
       <Cards />

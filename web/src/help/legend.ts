@@ -1,0 +1,26 @@
+export const SIGHTS = {
+  Current:
+    "One organism feeds another. Particles run while data flows; orange means that nothing is being taken.",
+  Bubble: "A step of work. Large ones are milestones.",
+  Ghost: "Something that an organism chose not to do.",
+  Portal:
+    "A tool or a service: outside ones at the top, local ones on the left. A pulse is a call, its answer or its failure.",
+  Expedition: "A subagent, a search or a browser at work, with a breadcrumb for each step.",
+  "The Deep": "A glow at the bottom, and an aurora above, while a model is called.",
+};
+
+export const STATES = {
+  Idle: "Nothing to do.",
+  Active: "At work.",
+  Processing: "Calling a model, or deep in a task.",
+  Waiting: "It needs a person, or another's result.",
+  Blocked: "Something failed.",
+  Silent: "It has stopped reporting.",
+  Dormant: "It is not set up yet.",
+};
+
+export const GESTURES = {
+  Click: "Ask why. Shift selects several.",
+  Wheel: "Move through time.",
+  Drag: "On the navigator, select a span of time.",
+};
