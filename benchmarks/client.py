@@ -3,8 +3,8 @@
 The cost is the CPU time of the agent's whole process, from the first call of a burst until the server has
 answered the last, divided by the calls. So it holds all that the background thread does, as if every bit of
 that took the GIL from the agent. The kinds take turns, and the median of the rounds is judged. The time until
-a call returns is given beside it. With the server running, no report may be dropped; with it stopped, the
-buffer is full from the start.
+a call returns is given beside it. With the server running, each burst waits until the one before has been
+projected, and no report may be dropped. With it stopped, the buffer is full from the start.
 """
 
 import argparse
@@ -21,6 +21,8 @@ from contextlib import AbstractContextManager, nullcontext
 from mindscape_client import Client, Organism
 
 TARGET_MICROS = 50
+YARDSTICK = "(an SDK span)"
+"""One of OpenTelemetry's, empty and never exported, to show how fast the machine is."""
 PROMPT = "Which of these notes has nobody read since March, and why?\n" * 34
 
 
@@ -87,11 +89,20 @@ def table(client: Client, options: argparse.Namespace) -> float:
     while away and not client.dropped:
         organism.thought("This fills the buffer")
     client.flush()
-    calls = calls_of(organism)
+    calls, new_span = calls_of(organism), span_maker() if options.case == "traced" else nullcontext
+
+    def bare_span() -> None:
+        with new_span():
+            pass
+
+    if options.case == "traced":
+        calls[YARDSTICK] = bare_span
     costs, waits = {name: [] for name in calls}, {name: [] for name in calls}
-    with within_span() if options.case == "traced" else nullcontext():
+    with new_span():
         for _ in range(options.rounds):
             for name, call in calls.items():
+                while not away and lags(client):
+                    time.sleep(0.05)
                 costs[name].append(burst(client, call, options.burst, waits[name]))
     if not away and (client.dropped or not client.flush()):
         raise SystemExit("Not every report arrived, so the figures would be too low.")
@@ -100,13 +111,19 @@ def table(client: Client, options: argparse.Namespace) -> float:
         percentiles = statistics.quantiles(waits[name], n=100)
         spread = f"{statistics.median(own):13.1f}{min(own):7.1f}{max(own):7.1f}"
         print(f"{name:20}{spread}{percentiles[49]:18.1f}{percentiles[98]:7.0f}")
-    return max(map(statistics.median, costs.values()))
+    return max(statistics.median(own) for name, own in costs.items() if name != YARDSTICK)
 
 
-def within_span() -> AbstractContextManager[object]:
+def lags(client: Client) -> bool:
+    status = client.query("{ status { head projected } }")["status"]
+    return status["projected"] < status["head"]
+
+
+def span_maker() -> Callable[[], AbstractContextManager[object]]:
     from opentelemetry.sdk.trace import TracerProvider
 
-    return TracerProvider().get_tracer("benchmark").start_as_current_span("agent")
+    tracer = TracerProvider().get_tracer("benchmark")
+    return lambda: tracer.start_as_current_span("agent")
 
 
 def fixed_costs(client: Client) -> None:

@@ -37,14 +37,14 @@ def text(value: object, limit: int = MAX_TEXT) -> str:
 
 def quoted(value: object, limit: int = MAX_SHORT_TEXT) -> str:
     """The same, as a JSON string."""
-    if type(value) in _JSON_TYPES:
-        value = _json(value)
-    if type(value) is not str or len(value) > limit:
-        value = text(value, limit)
-    if len(value) < 300:
+    if type(value) is not str:
+        value = _json(value) if type(value) in _JSON_TYPES else text(value, limit)
+    if len(value) < 100:
         return quote(value)
+    if len(value) > limit:
+        value = text(value, limit)
     # For long text, this takes a third of the time.
-    escaped = utf8(value.replace("\\", "\\\\"))
+    escaped = utf8(value.replace("\\", "\\\\") if "\\" in value else value)
     escaped = escaped.replace(b'"', b'\\"').replace(b"\n", b"\\n").replace(b"\t", b"\\t")
     return quote(value) if 0 in escaped.translate(_CONTROLS_TO_NUL) else f'"{escaped.decode()}"'
 

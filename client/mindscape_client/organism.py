@@ -49,6 +49,7 @@ class Organism:
         client: Client | None = None,
     ) -> None:
         self.name = encoding.text(name, 256)
+        self._model: tuple[object, object, str] = (None, None, "")
         self.client = shared_client() if client is None else client
         self._reporter = reporter = Reporter(self.client._sender, self.name, adopt_spans)
         try:
@@ -131,9 +132,11 @@ class Organism:
 
     def llm(self, model: str, /, *, provider: str | None = None, **options: Unpack[Options]) -> Step:
         """A call of a language model. Give the step its `tokens`, and it is priced."""
-        return Step(
-            self._reporter, "LLM", model, options, short("model", model) + short("provider", provider)
-        )
+        # An agent names the same model again and again.
+        last = self._model
+        if model is not last[0] or provider is not last[1]:
+            last = self._model = (model, provider, short("model", model) + short("provider", provider))
+        return Step(self._reporter, "LLM", model, options, last[2])
 
     def thinking(self, about: str, /, **options: Unpack[Options]) -> Step:
         """A thought that takes time."""

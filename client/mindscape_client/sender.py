@@ -8,7 +8,6 @@ from contextlib import suppress
 from mindscape_client import lifetime, stamps
 from mindscape_client.buffer import Buffer, Kind
 from mindscape_client.delivery import BATCH_ITEMS, Courier
-from mindscape_client.encoding import utf8
 from mindscape_client.errors import Absent, Complaints, Denied, MindscapeError
 from mindscape_client.finding import Finder
 from mindscape_client.presence import Presence
@@ -54,7 +53,7 @@ class Sender:
             buffer.count_lost(presence)
             self.complaints.once("closed", "Reports made after the client was closed are dropped.")
             return
-        buffer.put((presence, kind, utf8(json)))
+        buffer.put((presence, kind, json.encode("utf-8", "backslashreplace")))  # `utf8`, without its call.
         if self.unstarted:
             self.start()
         if not self._hurried and (buffer.count >= self._plenty or 2 * buffer.size > buffer.max_bytes):

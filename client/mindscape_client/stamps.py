@@ -10,7 +10,8 @@ _random = random.Random()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_random.seed)
 
-_second = ("never", "", "")
+_SECOND = 1_000_000_000
+_second = (-_SECOND, "", "")
 
 
 def short_id() -> str:
@@ -33,12 +34,13 @@ def jittered(seconds: float) -> float:
 def instant(nanoseconds: int) -> str:
     """ISO 8601, with this machine's offset from UTC."""
     global _second
-    digits = str(nanoseconds).zfill(10)
-    second, date, offset = _second
-    if digits[:-9] != second:
-        text = datetime.fromtimestamp(int(digits[:-9]), timezone.utc).astimezone().isoformat()
-        second, date, offset = _second = (digits[:-9], text[:19], text[19:])
-    return f"{date}.{digits[-9:-3]}{offset}"
+    began, date, offset = _second
+    if not 0 <= (rest := nanoseconds - began) < _SECOND:
+        second, rest = divmod(nanoseconds, _SECOND)
+        text = datetime.fromtimestamp(second, timezone.utc).astimezone().isoformat()
+        _, date, offset = _second = (second * _SECOND, text[:19], text[19:])
+    # The leading 1 keeps the zeros, in half the time of a format.
+    return f"{date}.{str(_SECOND + rest)[1:7]}{offset}"
 
 
 def now() -> str:

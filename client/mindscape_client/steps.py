@@ -119,7 +119,8 @@ class Step:
         self._tokens = f',"tokens":{{{said}}}'
 
     def __enter__(self) -> Step:
-        outer = context.innermost()
+        if (outer := FRAME.get()) is not None and outer.abandoned:
+            outer = context.innermost()
         self._begin(outer)
         if self.ref is None or self._frame is not None:
             return self

@@ -3,6 +3,8 @@
 import sys
 from typing import Any
 
+_last: tuple[Any, tuple[str, str]] = (None, ("", ""))
+
 
 def current_span() -> Any:
     """The current span's `SpanContext`, if it is valid."""
@@ -11,13 +13,18 @@ def current_span() -> Any:
         return None
     try:
         span = trace.get_current_span().get_span_context()
-        return span if span.is_valid else None
+        return span if span is _last[0] or span.is_valid else None
     except Exception:
         return None  # Another thread may be half-way through the import.
 
 
 def ids_of(span: Any) -> tuple[str, str]:
-    return span.trace_id.to_bytes(16, "big").hex(), span.span_id.to_bytes(8, "big").hex()
+    global _last
+    known, ids = _last
+    if span is not known:
+        ids = span.trace_id.to_bytes(16, "big").hex(), span.span_id.to_bytes(8, "big").hex()
+        _last = span, ids
+    return ids
 
 
 def adopt(trace_id: str, id: str, inner: Any) -> tuple[Any, Any]:
