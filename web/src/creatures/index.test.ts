@@ -1,0 +1,17 @@
+import { expect, test } from "vitest";
+import { CREATURES, creatureOf } from "./index";
+
+test("each of the eighteen creatures can be chosen by its name", () => {
+  const chosen = CREATURES.map(({ name }) => creatureOf({ id: "mail", creature: name }));
+  expect(new Set(chosen).size).toBe(18);
+  expect(creatureOf({ id: "mail", creature: "luna-moth" }).label).toBe("Luna moth");
+});
+
+test("an unknown word counts as no choice", () => {
+  expect(creatureOf({ id: "mail", creature: "constructor" })).toBe(creatureOf({ id: "mail" }));
+});
+
+test("ids that are nearly alike spread over all the creatures", () => {
+  const given = Array.from({ length: 200 }, (_, index) => creatureOf({ id: `worker-${index}` }));
+  expect(new Set(given).size).toBe(18);
+});
