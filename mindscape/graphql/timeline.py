@@ -8,7 +8,7 @@ import strawberry
 
 from mindscape.domain.errors import Refused
 from mindscape.domain.timeline import Period, TimelineLevel, periods_of, read_bucket_id, steps_below
-from mindscape.graphql.briefs import brief
+from mindscape.graphql.briefs import SpanBrief, brief
 from mindscape.graphql.buckets import TimelineBucket, merged, period_bucket, span_bucket
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
 from mindscape.graphql.describing import argument, object_type, resolver
@@ -21,6 +21,7 @@ from mindscape.projections.traces.rollups import Selection
 from mindscape.projections.traces.tables import as_number
 
 Buckets = Connection[TimelineBucket]
+MilestonesOnly = Annotated[bool, argument("Only MILESTONE spans and the roots of traces.")]
 
 
 async def _periods(
@@ -78,9 +79,28 @@ async def _micro_steps(
     return connection(page, buckets, len(steps))
 
 
+async def _outermost(view: View, selection: Selection, *, last: bool, milestone: bool) -> SpanBrief | None:
+    row = await timeline.outermost_span(view.snapshot, selection, last=last, milestone=milestone)
+    return None if row is None else await brief(view, tuple(row.parts))
+
+
 @object_type
 class TimelineReads:
     view: strawberry.Private[View]
+
+    @resolver
+    async def first_span(
+        self, since: Since = None, until: Until = None, milestone: MilestonesOnly = False
+    ) -> SpanBrief | None:
+        """The first span to begin in a period: what happens next after an instant. Null if none does."""
+        return await _outermost(self.view, selection_of(None, since, until), last=False, milestone=milestone)
+
+    @resolver
+    async def last_span(
+        self, since: Since = None, until: Until = None, milestone: MilestonesOnly = False
+    ) -> SpanBrief | None:
+        """The last span to begin in a period: what happened just before an instant. Null if none does."""
+        return await _outermost(self.view, selection_of(None, since, until), last=True, milestone=milestone)
 
     @resolver
     async def timeline(

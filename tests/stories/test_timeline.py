@@ -72,3 +72,24 @@ def test_the_timeline_drills_from_years_to_micro_steps(tenant):
     for wrong in ('within: "March"', 'within: "9999"', "level: MICRO_STEP", 'within: "2026-03" level: YEAR'):
         error = tenant.error(f"{{ mind {{ timeline({wrong}) {{ totalCount }} }} }}")
         assert error["extensions"]["code"] == "BAD_INPUT"
+
+
+def test_the_spans_on_either_side_of_an_instant_are_found_across_any_gap(tenant):
+    tenant.send(
+        span(1, start=0, end=10, name="plan"),
+        span(2, parent=1, start=2, end=3, name="search"),
+        span(1, trace=2, start=40 * 86_400, end=40 * 86_400 + 1, name="review"),
+    )
+
+    def around(seconds, only="", **when):
+        moment = tenant.mind("at", at=instant(seconds))["at"]
+        before, after = f'lastSpan(until: "{moment}" {only})', f'firstSpan(since: "{moment}" {only})'
+        found = tenant.mind(f"{before} {{ name }} {after} {{ name }}", **when)
+        return [each and each["name"] for each in found.values()]
+
+    assert around(0) == [None, "plan"]
+    assert around(2) == ["plan", "search"]
+    assert around(86_400) == ["search", "review"]
+    assert around(41 * 86_400) == ["review", None]
+    assert around(1, "milestone: true") == around(86_400, "milestone: true") == ["plan", "review"]
+    assert around(86_400, at=instant(1)) == ["plan", None]

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import ARRAY, BigInteger, Select, and_, func, literal, or_, select, true, union_all
 
 from mindscape.domain.instants import DAY
-from mindscape.domain.prices import PriceBook
+from mindscape.domain.prices import SLOT, PriceBook
 from mindscape.domain.spans import SpanKind
 from mindscape.domain.timeline import Period
 from mindscape.domain.usage import Usage
@@ -16,7 +16,7 @@ from mindscape.projections.log import among, each
 from mindscape.projections.paging import Page, Window
 from mindscape.projections.snapshot import AnyRow, Snapshot, nanos
 from mindscape.projections.traces.membership import any_row, opens_trace, parts_of, visible, within
-from mindscape.projections.traces.rollups import Selection, rolled_up
+from mindscape.projections.traces.rollups import Selection, rolled_up, with_traces
 from mindscape.projections.traces.tables import NAME, openings, spans
 from mindscape.projections.traces.usage import Grouping, key_for, shares_of, total
 
@@ -28,6 +28,7 @@ Work = dict[str, Usage]
 
 _WHOSE = ("agent", "service")
 _organism = key_for(Grouping.AGENT, "UTC")
+_IS_MILESTONE = or_(spans.c.parent_id.is_(None), spans.c.kind == SpanKind.MILESTONE.value)
 
 
 async def busy_slots(snapshot: Snapshot, selection: Selection) -> list[int]:
@@ -36,6 +37,28 @@ async def busy_slots(snapshot: Snapshot, selection: Selection) -> list[int]:
     busy = select(c.slot_us).group_by(c.slot_us).having(func.sum(c.spans) > 0).subquery()
     [(slots,)] = await snapshot.rows(select(func.array_agg(busy.c.slot_us)), NAME)
     return list(slots or ())
+
+
+async def outermost_span(
+    snapshot: Snapshot, selection: Selection, *, last: bool, milestone: bool
+) -> AnyRow | None:
+    """The first to begin in a period, or the last."""
+    s, among_these = spans.c, _IS_MILESTONE
+    if not milestone:
+        # No index has all spans by start, so the rollups name the quarter-hour, and that names the traces.
+        if not (slots := await busy_slots(snapshot, selection)):
+            return None
+        slot = max(slots) if last else min(slots)
+        selection = Selection(since=max(selection.since, slot), until=min(selection.until, slot + SLOT))
+        traces = await snapshot.rows(select(with_traces(snapshot, selection).c.trace_id).distinct(), NAME)
+        among_these = among(s.trace_id, [id for (id,) in traces])
+    statement = (
+        select(parts_of(spans).label("parts"))
+        .where(visible(snapshot, spans), among_these)
+        .where(s.start_ns >= nanos(selection.since), s.start_ns < nanos(selection.until))
+        .order_by(*(key.desc() if last else key for key in (s.start_ns, s.trace_id, s.span_id)))
+    )
+    return next(iter(await snapshot.rows(statement.limit(1), NAME)), None)
 
 
 async def work_in_periods(
@@ -87,7 +110,6 @@ def _select_milestones(snapshot: Snapshot, selection: Selection) -> list[Select[
     since, until = nanos(selection.since), nanos(selection.until)
     earliest = nanos(selection.since - LONGEST_MILESTONE)
     s, o, other = spans.c, openings.c, spans.alias()
-    milestone = or_(s.parent_id.is_(None), s.kind == SpanKind.MILESTONE.value)
     in_period = (other.c.start_ns >= since, other.c.start_ns < until)
     # A turn's root need not have seen the end of all that was done for it.
     goes_on = and_(
@@ -98,7 +120,7 @@ def _select_milestones(snapshot: Snapshot, selection: Selection) -> list[Select[
     own = (s.trace_id, s.span_id, parts_of(spans).label("parts"))
     marked = select(s.start_ns, (s.trace_id + s.span_id).label("id"), *own).where(
         visible(snapshot, spans),
-        milestone,
+        _IS_MILESTONE,
         s.start_ns >= earliest,
         s.start_ns < until,
         or_(s.start_ns >= since, s.end_ns > since, goes_on),
