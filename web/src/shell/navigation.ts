@@ -3,15 +3,17 @@ import { Store } from "./store";
 
 const GESTURE_MS = 1000;
 // Browsers refuse history writes at the rate of a drag.
-const WRITE_DELAY_MS = 120;
+const WRITE_EVERY_MS = 350;
 
 export const place = new Store<Place>(readPlace(location.search));
 
 let lastGlide = Number.NEGATIVE_INFINITY;
 let pendingWrite: ReturnType<typeof setTimeout> | undefined;
+let kept: unknown = history.state;
 
-addEventListener("popstate", () => {
+addEventListener("popstate", ({ state }) => {
   endGesture();
+  kept = state;
   place.set(readPlace(location.search));
 });
 
@@ -21,7 +23,7 @@ export function go(change: Partial<Place>): void {
   if (address(next) === address(place.get())) return;
   if (pendingWrite !== undefined) write();
   endGesture();
-  history.pushState(null, "", address(next));
+  history.pushState(kept, "", address(next));
   place.set(next);
 }
 
@@ -31,12 +33,20 @@ export function glide(change: Partial<Place>): void {
   if (performance.now() - lastGlide > GESTURE_MS) {
     go(change);
     if (place.get() === before) return;
-  } else {
-    place.set({ ...before, ...change });
-    clearTimeout(pendingWrite);
-    pendingWrite = setTimeout(write, WRITE_DELAY_MS);
-  }
+  } else drift(change);
   lastGlide = performance.now();
+}
+
+/** Moves within the current entry of the history, as playback does. */
+export function drift(change: Partial<Place>): void {
+  place.set({ ...place.get(), ...change });
+  pendingWrite ??= setTimeout(write, WRITE_EVERY_MS);
+}
+
+/** Has the history hold something that Back should restore, but that a shared link does not need. */
+export function keep(state: unknown): void {
+  kept = state;
+  pendingWrite ??= setTimeout(write, WRITE_EVERY_MS);
 }
 
 function address(target: Place): string {
@@ -46,7 +56,7 @@ function address(target: Place): string {
 function write(): void {
   clearTimeout(pendingWrite);
   pendingWrite = undefined;
-  history.replaceState(null, "", address(place.get()));
+  history.replaceState(kept, "", address(place.get()));
 }
 
 function endGesture(): void {

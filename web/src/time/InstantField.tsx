@@ -7,7 +7,7 @@ export function InstantField({ value, onEnter }: { value: Instant; onEnter: (at:
   const [draft, setDraft] = useState<string | null>(null);
   return (
     <form
-      className="instant-field"
+      className="time-instant"
       onSubmit={(event) => {
         event.preventDefault();
         const at = draft === null ? null : parseInstant(draft);

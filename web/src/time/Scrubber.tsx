@@ -1,128 +1,71 @@
-import { useEffect, useState } from "react";
-import { ask, useConnection } from "../api/answers";
-import { graphql } from "../api/graphql";
-import { glide, go } from "../shell/navigation";
-import { InstantField } from "./InstantField";
-import { fromIso, type Instant, SECOND, toLocalText } from "./instant";
-import { type Present, useNow } from "./present";
-import { around, contains, fractionAt, instantAt, type Stretch, wholeHistory, zoom } from "./stretch";
+import type { KeyboardEvent } from "react";
+import { glide, go, place } from "../shell/navigation";
+import { useStore } from "../shell/store";
+import type { Bearings } from "./bearings";
+import { drill } from "./drill";
+import { type Instant, SECOND, toLocalText } from "./instant";
+import { CALENDAR, extentOf, periodAt } from "./scope";
+import { fractionAt, instantAt } from "./stretch";
 import { Track } from "./Track";
-import "./time.css";
-
-const ExtentQuery = graphql(`
-  query Extent($id: ID!) {
-    mind { at trace(id: $id) { startedAt endedAt } }
-  }
-`);
+import "./scrubber.css";
 
 const STEPS = 1000;
-const ZOOM = 4;
+const RANGES = { ALL: "All time", YEAR: "Year", MONTH: "Month", DAY: "Day", HOUR: "Hour" };
 
-export function Scrubber({
-  at,
-  present,
-  trace,
-}: {
-  at: Instant | null;
-  present: Present;
-  trace: string | null;
-}) {
-  const connection = useConnection();
-  const now = useNow(present.skew);
-  const [closeUp, setCloseUp] = useState<Stretch | null>(null);
-  // Going live, Back or a typed instant can leave the close-up behind.
-  const zoomed = closeUp && at !== null && contains(closeUp, at) ? closeUp : null;
-  const whole = wholeHistory(present.beganAt, now);
-  const stretch = zoomed ?? whole;
+interface Props extends Bearings {
+  beganAt: Instant | null;
+  now: Instant;
+  toggle: () => void;
+}
 
-  useEffect(() => {
-    if (at === null) setCloseUp(null);
-  }, [at]);
-  useEffect(() => {
-    const onKey = (event: KeyboardEvent) => {
-      const typing = (event.target as Element).matches("input:not([type=range]), select, textarea");
-      const modified = event.ctrlKey || event.metaKey || event.altKey;
-      if (event.key.toLowerCase() === "l" && !typing && !modified) go({ at: null });
-    };
-    addEventListener("keydown", onKey);
-    return () => removeEventListener("keydown", onKey);
-  }, []);
+/** A slider over what the navigator has drilled into, and the choice of that level for pages without one. */
+export function Scrubber({ scope, listing, latest, beganAt, now, toggle }: Props) {
+  const { at, selection } = useStore(place);
+  const stretch = extentOf(scope, beganAt, now);
 
-  function scrub(step: number) {
-    glide({ at: step === STEPS && !zoomed ? null : instantAt(stretch, step / STEPS) });
-  }
-
-  function scale(factor: number) {
-    setCloseUp(zoom(stretch, at ?? now, factor, whole));
-    go({ at: at ?? now });
-  }
-
-  async function zoomToTrace(id: string) {
-    // Asked of the present, since a trace seen mid-way does not yet know its end.
-    const mind = (await ask(connection, ExtentQuery, { id }))?.mind;
-    if (!mind?.trace) return;
-    const padded = around(fromIso(mind.trace.startedAt), fromIso(mind.trace.endedAt ?? mind.at));
-    const extent = { from: padded.from, to: mind.trace.endedAt ? padded.to : fromIso(mind.at) };
-    setCloseUp(extent);
-    go({ trace: id, at: at !== null && contains(extent, at) ? at : extent.to });
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    // The page's own keys keep out of every input, but nothing is typed into this one.
+    if (event.key === "Home") go({ at: (beganAt ?? now) - SECOND });
+    else if (event.key === "End" || event.key.toLowerCase() === "l") go({ at: null });
+    else if (event.key === " ") toggle();
+    else return;
+    event.preventDefault();
   }
 
   return (
-    <section className="scrubber" aria-label="Time">
-      <InstantField value={at ?? now - (now % SECOND)} onEnter={(typed) => go({ at: typed })} />
-      <div className="scrubber-slider">
-        <Track stretch={stretch} until={zoomed?.to ?? null} at={at ?? now} selected={trace} />
+    <>
+      <div className="time-slider">
+        <Track from={stretch.from} to={stretch.to} listing={listing} selection={selection} />
         <input
           type="range"
           aria-label="Scrubber"
           aria-valuetext={at === null ? "Live" : toLocalText(at)}
           max={STEPS}
           value={Math.round(fractionAt(stretch, at ?? now) * STEPS)}
-          onChange={(event) => scrub(event.target.valueAsNumber)}
+          onKeyDown={onKeyDown}
+          onChange={({ target: { valueAsNumber: step } }) =>
+            glide({ at: step === STEPS && stretch.to === now ? null : instantAt(stretch, step / STEPS) })
+          }
         />
       </div>
-      <div className="scrubber-zoom">
-        <button
-          type="button"
-          className="button"
-          aria-label="Zoom out"
-          title="Zoom out"
-          disabled={!zoomed}
-          onClick={() => scale(ZOOM)}
-        >
-          −
-        </button>
-        <button
-          type="button"
-          className="button"
-          aria-label="Zoom in"
-          title="Zoom in"
-          onClick={() => scale(1 / ZOOM)}
-        >
-          +
-        </button>
-        <button
-          type="button"
-          className="button"
-          disabled={!trace}
-          onClick={() => trace && zoomToTrace(trace)}
-        >
-          Zoom to trace
-        </button>
-        <button type="button" className="button" disabled={!zoomed} onClick={() => setCloseUp(null)}>
-          All time
-        </button>
-      </div>
-      <button
-        type="button"
-        className={at === null ? "button scrubber-live" : "button primary scrubber-live"}
-        title="Key: L"
-        aria-keyshortcuts="L"
-        disabled={at === null}
-        onClick={() => go({ at: null })}
+      <select
+        className="time-range"
+        aria-label="Range of the scrubber"
+        title="Range of the scrubber"
+        value={scope.level}
+        onChange={({ target }) => {
+          const level = CALENDAR.find((each) => each === target.value);
+          if (level) drill(periodAt(level, at ?? latest ?? now));
+        }}
       >
-        Back to live
-      </button>
-    </section>
+        {CALENDAR.map((level) => (
+          <option key={level} value={level}>
+            {RANGES[level]}
+          </option>
+        ))}
+        {scope.level === "MILESTONE" && <option value="MILESTONE">Milestone</option>}
+      </select>
+    </>
   );
 }

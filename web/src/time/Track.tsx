@@ -1,66 +1,54 @@
-import { useRef } from "react";
-import { useAnswer } from "../api/answers";
-import { graphql } from "../api/graphql";
+import { type CSSProperties, memo, useRef } from "react";
+import type { Selected } from "../shell/selected";
 import { useSize } from "../shell/size";
-import { fromIso, type Instant, MILLISECOND, toIso } from "./instant";
-import { fractionAt, type Stretch, ticks } from "./stretch";
+import type { Listing } from "./listing";
+import { fractionAt, overlap, type Stretch, ticks } from "./stretch";
 
-const MarksSubscription = graphql(`
-  subscription Marks($until: DateTime) {
-    mind {
-      traces(first: 100, filter: { until: $until }) {
-        nodes { id status startedAt durationMs }
-        pageInfo { hasNextPage }
-      }
-    }
-  }
-`);
+const TICK_WIDTH = 72;
+const HALF_LABEL = 24;
 
-const TICK_WIDTH = 84;
-
-interface Props {
-  stretch: Stretch;
-  /** The end of a zoomed stretch. The whole history has none that stands still. */
-  until: Instant | null;
-  at: Instant;
-  selected: string | null;
+interface Props extends Stretch {
+  listing: Listing;
+  selection: readonly Selected[];
 }
 
-/** The picture behind the slider: round times, and a mark for each of the newest traces. */
-export function Track({ stretch, until, at, selected }: Props) {
+/** The picture behind the slider: round times, the heat of the navigator's rows, and any selected period. */
+export const Track = memo(function Track({ from, to, listing, selection }: Props) {
   const element = useRef<HTMLDivElement>(null);
   const { width } = useSize(element);
-  const page = useAnswer(MarksSubscription, { until: until === null ? null : toIso(until) }).data?.mind
-    .traces;
-  const x = (instant: Instant) => fractionAt(stretch, instant) * width;
-  const marks = (page?.nodes ?? []).map((trace) => {
-    const from = fromIso(trace.startedAt);
-    return { ...trace, from, to: from + trace.durationMs * MILLISECOND };
-  });
-  const oldest = page?.pageInfo.hasNextPage ? marks.at(-1) : undefined;
+  const stretch = { from, to };
+  const x = (instant: number) => fractionAt(stretch, instant) * width;
+  const over = (part: Stretch) => ({ left: x(part.from), width: x(part.to) - x(part.from) });
+  const rows = listing.stale ? [] : listing.rows;
+  const [first, last] = [rows[0], rows.at(-1)];
 
   return (
-    <div className="track" ref={element} aria-hidden="true">
-      <div className="track-elapsed" style={{ width: x(at) }} />
-      {oldest && <div className="track-unmarked" style={{ width: x(oldest.from) }} />}
-      {marks
-        .filter(({ from, to }) => to >= stretch.from && from <= stretch.to)
-        .map(({ id, status, from, to }) => (
+    <div className="time-track" ref={element} aria-hidden="true">
+      {first && listing.hasEarlier && <div className="time-unread" style={over({ from, to: first.from })} />}
+      {last && listing.hasLater && <div className="time-unread" style={over({ from: last.from, to })} />}
+      {rows
+        .filter((row) => overlap(row, stretch))
+        .map((row) => (
           <div
-            key={id}
-            className="track-mark"
-            data-status={status}
-            data-selected={id === selected}
-            style={{ left: x(from), width: x(to) - x(from) }}
+            key={row.id}
+            className="time-heat"
+            data-failed={row.errors > 0}
+            style={{ ...over(row), "--heat": row.heat } as CSSProperties}
           />
         ))}
+      {selection
+        .filter((selected) => selected.kind === "period")
+        .filter((period) => overlap(period, stretch))
+        .map((period) => (
+          <div key={`${period.from} ${period.to}`} className="time-period" style={over(period)} />
+        ))}
       {ticks(stretch, Math.floor(width / TICK_WIDTH))
-        .filter((tick) => x(tick.at) > 28 && x(tick.at) < width - 28)
-        .map((tick) => (
-          <span key={tick.at} className="track-tick" style={{ left: x(tick.at) }}>
-            {tick.label}
+        .filter(({ at }) => x(at) > HALF_LABEL && x(at) < width - HALF_LABEL)
+        .map(({ at, label }) => (
+          <span key={at} className="time-tick" style={{ left: x(at) }}>
+            {label}
           </span>
         ))}
     </div>
   );
-}
+});

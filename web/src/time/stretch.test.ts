@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import { DAY, fromIso, HOUR, MILLISECOND, SECOND, startOfDay } from "./instant";
-import { around, contains, fractionAt, instantAt, ticks, wholeHistory, zoom } from "./stretch";
+import { around, fractionAt, instantAt, ticks, wholeHistory } from "./stretch";
 
 const now = fromIso("2025-07-15T10:00:00Z");
 
 test.each([0, SECOND, 400 * DAY])("a history of %d µs can be scrubbed to before it began", (length) => {
   const whole = wholeHistory(now - length, now);
   expect(instantAt(whole, 0)).toBeLessThan(now - length);
-  expect(instantAt(whole, 1)).toBe(now);
+  expect(instantAt(whole, 1)).toBe(now - 1);
 });
 
 test("an empty history, or one dated in the future, still has a length", () => {
@@ -19,21 +19,6 @@ test("every step of the slider is a different instant, even around a very short 
   const instants = Array.from({ length: 1001 }, (_, step) => instantAt(stretch, step / 1000));
   expect(new Set(instants).size).toBe(1001);
   expect(fractionAt(stretch, now + 20)).toBe(0.5);
-});
-
-test("zooming in keeps the instant in view and stays within history", () => {
-  const whole = wholeHistory(now - DAY, now);
-  for (const pivot of [whole.from, now - HOUR, now]) {
-    const near = zoom(whole, pivot, 0.25, whole) ?? whole;
-    expect(near.to - near.from).toBe((whole.to - whole.from) / 4);
-    expect([contains(near, pivot), contains(whole, near.from), contains(whole, near.to)]).not.toContain(
-      false,
-    );
-  }
-});
-
-test("zooming out ends at the whole history", () => {
-  expect(zoom({ from: now - 12 * HOUR, to: now }, now, 4, wholeHistory(now - DAY, now))).toBeNull();
 });
 
 test("ticks fall on round local times", () => {

@@ -12,7 +12,7 @@ import {
   toLocalText,
 } from "./instant";
 
-/** The part of time that the scrubber's track stands for. */
+/** A part of time. `to` is the first instant after it. */
 export interface Stretch {
   from: Instant;
   to: Instant;
@@ -31,27 +31,23 @@ export function around(from: Instant, to: Instant): Stretch {
   return { from: from - margin, to: to + margin };
 }
 
-/** Scales a stretch about an instant, within the whole. Null once it would cover the whole. */
-export function zoom(stretch: Stretch, pivot: Instant, factor: number, whole: Stretch): Stretch | null {
-  const length = Math.max(SHORTEST, Math.round((stretch.to - stretch.from) * factor));
-  if (length >= whole.to - whole.from) return null;
-  const from = Math.max(whole.from, Math.min(whole.to - length, pivot - Math.round(length / 2)));
-  return { from, to: from + length };
+export function contains({ from, to }: Stretch, instant: Instant): boolean {
+  return from <= instant && instant < to;
 }
 
-export function contains({ from, to }: Stretch, instant: Instant): boolean {
-  return from <= instant && instant <= to;
+export function overlap(one: Stretch, other: Stretch): boolean {
+  return one.from < other.to && other.from < one.to;
 }
 
 export function fractionAt({ from, to }: Stretch, instant: Instant): number {
   return Math.max(0, Math.min(1, (instant - from) / (to - from)));
 }
 
-/** Rounded to the millisecond unless the stretch is so short that this would merge steps. */
+/** Always within it. Rounded to the millisecond unless the stretch is so short that this would merge steps. */
 export function instantAt({ from, to }: Stretch, fraction: number): Instant {
   const grain = to - from > 2 * SECOND ? MILLISECOND : 1;
   const instant = Math.round((from + (to - from) * fraction) / grain) * grain;
-  return Math.max(from, Math.min(to, instant));
+  return Math.max(from, Math.min(to - 1, instant));
 }
 
 const TICK_STEPS = [

@@ -1,0 +1,98 @@
+import { useLayoutEffect, useRef } from "react";
+import { place } from "../shell/navigation";
+import { useStore } from "../shell/store";
+import type { Bearings } from "./bearings";
+import { useFishEye } from "./fishEye";
+import type { Instant } from "./instant";
+import { useLocated } from "./located";
+import { RowButton } from "./RowButton";
+import { useRowInput } from "./rowInput";
+import { hereIn, markOf } from "./rows";
+
+const LISTS = {
+  ALL: "Years",
+  YEAR: "Months",
+  MONTH: "Days",
+  DAY: "Hours",
+  HOUR: "Milestones",
+  MILESTONE: "Micro-steps",
+};
+
+const MARGIN_PX = 60;
+
+export function RowList({
+  scope,
+  listing,
+  instant,
+}: Pick<Bearings, "scope" | "listing"> & { instant: Instant }) {
+  const { rows, stale, hasEarlier, hasLater, turnTo } = listing;
+  const { selection } = useStore(place);
+  const scroller = useRef<HTMLDivElement>(null);
+  const list = useRef<HTMLOListElement>(null);
+  const { dragged, handlers } = useRowInput(list, rows);
+  const located = useLocated(selection, rows);
+  const here = hereIn(rows, instant, selection);
+  const nearest = Math.max(0, here.index);
+  const where = here.index < 0 ? "before" : here.inside ? "inside" : "after";
+  useFishEye(list, nearest, rows);
+
+  // Not scrollIntoView, which would also scroll a narrow page down to the navigator.
+  const nearestId = rows[nearest]?.id;
+  useLayoutEffect(() => {
+    const [view, item] = [scroller.current, list.current?.children[nearest] as HTMLElement | undefined];
+    if (!view || !item || !nearestId) return;
+    const lowest = item.offsetTop + item.offsetHeight + MARGIN_PX - view.clientHeight;
+    view.scrollTop = Math.max(lowest, Math.min(view.scrollTop, item.offsetTop - MARGIN_PX));
+  }, [nearest, nearestId]);
+
+  // Drilling removes the button that was pressed, and the keyboard should not lose its place.
+  const focused = useRef<Element | null>(null);
+  useLayoutEffect(() => {
+    if (focused.current?.isConnected !== false || stale) return;
+    focused.current = null;
+    if (document.activeElement !== document.body) return;
+    list.current?.children[nearest]?.querySelector("button")?.focus({ preventScroll: true });
+  });
+
+  const leaf = (label: string, index: number) => (
+    <button
+      type="button"
+      className="button time-leaf"
+      onClick={() => turnTo(rows.at(index)?.from ?? instant)}
+    >
+      {label}
+    </button>
+  );
+
+  return (
+    <div
+      className="time-rows"
+      ref={scroller}
+      aria-busy={stale}
+      onFocusCapture={({ target }) => {
+        focused.current = target;
+      }}
+    >
+      {hasEarlier && leaf("Earlier", 0)}
+      <ol ref={list} aria-label={LISTS[scope.level]} {...(stale ? {} : handlers)}>
+        {rows.map((row, index) => (
+          <RowButton
+            key={row.id}
+            row={row}
+            index={index}
+            here={index === nearest && !stale ? where : undefined}
+            ahead={row.from > instant}
+            mark={markOf(row, dragged ? [dragged] : selection, located)}
+            tabStop={index === nearest}
+          />
+        ))}
+      </ol>
+      {hasLater && leaf("Later", -1)}
+      {rows.length === 0 && !stale && (
+        <p className="placeholder">
+          Nothing was recorded in this {scope.level === "ALL" ? "workspace" : scope.level.toLowerCase()}.
+        </p>
+      )}
+    </div>
+  );
+}
