@@ -37,7 +37,7 @@ _COSTS = {
     **dict.fromkeys(("mind", "traces", "runs", "usageBy", "organisms", "currents"), 100),
     **dict.fromkeys(("organism", "statistics", "health", "healthHistory"), 100),
     **dict.fromkeys(("groups", "unpriced", "portals", "portal", "calls", "timeline", "entry"), 100),
-    **dict.fromkeys(("conversation", "why"), 500),
+    **dict.fromkeys(("conversation", "why", "outline"), 500),
     **dict.fromkeys(("cost", "compareRuns"), 2000),
 }
 
@@ -155,6 +155,8 @@ class _Measure:
             return 1, 1 + cost  # Introspection, whose depth graphql-core bounds.
         if "first" in field.args:
             cost *= self._page_size(node)
+        elif "spanIds" in field.args:
+            cost *= self._largest_page
         return 1 + depth, cost + _COSTS.get(name, 1)
 
     def _page_size(self, node: FieldNode) -> int:

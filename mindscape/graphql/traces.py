@@ -3,10 +3,12 @@ from functools import partial
 from typing import Annotated, Any
 
 import strawberry
+from strawberry.scalars import JSON
 
 from mindscape.domain.instants import from_micros
 from mindscape.domain.spans import SpanKind, SpanLabel
 from mindscape.domain.traces import Criteria, TraceStatus
+from mindscape.graphql.briefs import SpanBrief
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
 from mindscape.graphql.conversations import (
     ConversationEntry,
@@ -19,6 +21,7 @@ from mindscape.graphql.conversations import (
 )
 from mindscape.graphql.describing import argument, described, object_type, resolver
 from mindscape.graphql.notes import Kinds, Note, note_connection
+from mindscape.graphql.outlines import briefs_of, outline_of
 from mindscape.graphql.spans import Span, span_types
 from mindscape.graphql.usage import Usage, usage_type
 from mindscape.graphql.view import View
@@ -144,6 +147,22 @@ class Trace:
         page = chosen.slice(rows, lambda row: row.span.span_id)
         spans = await span_types(self.view, [row for _, row in page.entries], self.summary)
         return connection(page, spans, len(rows))
+
+    @resolver
+    async def outline(self) -> JSON:
+        """Its whole waterfall, lean: a list for each span, in the order of `spans`.
+
+        Each holds `id`, `depth`, `detached`, the organism's name, `kind`, `status`, `offsetMs`, `durationMs`,
+        and of its own usage: all tokens, the priced calls' cost in dollars, and `unpricedCalls`.
+        """
+        return JSON(await outline_of(self.view, self.summary))
+
+    @resolver
+    async def briefs(
+        self, span_ids: Annotated[list[strawberry.ID], argument("In hex; no more than fit on a page.")]
+    ) -> list[SpanBrief]:
+        """Some of its spans, in the order asked for. Those that it does not have are left out."""
+        return await briefs_of(self.view, self.id, list(span_ids))
 
     @resolver
     async def span(self, id: Annotated[strawberry.ID, argument("In hex.")]) -> Span | None:

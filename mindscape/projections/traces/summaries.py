@@ -122,10 +122,11 @@ async def have_orphans(snapshot: Snapshot, ids: Sequence[str]) -> list[bool]:
 
 
 async def spans_of_traces(snapshot: Snapshot, ids: Sequence[str]) -> list[list[AnyRow]]:
-    """Only what orders a waterfall; the rest of each span on a page is read from its event."""
+    """Only what orders a waterfall and draws its bars; the rest of a span is read from its event."""
     wanted, s = each(ids), spans.c
     parts = parts_of(spans).label("parts")
     columns = select(s.trace_id, parts, s.span_id, s.parent_id, s.start_ns, s.service, s.agent, s.kind)
+    columns = columns.add_columns(s.end_ns, s.outcome)
     own = columns.where(within(snapshot, spans, wanted.c.key)).offset(0).lateral()
     found: dict[str, list[AnyRow]] = {id: [] for id in ids}
     for row in await snapshot.rows(select(own).select_from(wanted.join(own, true())), NAME):

@@ -1,10 +1,27 @@
 import { useEffect, useState } from "react";
+import { go, place } from "../shell/navigation";
+import type { Selected } from "../shell/selected";
+import { deselect } from "../shell/selection";
+import { formatMoment } from "../time/instant";
+import { type Cast, memberOf } from "./cast";
 import type { Filter } from "./reading";
 import { STATUSES } from "./Status";
 
 const TYPING_PAUSE_MS = 200;
 
-export function Filters({ filter, onFilter }: { filter: Filter; onFilter: (filter: Filter) => void }) {
+interface Props {
+  filter: Filter;
+  onFilter: (filter: Filter) => void;
+  cast: Cast;
+  /** These two come from the selection, so that they carry over from the reef. */
+  organism: string | undefined;
+  period: Extract<Selected, { kind: "period" }> | undefined;
+}
+
+export function Filters({ filter, onFilter, cast, organism, period }: Props) {
+  const members = [...new Set([...cast.keys(), ...(organism ? [organism] : [])])]
+    .map((name) => memberOf(cast, name))
+    .sort((a, b) => a.label.localeCompare(b.label));
   const [typed, setTyped] = useState(filter.text ?? "");
   const text = typed.trim() || undefined;
   useEffect(() => {
@@ -22,6 +39,14 @@ export function Filters({ filter, onFilter }: { filter: Filter; onFilter: (filte
         value={typed}
         onChange={(event) => setTyped(event.target.value)}
       />
+      <select aria-label="Organism" value={organism ?? ""} onChange={(event) => narrowTo(event.target.value)}>
+        <option value="">Any organism</option>
+        {members.map(({ id, label }) => (
+          <option key={id} value={id}>
+            {label}
+          </option>
+        ))}
+      </select>
       <select
         aria-label="Status"
         value={filter.status ?? ""}
@@ -36,16 +61,22 @@ export function Filters({ filter, onFilter }: { filter: Filter; onFilter: (filte
           </option>
         ))}
       </select>
-      {filter.agent && (
-        <p className="agent-filter">
-          <span className="clip">
-            Only <strong>{filter.agent}</strong>
+      {period && (
+        <p className="traces-period">
+          <span>
+            Begun from <strong>{formatMoment(period.from)}</strong> to{" "}
+            <strong>{formatMoment(period.to)}</strong>
           </span>
-          <button type="button" onClick={() => onFilter({ ...filter, agent: undefined })}>
-            Show all
+          <button type="button" onClick={() => deselect(period)}>
+            Any time
           </button>
         </p>
       )}
     </>
   );
+}
+
+function narrowTo(id: string): void {
+  const others = place.get().selection.filter((each) => each.kind === "period");
+  go({ trace: null, selection: id ? [...others, { kind: "organism", id }] : others });
 }

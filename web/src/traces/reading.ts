@@ -5,7 +5,7 @@ export const TRACES_PER_PAGE = 50;
 
 export const TraceFields = graphql(
   `fragment TraceFields on Trace {
-    id name service agent status incomplete startedAt durationMs spanCount
+    id name inputPreview project runId service agent status startedAt durationMs spanCount
     usage { ...UsageFields }
   }`,
   [UsageFields],

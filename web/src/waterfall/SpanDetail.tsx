@@ -1,77 +1,62 @@
-import { type ReactNode, useEffect, useRef } from "react";
+import { type MouseEvent, useEffect, useRef } from "react";
 import { useAnswer } from "../api/answers";
-import { graphql, type ResultOf } from "../api/graphql";
-import { formatDuration, fromIso, type Instant, toIso, toLocalText } from "../time/instant";
+import { formatDuration, fromIso, toLocalText } from "../time/instant";
+import { type Cast, memberOf } from "../traces/cast";
 import { Status } from "../traces/Status";
-import { formatCost, itemiseTokens, UsageFields } from "../usage/figures";
-import { Attributes, Recorded } from "./Recorded";
-import type { Span } from "./reading";
+import { formatCost, itemiseTokens } from "../usage/figures";
+import { Icon } from "./Icon";
+import { KINDS } from "./kinds";
+import type { Row } from "./outline";
+import type { Asking } from "./reading";
+import { SpanContent, SpanQuery } from "./SpanContent";
 import "./detail.css";
 
-// A query even when live: a subscription would send megabytes again with every new event.
-const SpanQuery = graphql(
-  `query Span($at: DateTime, $trace: ID!, $span: ID!) {
-    mind(at: $at) {
-      trace(id: $trace) {
-        span(id: $span) {
-          statusMessage service agent model tool startedAt input output attributes resource events
-          usage { ...UsageFields }
-        }
-      }
-    }
-  }`,
-  [UsageFields],
-);
+interface Props {
+  row: Row;
+  asking: Asking;
+  cast: Cast;
+  criticalMs: number | undefined;
+  onClose: () => void;
+}
 
-type Content = NonNullable<NonNullable<ResultOf<typeof SpanQuery>["mind"]["trace"]>["span"]>;
-
-export function SpanDetail(props: { trace: string; span: Span; at: Instant | null; onClose: () => void }) {
-  const { trace, span, at, onClose } = props;
-  const { data, busy } = useAnswer(
-    SpanQuery,
-    { trace, span: span.id, at: at === null ? null : toIso(at) },
-    span.status,
-  );
-  const content = data?.mind.trace?.span;
+export function SpanDetail({ row, asking, cast, criticalMs, onClose }: Props) {
+  const { data, busy } = useAnswer(SpanQuery, { trace: asking.id, span: row.id, at: asking.at }, row.status);
+  const span = data?.mind.trace?.span;
   const head = useRef<HTMLDivElement>(null);
   // On a narrow screen the details open below the rows, possibly out of sight.
   useEffect(() => {
-    head.current?.scrollIntoView({ block: "nearest" });
+    if (!head.current?.closest(".waterfall-floating")) head.current?.scrollIntoView({ block: "nearest" });
   }, []);
+  const close = (event: MouseEvent) => {
+    const body = event.currentTarget.closest(".waterfall-body");
+    body?.querySelector<HTMLElement>('.waterfall-row[tabindex="0"]')?.focus({ preventScroll: true });
+    onClose();
+  };
+  const facts = {
+    Kind: KINDS[row.kind].label,
+    Organism: memberOf(cast, row.organism).label,
+    Started: span && toLocalText(fromIso(span.startedAt)),
+    Duration:
+      row.durationMs > 0 && formatDuration(row.durationMs) + (row.status === "RUNNING" ? " so far" : ""),
+    "On the critical path": criticalMs && `${formatDuration(criticalMs)} of its own`,
+    Service: span?.service !== row.organism && span?.service,
+    Model: span?.model,
+    Tool: span?.tool,
+    Tokens: span && itemiseTokens(span.usage),
+    Cost: span && formatCost(span.usage),
+  };
 
   return (
-    <aside className="detail" aria-label="Span details" aria-busy={busy}>
-      <div className="detail-head" ref={head}>
-        <Status status={span.status} />
-        <h3>{span.name}</h3>
-        <button type="button" className="button" aria-label="Close span details" onClick={onClose}>
-          ×
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
+    <aside className="waterfall-detail" aria-label="Span details" aria-busy={busy} tabIndex={0}>
+      <div className="waterfall-detail-head" ref={head}>
+        <Status status={row.status} />
+        <h3>{span?.name ?? KINDS[row.kind].label}</h3>
+        <button type="button" className="waterfall-tool" aria-label="Close span details" onClick={close}>
+          <Icon name="close" />
         </button>
       </div>
-      {content ? (
-        <Body span={span} content={content} />
-      ) : (
-        <p>{busy ? "Loading…" : "The span could not be loaded."}</p>
-      )}
-    </aside>
-  );
-}
-
-function Body({ span, content }: { span: Span; content: Content }) {
-  const { usage, statusMessage, input, output, attributes, events, resource } = content;
-  const facts = {
-    Started: toLocalText(fromIso(content.startedAt)),
-    Duration: formatDuration(span.durationMs) + (span.status === "RUNNING" ? " so far" : ""),
-    Agent: content.agent,
-    Service: content.service,
-    Model: content.model,
-    Tool: content.tool,
-    Tokens: itemiseTokens(usage),
-    Cost: formatCost(usage),
-  };
-  return (
-    <>
-      <dl className="detail-facts">
+      <dl className="waterfall-facts">
         {Object.entries(facts)
           .filter(([, fact]) => fact)
           .map(([name, fact]) => (
@@ -81,27 +66,8 @@ function Body({ span, content }: { span: Span; content: Content }) {
             </div>
           ))}
       </dl>
-      {span.status === "RUNNING" && <p>Its output and attributes are known once it has ended.</p>}
-      <Part title="Status message">{statusMessage && <Recorded value={statusMessage} />}</Part>
-      <Part title="Input">{input && <Recorded value={input} />}</Part>
-      <Part title="Output">{output && <Recorded value={output} />}</Part>
-      <Part title="Attributes">{isFilled(attributes) && <Attributes value={attributes} />}</Part>
-      <Part title="Events">{isFilled(events) && <Recorded value={events} />}</Part>
-      <Part title="Resource">{isFilled(resource) && <Attributes value={resource} />}</Part>
-    </>
+      {row.status === "RUNNING" && <p>Its output and attributes are known once it has ended.</p>}
+      {span ? <SpanContent span={span} /> : <p>{busy ? "Loading…" : "The span could not be loaded."}</p>}
+    </aside>
   );
-}
-
-function Part({ title, children }: { title: string; children: ReactNode }) {
-  if (!children) return null;
-  return (
-    <section aria-label={title}>
-      <h4>{title}</h4>
-      {children}
-    </section>
-  );
-}
-
-function isFilled(value: unknown): value is object {
-  return typeof value === "object" && value !== null && Object.keys(value).length > 0;
 }

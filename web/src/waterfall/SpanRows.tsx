@@ -1,93 +1,144 @@
-import { type CSSProperties, useRef, useState } from "react";
+import { type CSSProperties, type KeyboardEvent, useLayoutEffect, useRef, useState } from "react";
 import { useSize } from "../shell/size";
 import { formatDuration } from "../time/instant";
-import { Status } from "../traces/Status";
-import { axisLength, axisTicks, bar, ROW_HEIGHT, visibleRows } from "./geometry";
-import type { Span } from "./reading";
+import { type Cast, memberOf } from "../traces/cast";
+import type { Path } from "./critical";
+import { type Folds, isOpen, moveFor } from "./folding";
+import { axisTicks, ROW_HEIGHT, scrollToKeep, scrollToShow, visibleRows } from "./geometry";
+import type { Row } from "./outline";
+import { type Asking, useWords } from "./reading";
+import { SpanRow } from "./SpanRow";
+import "./rows.css";
 
 const TICK_WIDTH = 72;
-const DEEPEST_INDENT = 10;
+const AXIS_HEIGHT = 26;
+// Words are asked for in blocks that reach past the view, so that a steady scroll finds them waiting.
+const BLOCK = 50;
 
 interface Props {
-  spans: readonly Span[];
-  traceMs: number;
-  selected: string | null;
-  onSelect: (id: string) => void;
+  shown: readonly Row[];
+  asking: Asking;
+  cast: Cast;
+  path: Path;
+  folds: Folds;
+  axisMs: number;
+  viewedMs: number | null;
+  crowded: boolean;
+  selected: readonly string[];
+  /** Changes whenever the last selected row is to be brought into view. */
+  sought: string | undefined;
+  onTurn: (row: Row, open: boolean) => void;
+  onChoose: (row: Row, event: { shiftKey: boolean }) => void;
 }
 
-export function SpanRows({ spans, traceMs, selected, onSelect }: Props) {
+export function SpanRows({ shown, folds, axisMs, viewedMs, selected, sought, ...props }: Props) {
   const viewport = useRef<HTMLDivElement>(null);
   const axis = useRef<HTMLDivElement>(null);
-  const [scrollTop, setScrollTop] = useState(0);
-  const [from, to] = visibleRows(spans.length, scrollTop, useSize(viewport).height);
-  const axisMs = axisLength(traceMs, spans);
+  const [topRow, setTopRow] = useState(0);
+  const [cursor, setCursor] = useState({ id: "", index: 0 });
+  const { height } = useSize(viewport);
+  const [from, to] = visibleRows(shown.length, topRow * ROW_HEIGHT, height);
+  const blocks = [Math.max(0, Math.floor(from / BLOCK) - 1), Math.ceil(to / BLOCK) + 1] as const;
+  const words = useWords(props.asking, shown.slice(blocks[0] * BLOCK, blocks[1] * BLOCK));
+
+  const indexOf = (id?: string) => shown.findIndex((row) => row.id === id);
+  const bringIntoView = (index: number) => {
+    const box = viewport.current;
+    if (!box || index < 0) return;
+    box.scrollTop = scrollToShow(index, box.scrollTop, box.clientHeight - AXIS_HEIGHT);
+    setCursor({ id: shown[index]?.id ?? "", index });
+  };
+
+  const before = useRef(shown);
+  useLayoutEffect(() => {
+    const box = viewport.current;
+    const kept = box ? scrollToKeep(before.current, shown, box.scrollTop) : 0;
+    if (box && kept !== box.scrollTop) box.scrollTop = kept;
+    before.current = shown;
+  }, [shown]);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a trace that merely grows must not be scrolled
+  useLayoutEffect(() => bringIntoView(indexOf(selected.at(-1))), [sought]);
+
+  // The cursor's row is the list's one Tab stop, and stays in the document wherever the list is scrolled.
+  const stop = Math.max(
+    0,
+    shown[cursor.index]?.id === cursor.id ? cursor.index : cursor.id ? indexOf(cursor.id) : 0,
+  );
+  const steered = useRef(false);
+  useLayoutEffect(() => {
+    if (steered.current)
+      viewport.current?.querySelector<HTMLElement>('[tabindex="0"]')?.focus({ preventScroll: true });
+    steered.current = false;
+  });
+  const steer = (event: KeyboardEvent, row: Row) => {
+    const move = moveFor(event.key, shown, row, isOpen(row, folds), Math.floor(height / ROW_HEIGHT) - 1);
+    if (!move || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    if ("open" in move) return props.onTurn(row, move.open);
+    steered.current = true;
+    bringIntoView(indexOf(move.to?.id));
+  };
+
+  const inView = Array.from({ length: to - from }, (_, offset) => from + offset);
+  const indexes = stop < from ? [stop, ...inView] : stop >= to ? [...inView, stop] : inView;
   const ticks = axisTicks(axisMs, Math.floor(useSize(axis).width / TICK_WIDTH));
-  const grid = { "--grid": `${((ticks[1] ?? axisMs) / axisMs) * 100}%` } as CSSProperties;
+  const percent = (ms: number) => `${(ms / axisMs) * 100}%`;
+  const metered = shown.some((row) => row.tokens > 0 || row.unpriced > 0);
 
   return (
     <div
-      className="spans"
+      className="waterfall-rows"
       ref={viewport}
-      style={grid}
-      onScroll={(event) => setScrollTop(event.currentTarget.scrollTop)}
+      data-crowded={props.crowded}
+      data-metered={metered}
+      style={{ "--grid": percent(ticks[1] ?? axisMs) } as CSSProperties}
+      onScroll={(event) => setTopRow(Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT))}
     >
-      <div className="span-columns span-axis" aria-hidden="true">
-        <span>Span</span>
-        <div ref={axis}>
+      <div className="waterfall-columns waterfall-axis" aria-hidden="true" style={{ height: AXIS_HEIGHT }}>
+        <span className="waterfall-name">Span</span>
+        <span className="waterfall-organism" />
+        <div className="waterfall-lane" ref={axis}>
           {ticks.map((ms) => (
-            <span key={ms} style={{ left: `${(ms / axisMs) * 100}%` }}>
+            <span key={ms} style={{ left: percent(ms) }}>
               {ms === 0 ? "0" : formatDuration(ms)}
             </span>
           ))}
         </div>
+        <span className="waterfall-figure">Time</span>
+        <span className="waterfall-figure waterfall-usage">Tokens</span>
+        <span className="waterfall-figure waterfall-usage">Cost</span>
       </div>
-      <ol aria-label="Spans" style={{ height: spans.length * ROW_HEIGHT, paddingTop: from * ROW_HEIGHT }}>
-        {spans.slice(from, to).map((span, index) => (
-          <li
-            key={span.id}
-            aria-posinset={from + index + 1}
-            aria-setsize={spans.length}
-            style={{ height: ROW_HEIGHT }}
-          >
-            <Row span={span} axisMs={axisMs} selected={span.id === selected} onSelect={onSelect} />
-          </li>
-        ))}
+      <ol aria-label="Spans" style={{ height: shown.length * ROW_HEIGHT }}>
+        {indexes.map((index) => {
+          const row = shown[index];
+          return (
+            row && (
+              <li
+                key={row.id}
+                aria-posinset={index + 1}
+                aria-setsize={shown.length}
+                style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
+              >
+                <SpanRow
+                  row={row}
+                  brief={words.get(row.id)}
+                  member={memberOf(props.cast, row.organism)}
+                  axisMs={axisMs}
+                  viewed={viewedMs !== null && viewedMs >= 0 && viewedMs <= axisMs ? percent(viewedMs) : null}
+                  open={isOpen(row, folds)}
+                  critical={props.path.has(row)}
+                  selected={selected.includes(row.id)}
+                  stop={index === stop}
+                  onKeyDown={(event) => steer(event, row)}
+                  onTurn={props.onTurn}
+                  onChoose={props.onChoose}
+                />
+              </li>
+            )
+          );
+        })}
       </ol>
     </div>
-  );
-}
-
-function Row(props: { span: Span; axisMs: number; selected: boolean; onSelect: Props["onSelect"] }) {
-  const { span } = props;
-  const { left, width } = bar(span, props.axisMs);
-  return (
-    <button
-      type="button"
-      className="span-columns span"
-      data-kind={span.kind}
-      data-status={span.status}
-      aria-expanded={props.selected}
-      onClick={() => props.onSelect(span.id)}
-    >
-      <span
-        className="span-name"
-        style={{ "--depth": Math.min(span.depth, DEEPEST_INDENT) } as CSSProperties}
-      >
-        {span.status === "OK" ? <span className="span-dot" /> : <Status status={span.status} />}
-        <span className="clip" title={span.name}>
-          {span.name}
-        </span>
-        {span.detached && (
-          <span className="tag" title="Its parent span has not arrived">
-            no parent
-          </span>
-        )}
-        {span.kind !== "OTHER" && <span className="span-kind">{span.kind.toLowerCase()}</span>}
-      </span>
-      <span className="span-lane">
-        <span className="span-bar" style={{ left: `${left}%`, width: `${width}%` }} />
-      </span>
-      <span className="span-duration">{formatDuration(span.durationMs)}</span>
-    </button>
   );
 }

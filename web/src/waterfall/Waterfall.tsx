@@ -1,118 +1,72 @@
-import { useState } from "react";
-import { useMind } from "../api/answers";
-import { Pager, usePages } from "../shell/Pager";
-import { formatDuration, formatMoment, fromIso, type Instant } from "../time/instant";
-import type { Trace } from "../traces/reading";
-import { STATUSES, Status } from "../traces/Status";
-import { describeUsage } from "../usage/figures";
-import { SPANS_PER_PAGE, waterfall } from "./reading";
-import { SpanDetail } from "./SpanDetail";
-import { SpanRows } from "./SpanRows";
+import { type ReactNode, useMemo } from "react";
+import { useAnswer } from "../api/answers";
+import { place } from "../shell/navigation";
+import { useStore } from "../shell/store";
+import { fromIso, MILLISECOND } from "../time/instant";
+import { useCast } from "../traces/cast";
+import { Body } from "./Body";
+import { axisLength } from "./geometry";
+import { type Presence, TracePresence, useOutline } from "./reading";
+import { Summary } from "./Summary";
 import "./waterfall.css";
 
 interface Props {
-  at: Instant | null;
-  /** Whether the trace was chosen, rather than merely the newest. */
-  pinned: boolean;
-  onPin: (id: string | null) => void;
+  id: string;
+  /** Puts the trace's title into a head with the controls of wherever it is shown. */
+  head: (summary: ReactNode) => ReactNode;
+  collapsed?: boolean;
+  /** Whether details open only for rows chosen here: over the reef, a card already tells of the others. */
+  reticent?: boolean;
 }
 
-export function Waterfall({ id, ...props }: Props & { id: string | null }) {
-  return (
-    <section className="panel waterfall" aria-label="Waterfall">
-      {id ? <Spans id={id} {...props} /> : <p className="placeholder">No trace to show.</p>}
-    </section>
-  );
+export function Waterfall(props: Props) {
+  const { data, busy } = useAnswer(TracePresence, { id: props.id });
+  const presence = data?.mind.trace;
+  if (presence) return <Outlined {...props} presence={presence} />;
+  return <Absent {...props} busy={busy} why={data && "This workspace has no such trace."} />;
 }
 
-function Spans({ id, at, pinned, onPin }: Props & { id: string }) {
-  const pages = usePages(id);
-  const { data, busy } = useMind(waterfall, { id, first: SPANS_PER_PAGE, after: pages.after }, at);
-  const [opened, setOpened] = useState<{ trace: string; span: string } | null>(null);
-  const unpin = pinned && (
-    <button type="button" className="button" onClick={() => onPin(null)}>
-      Follow newest
-    </button>
-  );
-
-  const trace = data?.trace;
+function Outlined({ presence, ...props }: Props & { presence: Presence }) {
+  const { at } = useStore(place);
+  const { trace, rows, busy, asking, wholeMs } = useOutline(presence, at);
+  const organisms = useMemo(() => new Set(rows.map((row) => row.organism)).size, [rows]);
+  const cast = useCast(`${presence.id} ${organisms}`);
   if (!trace) {
-    const absent =
-      at === null ? "This workspace has no such trace." : "This trace had not begun at this instant.";
     return (
-      <div className="placeholder">
-        <p>{data ? absent : busy ? "Loading…" : "The trace could not be loaded."}</p>
-        {unpin}
-        {pages.index > 0 && (
-          <button type="button" className="button" onClick={pages.back}>
-            Previous page
-          </button>
-        )}
-      </div>
+      <Absent {...props} busy={busy} why={trace === null && "This trace had not begun at this instant."} />
     );
   }
-
-  const span = opened?.trace === trace.id ? trace.spans.nodes.find((it) => it.id === opened.span) : undefined;
-  const toggle = (clicked: string) => {
-    setOpened(clicked === span?.id ? null : { trace: trace.id, span: clicked });
-    // Otherwise the next trace to arrive would take away what is being read.
-    onPin(trace.id);
-  };
+  const live = trace.status === "RUNNING" ? trace.durationMs : null;
   return (
     <>
-      <div className="panel-head">
-        <Summary trace={trace} />
-        {unpin}
-      </div>
-      <div className="waterfall-body" aria-busy={busy}>
-        <SpanRows
-          key={`${trace.id} ${pages.after}`}
-          spans={trace.spans.nodes}
+      {props.head(<Summary trace={trace} cast={cast} />)}
+      {!props.collapsed && (
+        <Body
+          key={trace.id}
+          rows={rows}
+          asking={asking}
+          cast={cast}
+          busy={busy || trace.id !== props.id}
           traceMs={trace.durationMs}
-          selected={span?.id ?? null}
-          onSelect={toggle}
+          axisMs={axisLength(Math.max(wholeMs, trace.durationMs), rows)}
+          viewedMs={at === null ? live : (at - fromIso(trace.startedAt)) / MILLISECOND}
+          crowded={organisms > 1}
+          reticent={props.reticent ?? false}
         />
-        {span && (
-          <SpanDetail key={span.id} trace={trace.id} span={span} at={at} onClose={() => setOpened(null)} />
-        )}
-      </div>
-      <Pager
-        pages={pages}
-        size={SPANS_PER_PAGE}
-        noun="span"
-        labels={["Previous", "Next"]}
-        page={trace.spans}
-      />
+      )}
     </>
   );
 }
 
-function Summary({ trace }: { trace: Trace }) {
-  const facts = [
-    trace.agent ?? trace.service,
-    formatMoment(fromIso(trace.startedAt)),
-    formatDuration(trace.durationMs) + (trace.status === "RUNNING" ? " so far" : ""),
-    describeUsage(trace.usage),
-  ];
+function Absent({ head, collapsed, busy, why }: Props & { busy: boolean; why: string | false | undefined }) {
   return (
-    <div className="waterfall-summary">
-      <div>
-        <Status status={trace.status} />
-        <h2 className="clip" title={trace.name}>
-          {trace.name}
-        </h2>
-        {(trace.status === "RUNNING" || trace.status === "WAITING") && (
-          <span className="tag" data-status={trace.status}>
-            {STATUSES[trace.status].label.toLowerCase()}
-          </span>
-        )}
-        {trace.incomplete && (
-          <span className="tag" title="Its root or a parent span has not arrived">
-            incomplete
-          </span>
-        )}
-      </div>
-      <p>{facts.filter(Boolean).join(" · ")}</p>
-    </div>
+    <>
+      {head(<h2 className="waterfall-summary">Waterfall</h2>)}
+      {!collapsed && (
+        <p className="placeholder" aria-busy={busy && !why}>
+          {why || (busy ? "Loading…" : "The trace could not be loaded.")}
+        </p>
+      )}
+    </>
   );
 }

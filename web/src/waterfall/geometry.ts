@@ -1,12 +1,16 @@
 export const ROW_HEIGHT = 28;
 const OVERSCAN = 8;
 
+interface Named {
+  id: string;
+}
+
 interface Timed {
   offsetMs: number;
   durationMs: number;
 }
 
-/** The rows worth having in the document: those in view and a few beyond, for Tab and a fast wheel. */
+/** The rows worth having in the document: those in view and a few beyond, for a fast wheel. */
 export function visibleRows(count: number, scrollTop: number, height: number): [from: number, to: number] {
   const top = Math.max(0, Math.min(scrollTop, count * ROW_HEIGHT - height));
   return [
@@ -15,9 +19,23 @@ export function visibleRows(count: number, scrollTop: number, height: number): [
   ];
 }
 
+/** The least scrolling that shows a row. One that is far off comes to the middle. */
+export function scrollToShow(index: number, scrollTop: number, height: number): number {
+  const top = index * ROW_HEIGHT;
+  const nearest = Math.min(top, Math.max(scrollTop, top + ROW_HEIGHT - height));
+  return Math.abs(nearest - scrollTop) > height ? Math.max(0, top - (height - ROW_HEIGHT) / 2) : nearest;
+}
+
+/** The scroll position that keeps the top row where it is when rows come or go above it. */
+export function scrollToKeep(before: readonly Named[], after: readonly Named[], scrollTop: number): number {
+  const was = Math.floor(scrollTop / ROW_HEIGHT);
+  const is = scrollTop > 0 ? after.findIndex((row) => row.id === before[was]?.id) : -1;
+  return is < 0 ? scrollTop : scrollTop + (is - was) * ROW_HEIGHT;
+}
+
 /** A span can outlast its trace's root, and must still fit. */
 export function axisLength(traceMs: number, spans: readonly Timed[]): number {
-  return Math.max(0.001, traceMs, ...spans.map((span) => span.offsetMs + span.durationMs));
+  return spans.reduce((ms, span) => Math.max(ms, span.offsetMs + span.durationMs), Math.max(0.001, traceMs));
 }
 
 /** In per cent of the axis. */

@@ -1,0 +1,48 @@
+import { go } from "../shell/navigation";
+import { formatDuration, formatMoment, fromIso } from "../time/instant";
+import { type Cast, memberOf } from "../traces/cast";
+import { STATUSES, Status } from "../traces/Status";
+import { folderOf, titleOf } from "../traces/wording";
+import { describeUsage, formatCount } from "../usage/figures";
+import type { OutlinedTrace } from "./reading";
+
+export function Summary({ trace, cast }: { trace: OutlinedTrace; cast: Cast }) {
+  const { runId: run, status } = trace;
+  const facts = [
+    memberOf(cast, trace.agent ?? trace.service).label,
+    trace.project && folderOf(trace.project),
+    formatMoment(fromIso(trace.startedAt)),
+    formatDuration(trace.durationMs) + (status === "RUNNING" ? " so far" : ""),
+    formatCount(trace.spanCount, "span"),
+    describeUsage(trace.usage),
+  ];
+  return (
+    <div className="waterfall-summary">
+      <div>
+        <Status status={status} />
+        <h2 className="clip" title={titleOf(trace)}>
+          {titleOf(trace)}
+        </h2>
+        {(status === "RUNNING" || status === "WAITING") && (
+          <span className="waterfall-tag" data-status={status} aria-hidden="true">
+            {STATUSES[status].label.toLowerCase()}
+          </span>
+        )}
+        {trace.incomplete && status !== "RUNNING" && (
+          <span className="waterfall-tag" title="Its root or a parent span has not arrived">
+            incomplete
+          </span>
+        )}
+      </div>
+      <p>
+        {facts.filter(Boolean).join(" · ")}
+        {run && " · "}
+        {run && (
+          <button type="button" onClick={() => go({ view: "runs", run, against: null })}>
+            Open its run
+          </button>
+        )}
+      </p>
+    </div>
+  );
+}
