@@ -5,7 +5,7 @@ const used = {
   inputTokens: 1000,
   cacheReadTokens: 0,
   cacheWriteTokens: 0,
-  outputTokens: "200",
+  outputTokens: 200,
   costUsd: "0",
   unpricedCalls: 0,
 };
