@@ -145,7 +145,7 @@ def _span(view: View, row: Row[AnyRow], span: SpanObserved, label: SpanLabel, tr
     ended = not ends_later and span.outcome is not Outcome.RUNNING
     status = SpanStatus.RUNNING if ends_later else SpanStatus(span.outcome)
     end_ns = span.end_ns if ended else max(span.start_ns, view.snapshot.now * 1000)
-    if status is SpanStatus.RUNNING and trace.status != TraceStatus.RUNNING:
+    if status is SpanStatus.RUNNING and trace.status != TraceStatus.RUNNING and trace.gives_up is None:
         status, end_ns = SpanStatus.UNFINISHED, trace.end_ns
     return Span(
         id=strawberry.ID(span.span_id),

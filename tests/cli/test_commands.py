@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from mindscape.entrypoints.cli import mindscape
+from mindscape.projections.catalogue import PROJECTIONS
 from tests.support.otlp import chat, export, instant, span
 from tests.support.scratch import CHECKOUT, clean_environment
 from tests.support.server import MINDSCAPE
@@ -49,7 +50,7 @@ def test_query_takes_text_a_file_or_standard_input_with_variables(tenant, tmp_pa
 def test_status_shows_each_projection(tenant):
     tenant.send(span(1))
     assert json.loads(tenant.cli("status", "--json").stdout).items() >= {"head": 2, "projected": 2}.items()
-    assert tenant.cli("status").stdout.count("up to date") == 3
+    assert tenant.cli("status").stdout.count("up to date") == len(PROJECTIONS)
 
 
 def test_events_are_one_plain_line_each_whatever_was_recorded(tenant):
