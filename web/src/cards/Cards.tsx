@@ -1,3 +1,18 @@
+import { lazy, Suspense } from "react";
+import { useKey } from "../shell/keys";
+import { go, place } from "../shell/navigation";
+import { useStore } from "../shell/store";
+import "./column.css";
+
+const Column = lazy(() => import("./Column"));
+
 export function Cards() {
-  return null;
+  const { selection } = useStore(place);
+  useKey("Escape", () => go({ selection: [] }));
+  if (selection.length === 0) return null;
+  return (
+    <Suspense fallback={<div className="cards" aria-busy="true" />}>
+      <Column />
+    </Suspense>
+  );
 }
