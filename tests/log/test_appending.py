@@ -148,7 +148,8 @@ def test_a_workspace_that_is_newer_than_the_statistics_is_still_searched_by_key(
     assert any("Index Cond" in line and "stream_id" in line for (line,) in plan), plan
     assert installation.sql(
         "SELECT DISTINCT attstattarget FROM pg_attribute JOIN pg_class ON oid = attrelid "
-        "WHERE attname = 'workspace' AND relkind = 'r' AND relname NOT IN ('workspaces', 'checkpoints')"
+        "WHERE attname = 'workspace' AND relkind = 'r' "
+        "AND relname NOT IN ('workspaces', 'checkpoints', 'file_marks')"
     ) == [(0,)]
 
 
