@@ -1,0 +1,129 @@
+import { formatDuration } from "../time/instant";
+import { formatCount } from "../usage/figures";
+
+type Fields = Record<string, unknown>;
+
+interface Topic {
+  name: string;
+  /** `label` is whatever the event has for one: an object, a text, or nothing. */
+  tell: (payload: Fields, label: Fields, raw: unknown) => string;
+}
+
+const quoted = (text: unknown) => (text ? `“${text}”` : "");
+const joined = (...words: unknown[]) => words.filter(Boolean).join(" ");
+const percent = (part: unknown, whole: unknown) => `${Math.round((100 * Number(part)) / Number(whole))}%`;
+
+const DEEDS: Record<string, string> = {
+  prompt: "was asked",
+  command: "was given the command",
+  compaction: "compacted its conversation",
+  thought: "thought",
+  decision: "decided",
+  withheld: "held back from",
+  change: "changed",
+};
+
+function tellSpan(span: Fields, label: Fields): string {
+  const who = span.agent ?? span.service;
+  const ms = (Number(span.end_ns) - Number(span.start_ns)) / 1e6;
+  const ending =
+    span.outcome === "error"
+      ? `and failed${label.message ? `: ${label.message}` : ""}`
+      : span.outcome === "waiting"
+        ? "and waits for a person"
+        : ms >= 1 && `(${formatDuration(ms)})`;
+  if (span.kind === "llm") return joined(who, "called", span.model ?? "a model", ending);
+  if (span.kind === "tool") {
+    const result = label.output && !label.input;
+    const deed = result ? "got a result from" : "used";
+    return joined(
+      who,
+      deed,
+      span.tool ?? (label.name || "a tool"),
+      quoted(label.input ?? label.output),
+      ending,
+    );
+  }
+  const typed = span.kind === "prompt" || span.kind === "command";
+  const what = span.kind === "compaction" ? "" : quoted((typed && label.input) || label.name);
+  const deed = DEEDS[String(span.kind)] ?? (span.outcome === "running" ? "began" : "ran");
+  return joined(who, what || span.kind === "compaction" ? deed : "went on with its work", what, ending);
+}
+
+export const TOPICS: Record<string, Topic> = {
+  "span.observed": { name: "Spans", tell: tellSpan },
+  "span.glimpsed": { name: "Parts of spans", tell: tellSpan },
+  "note.observed": {
+    name: "Notes",
+    tell: ({ service, kind }, { name, input }) =>
+      joined(service, kind === "title" ? "titled a run" : `noted ${name ?? kind}`, quoted(input)),
+  },
+  "organism.registered": {
+    name: "Organisms introduced",
+    tell: ({ organism }, { label }) => joined(organism, "introduced itself", label && `as ${quoted(label)}`),
+  },
+  "organism.state_reported": {
+    name: "States",
+    tell: ({ organism, state }, words) => {
+      const detail = words.waiting_for ?? words.metric ?? words.reasoning;
+      return `${organism} is ${state}${detail ? `: ${detail}` : ""}`;
+    },
+  },
+  "organism.heartbeat_heard": { name: "Heartbeats", tell: ({ organism }) => `${organism} is still alive` },
+  "organism.items_dropped": {
+    name: "Dropped items",
+    tell: ({ organism, count }) => `${organism} had to drop ${formatCount(Number(count), "item")}`,
+  },
+  "health.sampled": {
+    name: "Health samples",
+    tell: (sample) =>
+      `The machine used ${percent(sample.cpu_percent, 100)} of its processors and ${percent(sample.memory_used, sample.memory_total)} of its memory`,
+  },
+  "rate.listed": {
+    name: "Listed prices",
+    tell: ({ model, edition }) => `${model} was priced from ${edition}`,
+  },
+  "rate.set": {
+    name: "Own prices",
+    tell: ({ model, rate }) =>
+      `${model} was priced at $${fieldsOf(rate).input} in and $${fieldsOf(rate).output} out per million tokens`,
+  },
+  "token.issued": {
+    name: "Tokens made",
+    tell: ({ name, role }) => `The ${role} token ${quoted(name)} was made`,
+  },
+  "token.revoked": { name: "Tokens revoked", tell: ({ name }) => `The token ${quoted(name)} was revoked` },
+  "folder.watched": {
+    name: "Folders followed",
+    tell: (_, __, path) => `${typeof path === "string" ? path : "A folder"} is now followed`,
+  },
+  "folder.unwatched": { name: "Folders let go", tell: () => "A folder is no longer followed" },
+  "projection.event_skipped": {
+    name: "Skipped events",
+    tell: ({ projection, position }) => `The ${projection} projection was told to skip event ${position}`,
+  },
+  "workspace.created": {
+    name: "Workspaces",
+    tell: ({ name }) => `The workspace ${quoted(name)} was created`,
+  },
+};
+
+export function fieldsOf(value: unknown): Fields {
+  return typeof value === "object" && value !== null ? (value as Fields) : {};
+}
+
+/** An event in one line. A topic that this page does not know is told by its name and its plain fields. */
+export function summarise({
+  topic,
+  payload,
+  label,
+}: {
+  topic: string;
+  payload: unknown;
+  label: unknown;
+}): string {
+  const known = TOPICS[topic];
+  if (known) return known.tell(fieldsOf(payload), fieldsOf(label), label);
+  const fields = Object.entries(fieldsOf(payload)).filter(([, value]) => typeof value !== "object");
+  return [topic.replace(/[._]/g, " "), ...fields.map((field) => field.join(" "))].join(" · ");
+}

@@ -1,0 +1,95 @@
+import { useEffect, useState } from "react";
+import { graphql } from "../api/graphql";
+import { useCalm } from "../plain/Calm";
+import { Choice, PeriodChoice } from "../plain/Choice";
+import { nameProject } from "../plain/paths";
+import { ZONE } from "../plain/period";
+import { STATUSES } from "../traces/Status";
+import { type RunFilter, useRunFilter } from "./choices";
+
+const TYPING_PAUSE_MS = 250;
+
+const RunChoices = graphql(`
+  query RunChoices($at: DateTime, $zone: String!) {
+    mind(at: $at) {
+      organisms { name own }
+      models: usageBy(by: MODEL) { key }
+      cost { groups(by: PROJECT, first: 200) { nodes { key } } }
+      timeline(level: MONTH, timeZone: $zone, last: 60) { nodes { id } }
+    }
+  }
+`);
+
+export function RunFilters() {
+  const [filter, setFilter] = useRunFilter();
+  // The choices are asked for again only when somebody reaches for them.
+  const [visits, setVisits] = useState(0);
+  const { data } = useCalm(RunChoices, { zone: ZONE }, String(visits));
+  const projects = data?.cost.groups.nodes.flatMap(({ key }) => key ?? []).sort() ?? [];
+  const part = (name: keyof RunFilter) => ({
+    value: filter[name],
+    onChoose: (value: string) => setFilter({ ...filter, [name]: value }),
+  });
+  return (
+    <search
+      className="runs-filters"
+      onFocus={(event) => event.currentTarget.contains(event.relatedTarget) || setVisits(visits + 1)}
+    >
+      <h2>Runs</h2>
+      <Search {...part("text")} />
+      <div>
+        <Choice
+          label="Status"
+          any="Any status"
+          options={Object.keys(STATUSES)}
+          name={(status) => STATUSES[status as keyof typeof STATUSES].label}
+          {...part("status")}
+        />
+        <Choice
+          label="Organism"
+          any="Any organism"
+          options={data?.organisms.filter(({ own }) => !own).map(({ name }) => name) ?? []}
+          {...part("agent")}
+        />
+        <PeriodChoice months={data?.timeline.nodes.map(({ id }) => id) ?? []} {...part("period")} />
+        <Choice
+          label="Project"
+          any="Any project"
+          options={projects}
+          name={(path) => nameProject(path, projects)}
+          {...part("project")}
+        />
+        <Choice
+          label="Model"
+          any="Any model"
+          options={data?.models.flatMap(({ key }) => key ?? []).sort() ?? []}
+          {...part("model")}
+        />
+        {filter.branch && <Choice label="Branch" any="Any branch" options={[]} {...part("branch")} />}
+      </div>
+    </search>
+  );
+}
+
+function Search({ value, onChoose }: { value: string; onChoose: (text: string) => void }) {
+  const [typed, setTyped] = useState<string | null>(null);
+  useEffect(() => {
+    if (typed === null || typed.trim() === value) return;
+    const pause = setTimeout(() => onChoose(typed.trim()), TYPING_PAUSE_MS);
+    return () => clearTimeout(pause);
+  }, [typed, value, onChoose]);
+  const settle = () => {
+    if (typed !== null && typed.trim() !== value) onChoose(typed.trim());
+    setTyped(null);
+  };
+  return (
+    <input
+      type="search"
+      aria-label="Search runs"
+      placeholder="Search prompts, tools and results"
+      value={typed ?? value}
+      onChange={(event) => setTyped(event.target.value)}
+      onBlur={settle}
+    />
+  );
+}
