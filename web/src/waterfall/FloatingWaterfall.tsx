@@ -2,8 +2,8 @@ import { lazy, Suspense, useEffect, useRef, useState } from "react";
 import { ask, useConnection } from "../api/answers";
 import { graphql } from "../api/graphql";
 import { useKey } from "../shell/keys";
-import { go, place } from "../shell/navigation";
-import { type Place, writePlace } from "../shell/place";
+import { drift, go, place } from "../shell/navigation";
+import type { Place } from "../shell/place";
 import { useStore } from "../shell/store";
 import { toIso } from "../time/instant";
 import { Icon } from "./Icon";
@@ -79,7 +79,6 @@ function followSelection(): () => void {
     if (!trace || !now.trace || now.trace !== was.trace || [now.trace, selectedTrace(was)].includes(trace))
       return;
     // Part of the same step, or Back would have to be pressed twice.
-    history.replaceState(null, "", location.pathname + writePlace({ ...now, trace }));
-    place.set({ ...now, trace });
+    drift({ trace });
   });
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { axisLength, axisTicks, bar, ROW_HEIGHT, visibleRows } from "./geometry";
+import { axisLength, axisTicks, bar, ROW_HEIGHT, scrollToKeep, scrollToShow, visibleRows } from "./geometry";
 
 test("only the rows in view and a few around them are laid out", () => {
   const [from, to] = visibleRows(500, 200 * ROW_HEIGHT, 10 * ROW_HEIGHT);
@@ -29,4 +29,15 @@ test("ticks are round and leave room for the last label", () => {
   expect(axisTicks(820, 5)).toEqual([0, 200, 400, 600]);
   expect(axisTicks(200_000, 4)).toEqual([0, 60_000, 120_000]);
   expect(axisTicks(820, 0)).toEqual([0]);
+});
+
+test("rows that arrive above the view do not move it, unless it is at the very top", () => {
+  const rows = (names: string) => [...names].map((id) => ({ id }));
+  expect(scrollToKeep(rows("abcd"), rows("axybcd"), 2 * ROW_HEIGHT + 5)).toBe(4 * ROW_HEIGHT + 5);
+  expect(scrollToKeep(rows("abcd"), rows("xabcd"), 0)).toBe(0);
+});
+
+test("a row in view causes no scrolling, the next one a little, and a far one comes to the middle", () => {
+  const tops = [3, 11, 100].map((index) => scrollToShow(index, 0, 11 * ROW_HEIGHT) / ROW_HEIGHT);
+  expect(tops).toEqual([0, 1, 95]);
 });
