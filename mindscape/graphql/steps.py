@@ -7,8 +7,10 @@ import strawberry
 
 from mindscape.domain.errors import Refused
 from mindscape.domain.instants import SECOND, from_micros
+from mindscape.domain.portals import portal_of
 from mindscape.domain.spans import Outcome, SpanKind, SpanLabel, SpanObserved
 from mindscape.domain.traces import TraceStatus
+from mindscape.domain.wording import headline
 from mindscape.graphql.connections import Connection, connection
 from mindscape.graphql.describing import argument, described, object_type, resolver
 from mindscape.graphql.explanations import Explained
@@ -31,6 +33,8 @@ class Step(Explained):
     organism: strawberry.ID = described("The agent that it names, or else its service.")
     kind: SpanKind = described("What it is.")
     name: str = described("Its first 256 characters.")
+    summary: str = described("One line: a prompt's words, a tool with its input, or else its name.")
+    portal_id: strawberry.ID | None = described("The portal that it goes through, if it runs a tool.")
     started_at: datetime = described("To the microsecond.")
     ended_at: datetime | None = described("Null until it has ended.")
     duration_ms: float | None = described("Null until it has ended.")
@@ -86,6 +90,7 @@ async def step_connection(view: View, choice: Choice, chosen: Window) -> Connect
 def _step(view: View, parts: Parts, span: SpanObserved, label: SpanLabel) -> Step:
     ends_later = span.end_ns > view.snapshot.cut_ns
     ended = not ends_later and span.outcome is not Outcome.RUNNING
+    tool = span.tool if span.kind is SpanKind.TOOL else None
     return Step(
         id=strawberry.ID(span.span_id),
         trace_id=strawberry.ID(span.trace_id),
@@ -93,6 +98,8 @@ def _step(view: View, parts: Parts, span: SpanObserved, label: SpanLabel) -> Ste
         organism=strawberry.ID(span.agent or span.service),
         kind=span.kind,
         name=label.name,
+        summary=headline(span, label),
+        portal_id=None if tool is None else strawberry.ID(portal_of(tool).id),
         started_at=from_micros(span.start_ns // 1000),
         ended_at=from_micros(span.end_ns // 1000) if ended else None,
         duration_ms=(span.end_ns - span.start_ns) / 1e6 if ended else None,

@@ -1,21 +1,25 @@
-import { drawBackdrop } from "./backdrop";
-import { drawBody, drawLabel, type Figure, prepare } from "./draw";
-import type { Layout } from "./layout";
+import { drawActionsAbove, drawActionsBelow } from "./draw/actions";
+import { drawBackdrop } from "./draw/backdrop";
+import { drawBubbles } from "./draw/bubbles";
+import { drawCurrents } from "./draw/currents";
+import { type Emphasis, Frame } from "./draw/frame";
+import { drawBodies, drawLabels } from "./draw/organisms";
+import { Motion } from "./motion";
+import type { Step } from "./readings";
+import type { Scene } from "./scene";
 
 // Slow drift looks no smoother at the screen's full rate, and the page is meant to be left open.
 const FRAME_MS = 30;
-const SWIM_MS = 140;
 
 /** Owns the two canvases and decides when they are drawn. */
 export class Stage {
   private readonly stillness = matchMedia("(prefers-reduced-motion: reduce)");
   private readonly listening = new AbortController();
-  private scene?: { layout: Layout; selected: string | null };
-  private figures: Figure[] = [];
-  private positions = new Map<string, { x: number; y: number }>();
-  private backdropKey = "";
-  private changed = false;
-  private frame = 0;
+  private readonly motion = new Motion();
+  private shown?: { scene: Scene; emphasis: Emphasis };
+  private drawn = { backdrop: "", still: "" };
+  private flashedAt = 0;
+  private request = 0;
   private drawnAt = 0;
 
   constructor(
@@ -24,8 +28,8 @@ export class Stage {
   ) {
     const { signal } = this.listening;
     const redraw = () => {
-      this.backdropKey = "";
-      this.refresh();
+      this.drawn = { backdrop: "", still: "" };
+      this.wake();
     };
     document.addEventListener("visibilitychange", redraw, { signal });
     document.fonts.addEventListener("loadingdone", redraw, { signal });
@@ -38,62 +42,64 @@ export class Stage {
     followDensity();
   }
 
-  show(layout: Layout, selected: string | null): void {
-    this.scene = { layout, selected };
-    this.refresh();
+  show(scene: Scene, emphasis: Emphasis): void {
+    if (emphasis.cast?.subject !== this.shown?.emphasis.cast?.subject) this.flashedAt = performance.now();
+    this.shown = { scene, emphasis };
+    this.wake();
+  }
+
+  play(steps: readonly Step[]): void {
+    if (!document.hidden && !this.stillness.matches) this.motion.play(steps, performance.now() / 1000);
   }
 
   close(): void {
     this.listening.abort();
-    cancelAnimationFrame(this.frame);
+    cancelAnimationFrame(this.request);
   }
 
-  private refresh(): void {
-    this.changed = true;
-    cancelAnimationFrame(this.frame);
-    if (!document.hidden) this.frame = requestAnimationFrame(this.tick);
+  private wake(): void {
+    cancelAnimationFrame(this.request);
+    if (!document.hidden) this.request = requestAnimationFrame(this.tick);
   }
 
   private readonly tick = (now: number): void => {
-    const moving = !this.stillness.matches;
-    if (this.changed || now - this.drawnAt >= FRAME_MS) this.draw(now, moving);
-    if (moving && this.figures.length > 0) this.frame = requestAnimationFrame(this.tick);
+    if (!this.shown || this.shown.scene.regions.width === 0) return;
+    const { scene, emphasis } = this.shown;
+    if (this.stillness.matches) {
+      const picture = JSON.stringify(this.shown, (_, value) => (value instanceof Set ? [...value] : value));
+      if (picture !== this.drawn.still) this.draw(scene, emphasis, now);
+      this.drawn.still = picture;
+      return;
+    }
+    if (now - this.drawnAt >= FRAME_MS || scene.figures.length === 0) this.draw(scene, emphasis, now);
+    if (scene.figures.length > 0) this.request = requestAnimationFrame(this.tick);
   };
 
-  private draw(now: number, moving: boolean): void {
-    if (!this.scene) return;
-    const { layout, selected } = this.scene;
-    const pen = clean(this.life, layout);
-    if (this.changed) {
-      this.changed = false;
-      this.figures = layout.cells.map((cell) => prepare(pen, cell, cell.organism.name === selected));
-      const key = JSON.stringify([layout.width, layout.height, layout.bands]);
-      if (key !== this.backdropKey) drawBackdrop(clean(this.backdrop, layout), layout);
-      this.backdropKey = key;
-    }
-
-    const remaining = moving ? Math.exp((this.drawnAt - now) / SWIM_MS) : 0;
-    const placed = this.figures.map((figure) => {
-      const { x, y } = this.positions.get(figure.organism.id) ?? figure;
-      return {
-        ...figure,
-        x: figure.x + (x - figure.x) * remaining,
-        y: figure.y + (y - figure.y) * remaining,
-      };
-    });
-    this.positions = new Map(placed.map((figure) => [figure.organism.id, figure]));
+  private draw(scene: Scene, emphasis: Emphasis, now: number): void {
+    const ground = JSON.stringify([scene.regions.width, scene.regions.height, scene.bands, !scene.actions]);
+    if (ground !== this.drawn.backdrop) drawBackdrop(clean(this.backdrop, scene), scene);
+    this.drawn.backdrop = ground;
     this.drawnAt = now;
-    for (const figure of placed) drawBody(pen, figure, moving ? now / 1000 : 0);
-    for (const figure of placed) drawLabel(pen, figure);
+    this.motion.advance(now / 1000, this.stillness.matches);
+
+    const frame = new Frame(clean(this.life, scene), scene, emphasis, this.motion);
+    if (scene.actions) drawActionsBelow(frame, scene.actions);
+    drawCurrents(frame);
+    drawBodies(frame, (now - this.flashedAt) / 1000);
+    if (scene.actions) drawActionsAbove(frame, scene.actions);
+    drawBubbles(frame);
+    drawLabels(frame);
+    frame.drawFocus();
   }
 }
 
 /** An empty canvas with one pixel for each of the screen's, and a pen that works in CSS pixels. */
-function clean(canvas: HTMLCanvasElement, { width, height }: Layout): CanvasRenderingContext2D {
+function clean(canvas: HTMLCanvasElement, { regions: { width, height } }: Scene): CanvasRenderingContext2D {
   const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
   if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
   const pen = canvas.getContext("2d") as CanvasRenderingContext2D;
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   pen.clearRect(0, 0, width, height);
+  pen.lineCap = pen.lineJoin = "round";
   return pen;
 }

@@ -1,33 +1,35 @@
-import type { Layout } from "./layout";
-import { temperament } from "./organism";
+import { FONT } from "../layout/pills";
+import type { Regions } from "../layout/regions";
+import { ZONES } from "../layout/seating";
+import type { Scene } from "../scene";
+import { temperament } from "../temperament";
 
-export const FONT = '"Inter Variable", system-ui, sans-serif';
+/** What never moves: light from above, the sea floor, the zones and the Deep. */
+export function drawBackdrop(pen: CanvasRenderingContext2D, { regions, bands, actions }: Scene): void {
+  const { titles, deep } = regions;
+  drawLight(pen, regions);
+  drawFloor(pen, { ...regions, height: deep.y + 34 });
+  const dark = pen.createLinearGradient(0, deep.y + 4, 0, deep.y + 33);
+  dark.addColorStop(0, "#02061000");
+  dark.addColorStop(1, "#020610");
+  pen.fillStyle = dark;
+  pen.fillRect(0, deep.y, deep.width, deep.height);
 
-/** What never moves: light from above, the sea floor and the zones. */
-export function drawBackdrop(pen: CanvasRenderingContext2D, layout: Layout): void {
-  drawLight(pen, layout);
-  drawFloor(pen, layout);
+  pen.font = `600 ${regions.narrow ? 9 : 10}px ${FONT}`;
+  pen.letterSpacing = regions.narrow ? "1px" : "2px";
   pen.textAlign = "center";
-  for (const { zone, x, width, hidden } of layout.bands) {
-    if (x > 0) {
-      pen.fillStyle = "#7fc8ff26";
-      for (let y = 12; y < layout.height - 30; y += 7) pen.fillRect(Math.round(x), y, 1, 2);
-    }
-    pen.fillStyle = "#9cc0dc";
-    pen.font = `600 10.5px ${FONT}`;
-    pen.letterSpacing = "2px";
-    pen.fillText(zone, x + width / 2, 22);
-    pen.letterSpacing = "0px";
-    if (hidden > 0) {
-      pen.font = `12px ${FONT}`;
-      pen.textAlign = "right";
-      pen.fillText(`+${hidden}`, x + width - 6, 36);
-      pen.textAlign = "center";
-    }
-  }
+  bands.forEach(({ x, width }, index) => {
+    pen.fillStyle = "#7fc8ff22";
+    for (let y = titles.y; index > 0 && y < deep.y - 6; y += 7) pen.fillRect(Math.round(x), y, 1, 2);
+    pen.fillStyle = "#8fb4d2";
+    pen.fillText(ZONES[index] ?? "", x + width / 2, titles.y + 11);
+  });
+  pen.fillStyle = "#8b93c4";
+  if (actions) pen.fillText("THE DEEP", 46, deep.y + deep.height - 12);
+  pen.letterSpacing = "0px";
 }
 
-function drawLight(pen: CanvasRenderingContext2D, { width, height }: Layout): void {
+function drawLight(pen: CanvasRenderingContext2D, { width, height }: Regions): void {
   for (let x = 40, index = 0; x < width + 100; x += 120 + 160 * temperament(`gap ${index++}`)) {
     const breadth = 30 + 60 * temperament(`shaft ${index}`);
     pen.save();
@@ -48,7 +50,7 @@ function drawLight(pen: CanvasRenderingContext2D, { width, height }: Layout): vo
   }
 }
 
-function drawFloor(pen: CanvasRenderingContext2D, { width, height }: Layout): void {
+function drawFloor(pen: CanvasRenderingContext2D, { width, height }: Regions): void {
   ["#07192cb0", "#030b16"].forEach((colour, layer) => {
     const ground = (x: number) =>
       height - 28 + layer * 15 + 8 * Math.sin(x / 130 + layer * 2) + 4 * Math.sin(x / 47 + layer);

@@ -1,0 +1,62 @@
+import { along, type Curve, currentCurve, distance } from "../layout/geometry";
+import { type Frame, GOLD } from "./frame";
+
+const BLUE = "#5ad6f0";
+const ORANGE = "#ff9436";
+const ARROW = new Path2D("M-5 -3.5L0 0L-5 3.5");
+const FUNNEL = new Path2D("M-7 -7L0 -1.5L7 -7V7L0 1.5L-7 7Z");
+
+export function drawCurrents(frame: Frame): void {
+  const { pen, emphasis, seconds } = frame;
+  for (const { key, current, from, to } of frame.scene.flows) {
+    const { flowing, bottleneck } = current;
+    const curve = currentCurve(frame.bodyOf(from), frame.bodyOf(to), from.seat.radius * 1.2);
+    const presence = Math.min(frame.presenceOf(current.source), frame.presenceOf(current.target));
+    const colour = bottleneck ? ORANGE : BLUE;
+    const inTrace = emphasis.cast !== null && presence === 1;
+    const lit = flowing || bottleneck || inTrace || [key, from.key, to.key].includes(emphasis.hovered ?? "");
+    const strength = presence * frame.motion.fade(key, lit ? 0.6 : 0.15, 0);
+
+    if (emphasis.selected.has(key)) {
+      frame.curve(curve, GOLD, 0.18, 7);
+      frame.curve(curve, GOLD, 1, 1.6);
+      frame.halo(along(curve, 0.5), bottleneck ? 14 : 8, key);
+    } else {
+      if (flowing) frame.curve(curve, colour, strength * 0.16, 6);
+      frame.curve(curve, colour, strength, lit ? 1.3 : 1);
+    }
+    stamp(frame, curve, 1, () => {
+      pen.globalAlpha = Math.min(1, strength * 1.6);
+      pen.lineWidth = 1.2;
+      pen.stroke(ARROW);
+    });
+
+    const length = Math.max(40, distance(curve[0], curve[3]));
+    const count = flowing ? Math.min(7, 2 + Math.floor(length / 70)) : 0;
+    for (let index = 0; index < count; index++) {
+      const share = ((seconds * 70) / length + (index + 0.5) / count) % 1;
+      // At a bottleneck they slow down and crowd before the funnel.
+      const at = along(curve, bottleneck ? 0.48 * (1 - (1 - share) ** 2) : share);
+      const alpha = presence * Math.min(1, 5 * Math.sin(share * Math.PI));
+      frame.glow(at, 8, colour, alpha);
+      frame.dot(at, 1.6, bottleneck ? "#ffd9b3" : "#e4fbff", alpha);
+    }
+    if (bottleneck) {
+      frame.glow(along(curve, 0.5), 26, ORANGE, 0.8);
+      stamp(frame, curve, 0.5, () => {
+        pen.fillStyle = ORANGE;
+        pen.fill(FUNNEL);
+      });
+    }
+  }
+}
+
+/** Draws at a place on the curve, facing along it. */
+function stamp({ pen }: Frame, curve: Curve, share: number, draw: () => void): void {
+  const [behind, at] = [along(curve, share - 0.02), along(curve, share)];
+  pen.save();
+  pen.translate(at.x, at.y);
+  pen.rotate(Math.atan2(at.y - behind.y, at.x - behind.x));
+  draw();
+  pen.restore();
+}

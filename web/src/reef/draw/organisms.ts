@@ -1,0 +1,110 @@
+import { creatureOf } from "../../creatures";
+import { clamp } from "../layout/geometry";
+import { LABEL_HEIGHT } from "../layout/lattice";
+import { isBusy, LOOKS, moodOf } from "../looks";
+import type { Organism } from "../readings";
+import type { Figure } from "../scene";
+import { CUES } from "./cues";
+import { type Frame, GOLD } from "./frame";
+import { drawPill } from "./text";
+
+const FLASH_SECONDS = 1.5;
+const MOST_FRY = 24;
+
+export function drawBodies(frame: Frame, sinceFlash: number): void {
+  const { scene, motion, emphasis, seconds } = frame;
+  // One that a sweep passes lights up, although it may be idle again at the instant reached.
+  const stirred = new Set<Figure | undefined>();
+  for (const { step, began } of motion.acts.values()) {
+    if (seconds >= began && seconds < began + 0.5) stirred.add(scene.homes.get(step.organism));
+  }
+  for (const figure of scene.figures) {
+    const { key, mood, manner, members } = figure;
+    const [at, look] = [frame.bodyOf(figure), LOOKS[mood]];
+    const radius = motion.fade(`${key} size`, figure.seat.radius);
+    const presence = motion.fade(key, presenceOf(frame, figure), 0);
+    const pulse = mood === "PROCESSING" ? 0.8 + 0.2 * Math.sin(seconds * 2.6 + manner * 40) : 1;
+    const glow = motion.fade(`${key} glow`, look.glow || Number(stirred.has(figure)));
+    frame.glow(at, radius * 2.5, look.glow ? look.body : LOOKS.ACTIVE.body, 0.75 * glow * pulse * presence);
+
+    frame.pen.save();
+    frame.pen.translate(at.x, at.y);
+    frame.pen.scale(radius, radius);
+    frame.pen.globalAlpha = presence;
+    if (figure.group) drawShoal(frame, members);
+    else if (members[0]) drawCreature(frame, figure, members[0]);
+    frame.pen.restore();
+
+    frame.halo(at, radius * 1.42, key);
+    if (emphasis.cast && scene.homes.get(emphasis.cast.lead) === figure) {
+      const spread = motion.still ? 0.1 : clamp(sinceFlash / FLASH_SECONDS, 0, 1);
+      frame.glow(at, radius * 3, GOLD, 0.7 * (1 - spread));
+      frame.ring(at, radius * (1.3 + 1.8 * spread), "#fff3cf", 1 - spread, 2);
+    }
+  }
+}
+
+function presenceOf(frame: Frame, { key, members }: Figure): number {
+  return frame.emphasis.selected.has(key) ? 1 : Math.max(...members.map(({ id }) => frame.presenceOf(id)));
+}
+
+function drawCreature({ pen, seconds }: Frame, { mood, manner, seat }: Figure, organism: Organism): void {
+  const [look, creature, phase] = [LOOKS[mood], creatureOf(organism), manner * 40];
+  pen.save();
+  pen.scale(look.scale, look.scale);
+  pen.rotate(mood === "DORMANT" ? -0.35 : 0.07 * Math.cos(seconds * 0.31 + phase));
+  if (look.glow === 0) pen.globalAlpha *= mood === "IDLE" ? 0.85 : 0.65;
+  creature.draw(pen, mood === "IDLE" ? tinted(look.body, creature.accent) : look.body, seconds * look.tempo + phase);
+  pen.restore();
+  pen.strokeStyle = pen.fillStyle = look.text;
+  pen.lineWidth = 1.3 / seat.radius;
+  CUES[mood]?.(pen, seconds + phase);
+}
+
+/** At rest a creature keeps a trace of its own colour, too faint to be taken for a state's. */
+function tinted(grey: string, accent: string): string {
+  const channel = (at: number) => {
+    const [base = 0, own = 0] = [grey, accent].map((hex) => Number.parseInt(hex.slice(at, at + 2), 16));
+    return Math.round(base + (own - base) * 0.22)
+      .toString(16)
+      .padStart(2, "0");
+  };
+  return `#${channel(1)}${channel(3)}${channel(5)}`;
+}
+
+const FRY = new Path2D("M.17 0Q0 -.12 -.12 0L-.2 -.07V.07L-.12 0Q0 .12 .17 0");
+
+/** A small fish for each member, in the colour of its state. */
+function drawShoal({ pen, seconds }: Frame, members: readonly Organism[]): void {
+  const shown = members.slice(0, MOST_FRY);
+  shown.forEach((member, index) => {
+    const [far, angle] = [Math.sqrt((index + 0.5) / Math.max(8, shown.length)), index * 2.4 + seconds * 0.12];
+    pen.save();
+    pen.translate(1.35 * far * Math.cos(angle), 0.95 * far * Math.sin(angle));
+    pen.rotate(0.2 * Math.sin(seconds + index));
+    pen.fillStyle = LOOKS[moodOf(member)].text;
+    pen.fill(FRY);
+    pen.restore();
+  });
+}
+
+/** Labels hold still while bodies drift, since moving text is hard to read. Nothing is drawn over them. */
+export function drawLabels(frame: Frame): void {
+  const { pen, motion } = frame;
+  for (const figure of frame.scene.figures) {
+    const { key, seat, body, pill, mood, group, members } = figure;
+    const { x, y } = motion.ease(key, body);
+    const top = y + (seat.height - LABEL_HEIGHT) / 2;
+    pen.globalAlpha = Math.max(0.62, presenceOf(frame, figure));
+    drawPill(pen, pill, { x, y: top });
+    const progress = !group && members[0] && isBusy(members[0]) ? members[0].progress : null;
+    if (progress !== null) {
+      const [left, bottom, length] = [x - pill.width / 2 + 6, Math.round(top) + pill.height - 1.5, pill.width - 12];
+      pen.fillStyle = "#ffffff30";
+      pen.fillRect(left, bottom, length, 2);
+      pen.fillStyle = LOOKS[mood].text;
+      pen.fillRect(left, bottom, length * progress, 2);
+    }
+  }
+  pen.globalAlpha = 1;
+}

@@ -1,0 +1,125 @@
+import { keyOf, type Selected } from "../shell/selected";
+import { formatClock, formatDuration, MILLISECOND } from "../time/instant";
+import { EMBER_PITCH } from "./layout/deep";
+import { CRUMB_PITCH } from "./layout/expeditions";
+import { along, around, type Box, overlaps } from "./layout/geometry";
+import { keyFor } from "./layout/seating";
+import { LOOKS, moodOf, noteOf } from "./looks";
+import type { Organism, Portal, Step } from "./readings";
+import type { Figure, Flow, Scene } from "./scene";
+
+/** Something in the picture that can be pointed at, focused and pressed. */
+export interface Mark {
+  /** Unique on the canvas, where one span can be both a bubble and a breadcrumb. */
+  id: string;
+  name: string;
+  detail: string;
+  /** What pressing it selects. A group has none, and opens. */
+  target?: Selected;
+  box: Box;
+  /** It has no place of its own, so only the keyboard reaches it; `box` is where to look. */
+  tucked?: boolean;
+}
+
+export type Marks = Record<
+  "Organisms" | "Groups" | "Currents" | "Bubbles" | "Portals" | "Expeditions" | "Model calls",
+  Mark[]
+>;
+
+export function marksOf(scene: Scene, portals: readonly Portal[]): Marks {
+  const { figures, actions, regions, labelOf } = scene;
+  const stepMark = (place: string, step: Step, box: Box): Mark => ({
+    id: `${place} ${step.key}`,
+    name: `${kindOf(step)}: ${step.summary}`,
+    detail: `${labelOf(step.organism)} · ${formatClock(step.start)} · ${outcomeOf(step)}`.replace(/ · $/, ""),
+    target: { kind: "span", traceId: step.traceId, spanId: step.id },
+    box,
+  });
+  const boxes = figures.map(boxOf);
+  return {
+    Organisms: figures
+      .flatMap((figure) => figure.members.map((organism) => organismMark(organism, figure)))
+      .sort(byId),
+    Groups: figures.flatMap((figure) =>
+      figure.group
+        ? {
+            id: figure.key,
+            name: `${figure.members.length} more in ${figure.group.zone.toLowerCase()}`,
+            detail: `${figure.members[0]?.label} to ${figure.members.at(-1)?.label}`,
+            box: boxOf(figure),
+          }
+        : [],
+    ),
+    Currents: scene.flows.map((flow) => currentMark(flow, boxes, labelOf)).sort(byId),
+    Bubbles: scene.bubbles.map(({ step, box }) => stepMark("bubble", step, box)),
+    Portals: (actions ? portals : [])
+      .map(({ id, name, outside }): Mark => {
+        const gate = actions?.gates.find(({ portal }) => portal.id === id);
+        const edge = outside ? regions.topEdge : regions.leftEdge;
+        return {
+          id: keyOf({ kind: "portal", id }),
+          name: `${name}, ${outside ? "outside service" : "local"}`,
+          detail: gate?.call ? `${gate.call.summary} · ${outcomeOf(gate.call)}` : "",
+          target: { kind: "portal", id },
+          box: gate?.box ?? around(edge, 0),
+          tucked: !gate,
+        };
+      })
+      .sort(byId),
+    Expeditions: (actions?.expeditions ?? []).flatMap(({ lead, title, box, crumbs }) => [
+      { ...stepMark("expedition", lead, box), name: title },
+      ...crumbs.map((crumb) => stepMark("crumb", crumb.step, around(crumb, CRUMB_PITCH))),
+    ]),
+    "Model calls": (actions?.embers ?? []).map((ember) => stepMark("ember", ember.step, around(ember, EMBER_PITCH))),
+  };
+}
+
+function byId(a: Mark, b: Mark): number {
+  return a.id.localeCompare(b.id);
+}
+
+/** Its body and label, which leave open water between it and its neighbours. */
+function boxOf({ seat, body, pill }: Figure): Box {
+  const width = Math.min(seat.width, Math.max(pill.width, seat.radius * 2.6));
+  return { x: body.x - width / 2, y: seat.y, width, height: seat.height };
+}
+
+/** Its name leaves out the metric, which a screen reader would read anew at each change. */
+function organismMark(organism: Organism, figure: Figure): Mark {
+  const { word } = LOOKS[moodOf(organism)];
+  const [note, { progress }] = [noteOf(organism), organism];
+  const details = [note !== word && note, note && progress !== null && `${Math.round(progress * 100)}% done`];
+  return {
+    id: keyFor(organism),
+    name: `${organism.label}, ${word}`,
+    detail: details.filter(Boolean).join(" · "),
+    target: { kind: "organism", id: organism.id },
+    box: boxOf(figure),
+    tucked: !!figure.group,
+  };
+}
+
+function currentMark({ key, current, curve }: Flow, taken: Box[], labelOf: Scene["labelOf"]): Mark {
+  const { source, target, flowing, bottleneck } = current;
+  const spots = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8].map((share) => around(along(curve, share), 14));
+  const clear = spots.find((spot) => !taken.some((box) => overlaps(box, spot)));
+  if (clear) taken.push(clear);
+  return {
+    id: key,
+    name: `${labelOf(source)} to ${labelOf(target)}, ${bottleneck ? "bottleneck" : flowing ? "flowing" : "still"}`,
+    detail: bottleneck ? `${labelOf(target)} takes nothing of what flows to it.` : "",
+    target: { kind: "current", source, target },
+    box: clear ?? (spots[0] as Box),
+    tucked: !clear,
+  };
+}
+
+function kindOf({ kind }: Step): string {
+  const word = kind === "LLM" ? "model call" : kind === "OTHER" ? "step" : kind.toLowerCase().replace("_", "-");
+  return word.charAt(0).toUpperCase() + word.slice(1);
+}
+
+function outcomeOf({ status, start, end }: Step): string {
+  if (status !== "OK") return status === "ERROR" ? "failed" : status.toLowerCase();
+  return end && end > start ? formatDuration((end - start) / MILLISECOND) : "";
+}

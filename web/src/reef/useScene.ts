@@ -1,0 +1,69 @@
+import { useEffect, useMemo, useRef, useSyncExternalStore } from "react";
+import { useAnswer, useMind } from "../api/answers";
+import { keyOf, type Selected } from "../shell/selected";
+import type { Size } from "../shell/size";
+import { type Instant, MINUTE, SECOND, toIso } from "../time/instant";
+import { useNow } from "../time/present";
+import { fonts, measure } from "./draw/text";
+import { regionsOf } from "./layout/regions";
+import { NO_HABITS, seat } from "./layout/seating";
+import { marksOf } from "./marks";
+import { PortalsQuery, reef } from "./readings";
+import { sceneOf } from "./scene";
+import { usePaced, useSighting } from "./useSteps";
+
+interface Viewpoint {
+  at: Instant | null;
+  skew: number;
+  size: Size;
+  selection: readonly Selected[];
+  /** An organism that must not be in a group, although it is not selected. */
+  lead: string | undefined;
+  actions: boolean;
+}
+
+const TICK = 5 * SECOND;
+
+/** Reads the mind, and lays it out. */
+export function useScene({ at, skew, size, selection, lead, actions }: Viewpoint) {
+  const mind = useMind(reef, {}, at);
+  const clock = Math.floor(useNow(skew) / TICK) * TICK;
+  // A step that is never finished stops running without any event, hence the minute.
+  const revision = `${mind.data?.position} ${Math.floor(clock / MINUTE)}`;
+  const { sighting, busy } = useSighting(at, revision);
+
+  const inUse = [...new Set(sighting?.steps.map(({ portalId }) => portalId))].sort().join();
+  const [portalsAt, slowly] = [usePaced(at, 400), usePaced(revision, 5000)];
+  const known = useAnswer(
+    PortalsQuery,
+    { at: portalsAt === null ? null : toIso(portalsAt), wanted: actions },
+    portalsAt === null && actions ? `${inUse} ${slowly}` : "",
+  ).data?.mind.portals;
+
+  const habits = useRef(NO_HABITS);
+  const regions = useMemo(() => regionsOf(size), [size]);
+  const organisms = size.width > 0 ? mind.data?.organisms : undefined;
+  const seated = useMemo(() => {
+    const chosen = selection.flatMap((each) =>
+      each.kind === "organism" ? each.id : each.kind === "current" ? [each.source, each.target] : [],
+    );
+    return seat(organisms ?? [], regions, new Set(lead ? [...chosen, lead] : chosen), habits.current);
+  }, [organisms, regions, selection, lead]);
+  useEffect(() => {
+    habits.current = seated.habits;
+  }, [seated]);
+
+  const selected = useMemo(() => new Set(selection.map(keyOf)), [selection]);
+  const now = sighting && !sighting.live ? sighting.at : Math.max(clock, sighting?.at ?? 0);
+  const currents = mind.data?.currents;
+  const loadedFonts = useSyncExternalStore(fonts.subscribe, fonts.get);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: text is measured anew once its font has come
+  const picture = useMemo(() => {
+    const portals = actions ? (known ?? []) : null;
+    const facts = { currents: currents ?? [], steps: sighting?.steps ?? [], portals, now, selected };
+    const scene = sceneOf(seated.seating, regions, facts, measure);
+    return { scene, marks: marksOf(scene, portals ?? []) };
+  }, [seated, regions, currents, sighting, actions, known, now, selected, loadedFonts]);
+
+  return { ...picture, selected, sighting, revision, busy: mind.busy || busy, empty: organisms?.length === 0 };
+}

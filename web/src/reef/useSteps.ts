@@ -1,0 +1,80 @@
+import { useEffect, useMemo, useRef, useState } from "react";
+import { ask, useAnswer, useConnection } from "../api/answers";
+import type { Connection } from "../api/connection";
+import { fromIso, type Instant, toIso } from "../time/instant";
+import { joined, passageBetween, type Sighting, type Stretch, within } from "./passage";
+import { readStep, type Step, StepsQuery, SweepQuery } from "./readings";
+
+/** The value, but changing at most once in `ms`, and never in a hidden tab. */
+export function usePaced<T>(value: T, ms: number): T {
+  const [paced, setPaced] = useState(value);
+  const changedAt = useRef(Number.NEGATIVE_INFINITY);
+  useEffect(() => {
+    if (value === paced) return;
+    const follow = () => {
+      if (document.hidden) return;
+      changedAt.current = performance.now();
+      setPaced(value);
+    };
+    const timer = setTimeout(follow, Math.max(0, changedAt.current + ms - performance.now()));
+    document.addEventListener("visibilitychange", follow);
+    return () => {
+      clearTimeout(timer);
+      document.removeEventListener("visibilitychange", follow);
+    };
+  }, [value, paced, ms]);
+  return paced;
+}
+
+/** The latest steps at an instant. Too costly to follow, they are asked for again when `revision` changes. */
+export function useSighting(at: Instant | null, revision: string): { sighting?: Sighting; busy: boolean } {
+  const [live, paced] = [at === null, usePaced(revision, 500)];
+  const { data, busy } = useAnswer(StepsQuery, { at: live ? null : toIso(at), live }, live ? paced : "");
+  const sighting = useMemo(() => {
+    if (!data) return undefined;
+    const { at, livePosition, steps, agents } = data.mind;
+    const latest = steps.nodes.map(readStep);
+    const older = agents.nodes.map(readStep).filter(({ key }) => !latest.some((step) => step.key === key));
+    return {
+      at: fromIso(at),
+      live: livePosition !== undefined,
+      steps: [...latest, ...older],
+      wholeFrom: (steps.pageInfo.hasNextPage && latest.at(-1)?.start) || Number.NEGATIVE_INFINITY,
+    };
+  }, [data]);
+  return { sighting, busy: busy && !(live && sighting?.live) };
+}
+
+/** Hands `play` all that each new sighting has passed since the one before. */
+export function useSweep(sighting: Sighting | undefined, play: (steps: Step[]) => void): void {
+  const connection = useConnection();
+  const before = useRef(sighting);
+  const sample = useMemo(() => sampler(connection, play), [connection, play]);
+  useEffect(() => {
+    if (!sighting || sighting === before.current) return;
+    const passage = before.current && passageBetween(before.current, sighting);
+    before.current = sighting;
+    if (passage) play(passage.steps);
+    if (passage?.gap) void sample(passage.gap);
+  }, [sighting, play, sample]);
+}
+
+/** One question is in flight at a time. What is passed meanwhile is joined into the next, so none is skipped. */
+function sampler(connection: Connection, play: (steps: Step[]) => void) {
+  let waiting: Stretch | null = null;
+  let asking = false;
+  return async (gap: Stretch) => {
+    waiting = joined(waiting, gap);
+    if (asking) return;
+    asking = true;
+    while (waiting) {
+      const stretch: Stretch = waiting;
+      waiting = null;
+      const at = (quarter: number) => toIso(Math.round(stretch.from + ((stretch.to - stretch.from) * quarter) / 4));
+      const minds = await ask(connection, SweepQuery, { a: at(1), b: at(2), c: at(3), d: at(4) });
+      const steps = Object.values(minds ?? {}).flatMap(({ steps }) => steps.nodes.map(readStep));
+      play(within(steps, stretch));
+    }
+    asking = false;
+  };
+}
