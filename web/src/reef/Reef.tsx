@@ -119,7 +119,13 @@ export function Reef({ skew }: { skew: number }) {
       {group && <OpenGroup key={group.key} group={group} size={size} onClose={() => setOpened(null)} />}
       {hinted && !group && <Hint mark={hinted} size={size} byKeyboard={!hovered} />}
       {traceId && (
-        <Spotlight traceId={traceId} spanId={span?.spanId} at={at} revision={view.revision} onCast={setCast} />
+        <Spotlight
+          traceId={traceId}
+          spanId={span?.spanId}
+          at={at}
+          revision={view.revision}
+          onCast={setCast}
+        />
       )}
     </div>
   );

@@ -19,7 +19,14 @@ export const LOOKS: Record<Mood, Look> = {
   PROCESSING: { word: "processing", body: "#06d6a0", text: "#4be8bf", glow: 1, scale: 1.05, tempo: 2.2 },
   WAITING: { word: "waiting", body: "#ffd166", text: "#ffd166", glow: 0.5, scale: 0.97, tempo: 0.5 },
   BLOCKED: { word: "blocked", body: "#ef476f", text: "#ff8ba6", glow: 0.9, scale: 1, tempo: 0.3 },
-  ALWAYS_ON: { word: "idle, always on", body: "#8b5cf6", text: "#bba2ff", glow: 0.5, scale: 0.95, tempo: 0.8 },
+  ALWAYS_ON: {
+    word: "idle, always on",
+    body: "#8b5cf6",
+    text: "#bba2ff",
+    glow: 0.5,
+    scale: 0.95,
+    tempo: 0.8,
+  },
   SILENT: { word: "silent", body: "#66748a", text: "#c3b49a", glow: 0, scale: 0.88, tempo: 0 },
   DORMANT: { word: "dormant", body: "#5d7396", text: "#9db2ca", glow: 0, scale: 0.92, tempo: 0.15 },
 };

@@ -70,7 +70,9 @@ export function marksOf(scene: Scene, portals: readonly Portal[]): Marks {
       { ...stepMark("expedition", lead, box), name: title },
       ...crumbs.map((crumb) => stepMark("crumb", crumb.step, around(crumb, CRUMB_PITCH))),
     ]),
-    "Model calls": (actions?.embers ?? []).map((ember) => stepMark("ember", ember.step, around(ember, EMBER_PITCH))),
+    "Model calls": (actions?.embers ?? []).map((ember) =>
+      stepMark("ember", ember.step, around(ember, EMBER_PITCH)),
+    ),
   };
 }
 
@@ -115,7 +117,8 @@ function currentMark({ key, current, curve }: Flow, taken: Box[], labelOf: Scene
 }
 
 function kindOf({ kind }: Step): string {
-  const word = kind === "LLM" ? "model call" : kind === "OTHER" ? "step" : kind.toLowerCase().replace("_", "-");
+  const word =
+    kind === "LLM" ? "model call" : kind === "OTHER" ? "step" : kind.toLowerCase().replace("_", "-");
   return word.charAt(0).toUpperCase() + word.slice(1);
 }
 

@@ -27,7 +27,8 @@ export class Motion {
     this.remaining = still ? 0 : Math.exp((this.seconds - seconds) / EASE_SECONDS);
     [this.seconds, this.still] = [still ? 0 : seconds, still];
     [this.before, this.places] = [this.places, new Map()];
-    for (const [key, { began }] of this.acts) if (still || seconds - began > ACT_SECONDS) this.acts.delete(key);
+    for (const [key, { began }] of this.acts)
+      if (still || seconds - began > ACT_SECONDS) this.acts.delete(key);
   }
 
   /** Where something is on its way to `target`. What is new starts at `origin`. */

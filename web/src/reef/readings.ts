@@ -72,6 +72,8 @@ export interface Step extends Omit<ResultOf<typeof StepFields>, "startedAt" | "e
 export function readStep({ startedAt, endedAt, ...step }: ResultOf<typeof StepFields>): Step {
   return {
     ...step,
+    // The ghost says that it was withheld, and room for words is short.
+    summary: step.kind === "WITHHELD" ? step.summary.replace(/^Withheld: /, "") : step.summary,
     key: keyOf({ kind: "span", traceId: step.traceId, spanId: step.id }),
     start: fromIso(startedAt),
     end: endedAt ? fromIso(endedAt) : null,

@@ -79,7 +79,16 @@ export function sceneOf(seating: Seating, regions: Regions, facts: Facts, measur
     actions = { gates, embers, expeditions, tentacles: tentaclesOf(gates, calls), aurora: auroraOf(embers) };
   }
   const bubbles = streamOf(steps, regions.stream, now, labelOf, measure);
-  return { regions, bands: seating.bands, figures, homes, flows: flowsOf(facts, homes), bubbles, actions, labelOf };
+  return {
+    regions,
+    bands: seating.bands,
+    figures,
+    homes,
+    flows: flowsOf(facts, homes),
+    bubbles,
+    actions,
+    labelOf,
+  };
 }
 
 function figuresOf({ seated, groups }: Seating, measure: Measure): Figure[] {

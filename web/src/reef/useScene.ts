@@ -65,5 +65,12 @@ export function useScene({ at, skew, size, selection, lead, actions }: Viewpoint
     return { scene, marks: marksOf(scene, portals ?? []) };
   }, [seated, regions, currents, sighting, actions, known, now, selected, loadedFonts]);
 
-  return { ...picture, selected, sighting, revision, busy: mind.busy || busy, empty: organisms?.length === 0 };
+  return {
+    ...picture,
+    selected,
+    sighting,
+    revision,
+    busy: mind.busy || busy,
+    empty: organisms?.length === 0,
+  };
 }

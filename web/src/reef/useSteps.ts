@@ -29,7 +29,7 @@ export function usePaced<T>(value: T, ms: number): T {
 /** The latest steps at an instant. Too costly to follow, they are asked for again when `revision` changes. */
 export function useSighting(at: Instant | null, revision: string): { sighting?: Sighting; busy: boolean } {
   const [live, paced] = [at === null, usePaced(revision, 500)];
-  const { data, busy } = useAnswer(StepsQuery, { at: live ? null : toIso(at), live }, live ? paced : "");
+  const { data, busy } = useAnswer(StepsQuery, { at: at === null ? null : toIso(at), live }, live ? paced : "");
   const sighting = useMemo(() => {
     if (!data) return undefined;
     const { at, livePosition, steps, agents } = data.mind;
@@ -70,7 +70,8 @@ function sampler(connection: Connection, play: (steps: Step[]) => void) {
     while (waiting) {
       const stretch: Stretch = waiting;
       waiting = null;
-      const at = (quarter: number) => toIso(Math.round(stretch.from + ((stretch.to - stretch.from) * quarter) / 4));
+      const at = (quarter: number) =>
+        toIso(Math.round(stretch.from + ((stretch.to - stretch.from) * quarter) / 4));
       const minds = await ask(connection, SweepQuery, { a: at(1), b: at(2), c: at(3), d: at(4) });
       const steps = Object.values(minds ?? {}).flatMap(({ steps }) => steps.nodes.map(readStep));
       play(within(steps, stretch));

@@ -41,10 +41,16 @@ export function drawBubbles(frame: Frame): void {
   for (const act of motion.acts.values()) {
     const { step } = act;
     const home = frame.homeOf(step.organism);
-    if (!home || act.sequel || !makesBubble(step) || scene.bubbles.some((each) => each.step.key === step.key)) continue;
+    if (!home || act.sequel || !makesBubble(step) || scene.bubbles.some((each) => each.step.key === step.key))
+      continue;
     const risen = Math.min(1, motion.progress(act) / RISEN);
     const surface = { x: home.x + 140 * (temperament(step.key) - 0.5), y: lane.y + lane.height };
-    drawBubble(frame, step, rising(frame, step, surface, risen), clamp(2 * Math.sin(risen * Math.PI), 0, 0.8));
+    drawBubble(
+      frame,
+      step,
+      rising(frame, step, surface, risen),
+      clamp(2 * Math.sin(risen * Math.PI), 0, 0.8),
+    );
   }
 }
 

@@ -73,7 +73,10 @@ export function drawEmbers(frame: Frame, embers: readonly Ember[]): void {
     const home = act.step.kind === "LLM" && act.step.end && !act.sequel && frame.homeOf(act.step.organism);
     if (!home) continue;
     const sunk = Math.min(1, 2 * motion.progress(act));
-    const bed = embers.find(({ step }) => step.key === act.step.key) ?? { x: home.x, y: deep.y + deep.height / 2 };
+    const bed = embers.find(({ step }) => step.key === act.step.key) ?? {
+      x: home.x,
+      y: deep.y + deep.height / 2,
+    };
     const [at, alpha] = [between(home, bed, sunk), Math.abs(Math.sin(sunk * Math.PI))];
     frame.glow(at, 14, VIOLET, alpha);
     frame.dot(at, 2, "#efeaff", alpha);

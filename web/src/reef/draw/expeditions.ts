@@ -23,7 +23,10 @@ export function drawExpedition(frame: Frame, expedition: Expedition): void {
   const id = `expedition ${lead.key}`;
   const start = motion.ease(id, { x: box.x + box.width, y: box.y + box.height / 2 });
   const head = motion.ease(`${id} head`, expedition.head, frame.homeOf(lead.organism));
-  const stops = crumbs.map((crumb) => ({ step: crumb.step, ...motion.ease(`crumb ${crumb.step.key}`, crumb) }));
+  const stops = crumbs.map((crumb) => ({
+    step: crumb.step,
+    ...motion.ease(`crumb ${crumb.step.key}`, crumb),
+  }));
   const alpha = Math.max(0.4, frame.presenceOf(lead.organism));
 
   pen.beginPath();

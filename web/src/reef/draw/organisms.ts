@@ -53,23 +53,12 @@ function drawCreature({ pen, seconds }: Frame, { mood, manner, seat }: Figure, o
   pen.save();
   pen.scale(look.scale, look.scale);
   pen.rotate(mood === "DORMANT" ? -0.35 : 0.07 * Math.cos(seconds * 0.31 + phase));
-  if (look.glow === 0) pen.globalAlpha *= mood === "IDLE" ? 0.85 : 0.65;
-  creature.draw(pen, mood === "IDLE" ? tinted(look.body, creature.accent) : look.body, seconds * look.tempo + phase);
+  if (look.glow === 0) pen.globalAlpha *= mood === "IDLE" ? 0.76 : 0.55;
+  creature.draw(pen, look.body, seconds * look.tempo + phase);
   pen.restore();
   pen.strokeStyle = pen.fillStyle = look.text;
   pen.lineWidth = 1.3 / seat.radius;
   CUES[mood]?.(pen, seconds + phase);
-}
-
-/** At rest a creature keeps a trace of its own colour, too faint to be taken for a state's. */
-function tinted(grey: string, accent: string): string {
-  const channel = (at: number) => {
-    const [base = 0, own = 0] = [grey, accent].map((hex) => Number.parseInt(hex.slice(at, at + 2), 16));
-    return Math.round(base + (own - base) * 0.22)
-      .toString(16)
-      .padStart(2, "0");
-  };
-  return `#${channel(1)}${channel(3)}${channel(5)}`;
 }
 
 const FRY = new Path2D("M.17 0Q0 -.12 -.12 0L-.2 -.07V.07L-.12 0Q0 .12 .17 0");
@@ -99,7 +88,11 @@ export function drawLabels(frame: Frame): void {
     drawPill(pen, pill, { x, y: top });
     const progress = !group && members[0] && isBusy(members[0]) ? members[0].progress : null;
     if (progress !== null) {
-      const [left, bottom, length] = [x - pill.width / 2 + 6, Math.round(top) + pill.height - 1.5, pill.width - 12];
+      const [left, bottom, length] = [
+        x - pill.width / 2 + 6,
+        Math.round(top) + pill.height - 1.5,
+        pill.width - 12,
+      ];
       pen.fillStyle = "#ffffff30";
       pen.fillRect(left, bottom, length, 2);
       pen.fillStyle = LOOKS[mood].text;

@@ -23,11 +23,15 @@ export function drawTentacles(frame: Frame, tentacles: readonly Tentacle[]): voi
       (key) => selected.has(key) || key === hovered,
     );
     const running = call?.status === "RUNNING";
-    const strength = frame.motion.fade(`${organism} ${gate.key}`, picked || running ? 0.55 : call ? 0.24 : 0.06, 0);
+    const strength = frame.motion.fade(
+      `${organism} ${gate.key}`,
+      picked || running ? 0.55 : call ? 0.24 : 0.06,
+      0,
+    );
     frame.curve(curve, gate.colour, strength * presence, running ? 1.5 : 1);
     if (running) drawPulse(frame, curve, (0.55 + frame.seconds * 0.6) % 1, null, presence);
     // A bead stays where a call came back, so that a still picture shows it too.
-    else if (call?.end && !frame.motion.acts.has(call.key)) drawBead(frame, curve, 0.2, call, presence * 0.8);
+    else if (call?.end && !frame.motion.acts.has(call.key)) drawBead(frame, curve, 0.88, call, presence * 0.8);
   }
 }
 

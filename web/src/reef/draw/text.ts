@@ -25,9 +25,14 @@ export const measure: Measure = (text, font) => {
 };
 
 /** `top` is the middle of its upper edge. */
-export function drawPill(pen: CanvasRenderingContext2D, pill: Pill, top: Point, align: "center" | "left" = "center") {
+export function drawPill(
+  pen: CanvasRenderingContext2D,
+  pill: Pill,
+  top: Point,
+  align: "center" | "left" = "center",
+) {
   const [left, y] = [Math.round(top.x - pill.width / 2), Math.round(top.y)];
-  pen.fillStyle = "#030a15d0";
+  pen.fillStyle = "#030a15e6";
   pen.beginPath();
   pen.roundRect(left, y, pill.width, pill.height, 7);
   pen.fill();

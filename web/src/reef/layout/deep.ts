@@ -30,7 +30,10 @@ export function embersOf(
     .map((step) => {
       const above = bodyOf(step.organism)?.x ?? deep.width / 2;
       const [x = 0] = free.sort((a, b) => Math.abs(a - above) - Math.abs(b - above)).splice(0, 1);
-      const [age, seconds] = [ageOf(step, now), ((step.end ?? step.start + 3 * SECOND) - step.start) / SECOND];
+      const [age, seconds] = [
+        ageOf(step, now),
+        ((step.end ?? step.start + 3 * SECOND) - step.start) / SECOND,
+      ];
       const size = clamp(Math.log2(1 + seconds) / 5, 0, 1);
       const heat = step.status === "RUNNING" ? 1 : age < 15 * SECOND ? 0.7 : age < 120 * SECOND ? 0.45 : 0.25;
       return { step, heat, x, y: deep.y + deep.height * (0.45 + 0.25 * size), radius: 2.5 + 4 * size };

@@ -65,7 +65,11 @@ export function expeditionsOf(
   return shown.map((journey, index) => {
     const { kind, lead, steps } = journey;
     const title = `${kind}: ${kind === "Subagent" ? lead.summary : labelOf(lead.organism)}`;
-    const pill = pillOf([{ text: title, font: FONTS.tiny, colour: "#a9e6dc" }], Math.min(190, pitch / 2), measure);
+    const pill = pillOf(
+      [{ text: title, font: FONTS.tiny, colour: "#a9e6dc" }],
+      Math.min(190, pitch / 2),
+      measure,
+    );
     const trail = steps.slice(-Math.max(1, Math.floor((pitch - pill.width - 44) / CRUMB_PITCH)));
     const x = lane.x + index * pitch + (pitch - pill.width - 40 - trail.length * CRUMB_PITCH) / 2;
     const stop = (count: number) => ({

@@ -39,7 +39,10 @@ export function bandsFor(counts: readonly number[], water: Box, narrow: boolean)
   // A half row is given up to set neighbouring columns off against each other, where that costs little.
   const tallest = Math.max(1, ...rows);
   const staggered = water.height / (tallest + 0.4);
-  const height = Math.min(LARGEST.height * 0.8, staggered >= smallest.height ? staggered : water.height / tallest);
+  const height = Math.min(
+    LARGEST.height * 0.8,
+    staggered >= smallest.height ? staggered : water.height / tallest,
+  );
   const size = { width: Math.min(pitch, Math.max(132, pitch * 0.8), 220), height };
 
   let x = water.x;
@@ -66,7 +69,13 @@ function shareColumns(counts: readonly number[], across: number, down: number): 
   return columns;
 }
 
-function seatsIn(band: Box, columns: number, rows: number, size: Pick<Box, "width" | "height">, zone: number) {
+function seatsIn(
+  band: Box,
+  columns: number,
+  rows: number,
+  size: Pick<Box, "width" | "height">,
+  zone: number,
+) {
   const stagger = columns > 1 ? clamp(band.height / size.height - rows, 0, 0.4) : 0;
   const [across, down] = [band.width / columns, band.height / (rows + stagger)];
   return Array.from({ length: columns * rows }, (_, index) => {

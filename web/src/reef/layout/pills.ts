@@ -6,6 +6,7 @@ export const FONTS = {
   small: `560 11px ${FONT}`,
   note: `10.5px ${FONT}`,
   tiny: `500 10px ${FONT}`,
+  cramped: `9px ${FONT}`,
 };
 
 export type Measure = (text: string, font: string) => number;
@@ -26,7 +27,7 @@ export interface Pill {
 export const LINE_HEIGHT = 13;
 
 export function pillOf(wanted: readonly Line[], room: number, measure: Measure): Pill {
-  const padding = room < 100 ? 3 : 7;
+  const padding = room < 60 ? 1 : room < 100 ? 3 : 7;
   const lines = wanted
     .filter(({ text }) => text)
     .map((line) => {
@@ -42,7 +43,7 @@ export function namePill(name: Line, note: Line, room: number, measure: Measure)
   const pill = pillOf([name, note], room, measure);
   const shown = pill.lines[0]?.text ?? "";
   if (note.text || shown === name.text) return pill;
-  const split = /^.+[ ._/-]/.exec(shown)?.[0].length;
+  const split = /^.+[ ._/-]/.exec(name.text.slice(0, shown.length))?.[0].length;
   if (!split) return pill;
   const halves = [name.text.slice(0, split).trimEnd(), name.text.slice(split)];
   return pillOf(

@@ -51,8 +51,8 @@ export function gatesOf(
     return shown.map((gate, index) => {
       const far = (index + 0.5) * pitch;
       const middle = outside ? { x: edge.x + far, y: edge.y + 24 } : { x: edge.width / 2, y: edge.y + far };
-      const room = Math.min(outside ? pitch : edge.width, 130);
-      const name = { text: gate.portal.name, font: FONTS.tiny, colour: "#b4c8dc" };
+      const room = Math.min(outside ? pitch : edge.width - 2, 130);
+      const name = { text: gate.portal.name, font: room < 60 ? FONTS.cramped : FONTS.tiny, colour: "#b4c8dc" };
       const pill = pillOf([name], room, measure);
       return {
         ...gate,
@@ -76,7 +76,10 @@ export function recentCalls(steps: readonly Step[], now: Instant): Step[] {
 export function tentaclesOf(gates: readonly Gate[], calls: readonly Step[]): Tentacle[] {
   const all = gates.flatMap((gate) => {
     const through = calls.filter(({ portalId }) => portalId === gate.portal.id);
-    const users = [...gate.portal.organisms.slice(0, 6).map(({ name }) => name), ...through.map((c) => c.organism)];
+    const users = [
+      ...gate.portal.organisms.slice(0, 6).map(({ name }) => name),
+      ...through.map((c) => c.organism),
+    ];
     return [...new Set(users)].map((organism) => ({
       organism,
       gate,

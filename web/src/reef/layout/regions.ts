@@ -16,7 +16,7 @@ export interface Regions extends Size {
 /** The same with the actions layer on or off, so that its key moves nothing. */
 export function regionsOf({ width, height }: Size): Regions {
   const narrow = width < 620;
-  const [rail, margin, toggle] = narrow ? [50, 4, 46] : [72, 14, 108];
+  const [rail, margin, toggle] = narrow ? [52, 4, 46] : [72, 14, 108];
   const [top, floor] = [148, height - (narrow ? 40 : 52)];
   const inner = { x: rail, width: width - rail - margin };
   return {
