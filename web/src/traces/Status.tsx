@@ -1,4 +1,5 @@
 import type { Trace } from "./reading";
+import "./status.css";
 
 type Kind = Trace["status"];
 

@@ -7,7 +7,7 @@ import { formatCost, formatCount, formatTokens, tokensOf } from "../usage/figure
 import { type Cast, memberOf } from "./cast";
 import { TRACES_PER_PAGE, type Trace, type Traces } from "./reading";
 import { Status } from "./Status";
-import { folderOf, titleOf } from "./wording";
+import { folderOf, ownerOf, titleOf } from "./wording";
 import "./traces.css";
 
 interface Props {
@@ -102,7 +102,7 @@ function Row(props: Pick<Props, "cast" | "onSelect"> & { trace: Trace; selected:
       <span className="trace-line trace-facts">
         <span className="clip" title={trace.project ?? undefined}>
           {trace.project && `${folderOf(trace.project)} · `}
-          {memberOf(cast, trace.agent ?? trace.service).label}
+          {memberOf(cast, ownerOf(trace)).label}
         </span>
         <span>{formatCount(trace.spanCount, "span")}</span>
         {tokensOf(trace.usage) > 0 && <span>{formatTokens(trace.usage)} tokens</span>}

@@ -1,11 +1,18 @@
-/** A coding agent's turns all bear one name, so their words tell them apart. */
-export function titleOf(trace: {
-  name: string;
-  inputPreview: string | null;
-  project: string | null;
-}): string {
-  const turn = trace.project !== null || /^(Prompt|Command)$/.test(trace.name);
-  return (turn && trace.inputPreview) || trace.name;
+import type { Trace } from "./reading";
+
+/** Whether it is one turn of a coding agent. */
+function isTurn(trace: Trace): boolean {
+  return trace.project !== null || trace.name === "Prompt";
+}
+
+/** Turns all bear one name, so their words tell them apart. */
+export function titleOf(trace: Trace): string {
+  return (isTurn(trace) && trace.inputPreview) || trace.name;
+}
+
+/** The name of the organism whose work it is. The first agent that a turn names is only a subagent. */
+export function ownerOf(trace: Trace): string {
+  return (!isTurn(trace) && trace.agent) || trace.service;
 }
 
 export function folderOf(path: string): string {

@@ -63,7 +63,7 @@ function Pointer(props: Pick<Props, "asking" | "traceMs" | "onChoose"> & { slowe
   const { row, ms, mostly } = props.slowest;
   const name = useWords(props.asking, [row]).get(row.id)?.summary;
   const share = (part: number) => `${Math.round((100 * part) / Math.max(part, props.traceMs)) || "<1"}%`;
-  const figures = `${formatDuration(ms)}, ${share(ms)}${row.below > 0 ? ", outside its steps" : ""}`;
+  const figures = `${formatDuration(ms)}, ${share(ms)}${row.below > 0 ? ", between its steps" : ""}`;
   return (
     <p className="waterfall-pointer">
       <span>{mostly ? `${share(mostly.ms)} in ${mostly.activity}. Longest:` : "Most time:"}</span>

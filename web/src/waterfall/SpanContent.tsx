@@ -62,11 +62,11 @@ export function SpanContent({ span }: { span: Span }) {
   );
 }
 
-/** The input, output and thinking are attributes too, and have been shown above. */
+/** Much of what is shown above is an attribute too. */
 function unrepeated({ attributes, input, output }: Span): unknown {
   if (!isFields(attributes)) return null;
   const told = (key: string, value: unknown) =>
-    key === "thinking" ||
+    /^(thinking|mindscape\.(reason|before|after|detail))$/.test(key) ||
     (/input|output|arguments|result/.test(key) && [input, output].includes(textOf(value)));
   return Object.fromEntries(Object.entries(attributes).filter(([key, value]) => !told(key, value)));
 }

@@ -2,14 +2,14 @@ import { go } from "../shell/navigation";
 import { formatDuration, formatMoment, fromIso } from "../time/instant";
 import { type Cast, memberOf } from "../traces/cast";
 import { STATUSES, Status } from "../traces/Status";
-import { folderOf, titleOf } from "../traces/wording";
+import { folderOf, ownerOf, titleOf } from "../traces/wording";
 import { describeUsage, formatCount } from "../usage/figures";
 import type { OutlinedTrace } from "./reading";
 
 export function Summary({ trace, cast }: { trace: OutlinedTrace; cast: Cast }) {
   const { runId: run, status } = trace;
   const facts = [
-    memberOf(cast, trace.agent ?? trace.service).label,
+    memberOf(cast, ownerOf(trace)).label,
     trace.project && folderOf(trace.project),
     formatMoment(fromIso(trace.startedAt)),
     formatDuration(trace.durationMs) + (status === "RUNNING" ? " so far" : ""),
@@ -35,7 +35,7 @@ export function Summary({ trace, cast }: { trace: OutlinedTrace; cast: Cast }) {
         )}
       </div>
       <p>
-        {facts.filter(Boolean).join(" · ")}
+        {facts.flatMap((fact) => (fact ? fact.replace(/(?<=\d\w?) /g, "\u00a0") : [])).join(" · ")}
         {run && " · "}
         {run && (
           <button type="button" onClick={() => go({ view: "runs", run, against: null })}>
