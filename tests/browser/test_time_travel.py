@@ -1,90 +1,162 @@
 import re
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.workspace import Span, after
 
+# The browser's zone is five and a half hours ahead of UTC, so second 0 is 17:30 on Monday 2 June 2025.
+HOUR, DAY = 3600, 86_400
+MARKUP = "<img src=x onerror=alert(1)> book a seat"
 
-@pytest.fixture(autouse=True)
-def a_planned_trip(screen, workspace):
-    steps = [Span("find trains", 1, 4), Span("book a seat", 6, 9)]
-    workspace.send("planner", Span("plan a trip", 0, 10, children=steps))
+
+class Navigator:
+    def __init__(self, page):
+        self.panel = page.get_by_role("navigation", name="Navigator")
+        self.path = self.rows("Path")
+        self.here = self.panel.locator("[aria-current=time]")
+
+    def rows(self, name):
+        return self.panel.get_by_role("list", name=name, exact=True).get_by_role("button")
+
+    def choose(self, name, text):
+        self.rows(name).filter(has_text=text).click()
+
+
+@pytest.fixture
+def navigator(screen, workspace):
+    steps = [Span("find trains", 1, 4), Span(MARKUP, 6, 9, failed=True)]
+    workspace.send(
+        "planner",
+        Span("dream of travel", -200 * DAY, -200 * DAY + 1),
+        Span("plan a trip", 0, 10, children=steps),
+        Span("pack a bag", 60, 61),
+        Span("leave", 2 * HOUR, 2 * HOUR + 1),
+    )
+    screen.page.emulate_media(reduced_motion="reduce")
     screen.open(workspace.link())
-    expect(screen.spans).to_have_count(3)
+    return Navigator(screen.page)
 
 
-def test_before_the_first_trace_all_is_empty_and_live_restores_it(screen):
-    screen.scrubber.click(position={"x": 2, "y": 12})
+def address(page):
+    return parse_qs(urlsplit(page.url).query)
 
+
+def expect_clock(screen, clock):
+    expect(screen.instant).to_have_value(f"2025-06-02 {clock}")
+
+
+def test_the_navigator_drills_to_a_micro_step_and_follows_the_instant(screen, navigator):
+    page = screen.page
+    expect(navigator.path).to_have_text(["All", "2025", "Jun", "Mon 2"])
+    expect(navigator.rows("Hours")).to_contain_text(["17:00", "19:00"])
+    expect(navigator.rows("Hours").first).to_contain_text("1 error")
+
+    navigator.choose("Path", "All")
+    for name, text in (("Years", "2025"), ("Months", "June"), ("Days", "2 Jun"), ("Hours", "17:00")):
+        navigator.choose(name, text)
+    expect_clock(screen, "17:30:00")
     expect(screen.tense).to_have_text("Past")
-    for part in (screen.organisms, screen.traces, screen.spans):
-        expect(part).to_have_count(0)
-    expect(screen.trace_list).to_contain_text("No trace had begun")
+    expect(navigator.rows("Milestones")).to_contain_text(["plan a trip", "pack a bag"])
 
-    screen.press("Back to live")
+    navigator.choose("Milestones", "plan a trip")
+    navigator.choose("Micro-steps", MARKUP)
+    expect_clock(screen, "17:30:09")
+    expect(navigator.here).to_contain_text(MARKUP)
+    [selected], [trace] = address(page)["select"], address(page)["trace"]
+    assert selected.startswith(f"span:{trace}:")
 
+    screen.travel_to(after(-200 * DAY))
+    expect(navigator.path).to_have_text(["All", "2024", "Nov", "Thu 14", "17:00"])
+    expect(navigator.panel.get_by_role("paragraph").filter(has_text="dream of travel")).to_be_visible()
+
+    page.go_back()
+    expect(navigator.path.last).to_have_text("plan a trip")
+    page.reload()
+    expect(navigator.here).to_contain_text(MARKUP)
+    navigator.here.press("Backspace")
+    expect(navigator.rows("Milestones").first).to_contain_text("holds the selected span")
+    expect(navigator.here).to_be_focused()
+
+    page.keyboard.press("l")
     screen.expect_live()
-    expect(screen.organisms).to_contain_text(["planner"])
-    expect(screen.traces).to_contain_text(["plan a trip"])
-    expect(screen.spans).to_have_count(3)
+    expect(navigator.path.last).to_have_text("Mon 2")
 
 
-def test_in_the_middle_of_a_span_it_runs_and_later_spans_are_unknown(screen):
-    screen.travel_to(after(2.5))
+def test_a_drag_selects_a_period_and_the_wheel_scrubs_or_steps(screen, navigator, workspace):
+    page, hours = screen.page, navigator.rows("Hours")
+    start, end = (round(after(seconds).timestamp() * 10**6) for seconds in (-HOUR / 2, 2.5 * HOUR))
+    hours.first.drag_to(hours.last)
+    expect(hours).to_contain_text(["in the selected period"] * 2)
+    assert address(page)["select"] == [f"period:{start}:{end}"]
+    page.go_back()
+    expect(hours.first).not_to_contain_text("selected")
+    hours.last.press("Shift+ArrowUp")
+    assert address(page)["select"] == [f"period:{start}:{end}"]
+    expect(screen.tense).to_have_text("Live")
 
-    expect(screen.spans).to_contain_text(["plan a trip", "find trains"])
-    expect(screen.spans).to_have_count(2)
-    expect(screen.spans.get_by_role("img", name="Running")).to_have_count(2)
-    expect(screen.spans.last).to_contain_text("1.5 s")
-    expect(screen.traces.get_by_role("img", name="Running")).to_be_visible()
-    expect(screen.organisms).to_have_text(["planner, active"])
-    # The browser's zone is five and a half hours ahead of UTC.
-    expect(screen.instant).to_have_value("2025-06-02 17:30:02.500")
+    page.mouse.move(300, 400)
+    page.mouse.wheel(0, -80)
+    expect_clock(screen, "19:30:01")
+    page.mouse.wheel(0, -160)
+    expect_clock(screen, "19:00:01")
 
+    navigator.choose("Hours", "17:00")
+    expect(navigator.here).to_contain_text("plan a trip")
+    navigator.here.hover()
+    page.mouse.wheel(0, 40)
+    page.mouse.wheel(0, 40)
+    expect_clock(screen, "17:31:01")
+    expect(navigator.here).to_contain_text(re.compile("pack a bag.*selected"))
 
-def test_a_short_trace_in_a_long_history_can_be_scrubbed_by_keyboard(screen):
-    screen.press("Zoom to trace")
-    expect(screen.tense).to_have_text("Past")
-
-    for _ in range(5):
-        screen.scrubber.press("PageDown")
-    expect(screen.spans).to_have_count(2)
-    screen.scrubber.press("Home")
-    expect(screen.waterfall).to_contain_text("had not begun")
-
-    screen.scrubber.press("l")
-    screen.expect_live()
-
-
-def test_the_address_holds_instant_and_trace_and_back_retraces_the_steps(screen):
-    screen.travel_to(after(2.5))
-    screen.traces.get_by_role("button").click()
-    expect(screen.page).to_have_url(re.compile(r"&at=2025-06-02T12:00:02\.500Z&trace=\w+$"))
-
-    screen.page.reload()
-    expect(screen.spans).to_have_count(2)
-
-    screen.page.go_back()
-    expect(screen.page).to_have_url(re.compile(r"02\.500Z$"))
-    screen.page.go_back()
-    screen.expect_live()
-    expect(screen.spans).to_have_count(3)
+    stitches = [
+        Span(f"stitch {number}.", 3 * HOUR + number, 3 * HOUR + number + 0.5) for number in range(130)
+    ]
+    workspace.send("tailor", Span("sew", 3 * HOUR, 3 * HOUR + 130, children=stitches))
+    page.keyboard.press("l")
+    navigator.choose("Hours", "20:00")
+    navigator.choose("Milestones", "sew")
+    expect(navigator.here).to_contain_text("stitch 129.")
+    expect(navigator.rows("Micro-steps")).to_have_count(100)
+    screen.press("Earlier")
+    expect(navigator.rows("Micro-steps").first).to_contain_text("stitch 0.")
 
 
-def test_an_unreadable_instant_is_refused_with_an_example(screen):
+def test_the_time_bar_steps_plays_through_the_quiet_and_returns_to_live(screen, navigator):
+    page = screen.page
     screen.instant.fill("last tuesday")
     screen.instant.press("Enter")
-
     assert screen.instant.evaluate("field => field.validationMessage").startswith("Write it like 20")
     expect(screen.tense).to_have_text("Live")
 
-
-def test_an_error_from_the_server_is_shown_instead_of_stale_answers(screen):
-    refusal = {"data": None, "errors": [{"message": "The projection traces has halted."}]}
-    screen.page.route("**/graphql", lambda route: route.fulfill(json=refusal))
+    screen.scrubber.press("Home")
+    expect(navigator.panel).to_contain_text("Nothing had happened yet.")
+    expect(screen.organisms.filter(has_text="planner")).to_have_count(0)
 
     screen.travel_to(after(2.5))
+    expect_clock(screen, "17:30:02.500")
+    expect(screen.organisms.filter(has_text="planner")).to_contain_text("active")
+    screen.press("Step forward")
+    expect_clock(screen, "17:30:06")
+    page.keyboard.press("ArrowLeft")
+    expect_clock(screen, "17:30:01")
+    page.keyboard.press("Shift+ArrowRight")
+    expect_clock(screen, "17:31:00")
 
+    entries = page.evaluate("history.length")
+    page.keyboard.press("+")
+    expect(page.get_by_role("combobox", name="Speed")).to_have_value("5")
+    screen.press("Play")
+    expect(page.get_by_role("status", name="Playback")).to_contain_text("Skipped")
+    screen.expect_live()
+    assert page.evaluate("history.length") == entries + 1
+    page.go_back()
+    expect_clock(screen, "17:31:00")
+
+    refusal = {"data": None, "errors": [{"message": "The projection traces has halted."}]}
+    page.route("**/graphql", lambda route: route.fulfill(json=refusal))
+    screen.travel_to(after(-DAY))
     expect(screen.alerts).to_have_text(["The projection traces has halted."])
-    expect(screen.traces).to_have_count(0)
+    expect(navigator.rows("Hours")).to_have_count(0)
+    expect(navigator.panel).not_to_contain_text("Nothing")

@@ -39,14 +39,14 @@ export function glide(change: Partial<Place>): void {
 
 /** Moves within the current entry of the history, as playback does. */
 export function drift(change: Partial<Place>): void {
-  place.set({ ...place.get(), ...change });
   pendingWrite ??= setTimeout(write, WRITE_EVERY_MS);
+  place.set({ ...place.get(), ...change });
 }
 
 /** Has the history hold something that Back should restore, but that a shared link does not need. */
 export function keep(state: unknown): void {
   kept = state;
-  pendingWrite ??= setTimeout(write, WRITE_EVERY_MS);
+  if (pendingWrite === undefined) write();
 }
 
 function address(target: Place): string {

@@ -6,7 +6,7 @@ import { drill } from "./drill";
 import { type Present, useNow } from "./present";
 import { RowList } from "./RowList";
 import { Summary } from "./Summary";
-import { nameOf, pathTo } from "./scope";
+import { isFine, nameOf, pathTo } from "./scope";
 import { useWheel } from "./wheel";
 import { useWinding } from "./winding";
 import "./navigator.css";
@@ -49,6 +49,9 @@ export function Navigator({ present, wheel }: { present: Present; wheel: RefObje
             ))}
           </ol>
           <RowList scope={taken.scope} listing={taken.listing} instant={at ?? now} />
+          {!taken.listing.empty && (
+            <p className="time-hint">Scroll to {isFine(taken.scope) ? "step" : "travel"} · drag to select</p>
+          )}
         </>
       )}
     </nav>

@@ -8,14 +8,15 @@ import { useLocated } from "./located";
 import { RowButton } from "./RowButton";
 import { useRowInput } from "./rowInput";
 import { hereIn, markOf } from "./rows";
+import { BELOW } from "./scope";
 
 const LISTS = {
-  ALL: "Years",
-  YEAR: "Months",
-  MONTH: "Days",
-  DAY: "Hours",
-  HOUR: "Milestones",
-  MILESTONE: "Micro-steps",
+  YEAR: "Years",
+  MONTH: "Months",
+  DAY: "Days",
+  HOUR: "Hours",
+  MILESTONE: "Milestones",
+  MICRO_STEP: "Micro-steps",
 };
 
 const MARGIN_PX = 60;
@@ -25,7 +26,7 @@ export function RowList({
   listing,
   instant,
 }: Pick<Bearings, "scope" | "listing"> & { instant: Instant }) {
-  const { rows, stale, hasEarlier, hasLater, turnTo } = listing;
+  const { rows, stale, empty, hasEarlier, hasLater, turnTo } = listing;
   const { selection } = useStore(place);
   const scroller = useRef<HTMLDivElement>(null);
   const list = useRef<HTMLOListElement>(null);
@@ -72,9 +73,15 @@ export function RowList({
       onFocusCapture={({ target }) => {
         focused.current = target;
       }}
+      onBlurCapture={({ target }) =>
+        // Only later does it show whether the button was left or removed.
+        setTimeout(() => {
+          if (target.isConnected && focused.current === target) focused.current = null;
+        })
+      }
     >
       {hasEarlier && leaf("Earlier", 0)}
-      <ol ref={list} aria-label={LISTS[scope.level]} {...(stale ? {} : handlers)}>
+      <ol ref={list} aria-label={LISTS[rows[0]?.level ?? BELOW[scope.level]]} {...handlers}>
         {rows.map((row, index) => (
           <RowButton
             key={row.id}
@@ -88,7 +95,7 @@ export function RowList({
         ))}
       </ol>
       {hasLater && leaf("Later", -1)}
-      {rows.length === 0 && !stale && (
+      {empty && (
         <p className="placeholder">
           Nothing was recorded in this {scope.level === "ALL" ? "workspace" : scope.level.toLowerCase()}.
         </p>

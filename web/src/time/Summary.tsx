@@ -24,7 +24,7 @@ interface Props {
 
 /** The instant in view, and the last thing that had begun by then. */
 export function Summary({ at, now, latest, labels }: Props) {
-  const until = useThrottled((at ?? latest ?? 0) + 1);
+  const until = useThrottled((at ?? latest ?? now - (now % MINUTE)) + 1);
   const { data, busy } = useAnswer(LatestQuery, { until: toIso(until) });
   const [answered, setAnswered] = useState(until);
   if (!busy && answered !== until) setAnswered(until);

@@ -4,7 +4,7 @@ import { useSize } from "../shell/size";
 import type { Listing } from "./listing";
 import { fractionAt, overlap, type Stretch, ticks } from "./stretch";
 
-const TICK_WIDTH = 72;
+const TICK_WIDTH = 64;
 const HALF_LABEL = 24;
 
 interface Props extends Stretch {

@@ -2,12 +2,12 @@ import { useEffect, useLayoutEffect, useMemo, useState } from "react";
 import { useAnswer } from "../api/answers";
 import { place } from "../shell/navigation";
 import { Store, useStore } from "../shell/store";
-import { drilled } from "./drill";
+import { drill, drilled } from "./drill";
 import { fromIso, type Instant, MILLISECOND, MINUTE, toIso } from "./instant";
 import { type Listing, useListing } from "./listing";
 import { endOf, LatestQuery } from "./neighbours";
 import type { Present } from "./present";
-import { periodAt, type Scope } from "./scope";
+import { following, periodAt, type Scope } from "./scope";
 
 const REFRESH_MS = 4000;
 
@@ -27,7 +27,8 @@ export function useBearings({ beganAt, skew }: Present): Bearings {
   const refreshed = useRefreshed(at === null);
   // Bounded, so that one span dated far ahead does not count as the latest for ever.
   const until = toIso(refreshed + skew + MINUTE);
-  const mind = useAnswer(LatestQuery, { until }, String(beganAt)).data?.mind;
+  const { data, problems } = useAnswer(LatestQuery, { until }, String(beganAt));
+  const mind = data?.mind;
   const began = mind?.lastSpan ? fromIso(mind.lastSpan.startedAt) : null;
   const latest = mind?.lastSpan ? endOf(mind.lastSpan) : null;
 
@@ -36,10 +37,16 @@ export function useBearings({ beganAt, skew }: Present): Bearings {
   const chosen = useStore(drilled);
   const scope = useMemo(() => chosen ?? periodAt("DAY", day), [chosen, day]);
   const listed = useListing(scope, instant, String(mind?.position));
-  const known = mind !== undefined;
+  const known = mind !== undefined || problems.length > 0;
+
+  // While live, it is new activity that leads the path on.
+  useEffect(() => {
+    const open = drilled.get();
+    if (open && began !== null && place.get().at === null) drill(following(open, began));
+  }, [began]);
 
   const taken = useMemo(
-    () => ({ scope, latest, listing: known ? listed : { ...listed, stale: true } }),
+    () => ({ scope, latest, listing: known ? listed : { ...listed, stale: true, empty: false } }),
     [scope, latest, listed, known],
   );
   useLayoutEffect(() => bearings.set(taken), [taken]);

@@ -40,6 +40,8 @@ export interface Listing {
   rows: readonly Row[];
   /** The rows are not yet those of this scope. */
   stale: boolean;
+  /** Known to hold nothing, as opposed to not loaded. */
+  empty: boolean;
   hasEarlier: boolean;
   hasLater: boolean;
   labels: ReadonlyMap<string, string>;
@@ -74,6 +76,7 @@ export function useListing(scope: Scope, instant: Instant, revision: string): Li
     () => ({
       rows: data ? rowsOf(data.mind) : [],
       stale,
+      empty: !stale && data?.mind.later.nodes.length === 0 && !data.mind.earlier?.nodes.length,
       hasEarlier: data?.mind.earlier?.pageInfo.hasPreviousPage ?? false,
       hasLater: data?.mind.later.pageInfo.hasNextPage ?? false,
       labels: new Map(data?.mind.organisms.map((organism) => [organism.name, organism.label])),
@@ -95,12 +98,17 @@ export function useListing(scope: Scope, instant: Instant, revision: string): Li
   return listing;
 }
 
+/** A micro-step is always one span, so its heat is its length. */
+function weightOf({ level, usage, span }: Pick<ResultOf<typeof Bucket>, "level" | "usage" | "span">): number {
+  return level === "MICRO_STEP" ? (span?.durationMs ?? 0) : usage.spans;
+}
+
 function rowsOf({ organisms, earlier, later }: ResultOf<typeof ListingQuery>["mind"]): Row[] {
   // A milestone that goes on across the pivot is on both pages.
   const buckets = [
     ...new Map([...(earlier?.nodes ?? []), ...later.nodes].map((each) => [each.id, each])).values(),
   ];
-  const most = Math.max(...buckets.map(({ usage }) => Number(usage.spans)));
+  const most = Math.max(...buckets.map(weightOf));
   const named = new Map(organisms.map((organism) => [organism.name, organism]));
   return buckets
     .map(({ id, level, label, summary, startsAt, endsAt, usage, organisms: [busiest], span }) => ({
@@ -111,9 +119,9 @@ function rowsOf({ organisms, earlier, later }: ResultOf<typeof ListingQuery>["mi
       span,
       from: fromIso(startsAt),
       to: span ? endOf(span) + 1 : fromIso(endsAt ?? startsAt),
-      spans: Number(usage.spans),
-      errors: Number(usage.errors),
-      heat: heatOf(Number(usage.spans), most),
+      spans: usage.spans,
+      errors: usage.errors,
+      heat: heatOf(weightOf({ level, usage, span }), most),
       organism: named.get(span?.organism ?? busiest?.name ?? ""),
     }))
     .sort((one, other) => one.from - other.from);

@@ -18,8 +18,10 @@ const WORTH_SKIPPING = 5;
 /** Where playback should jump to, or null if it should play on. */
 export function skipTo(at: Instant, gap: Gap, speed: number, now: Instant): Instant | null {
   const second = SECOND * speed;
-  const until = Math.min(gap.until ?? now, now);
-  if (at < gap.quietFrom + LINGER * second) return null;
+  const { quietFrom, until } = gap;
+  if (at < quietFrom + LINGER * second) return null;
+  // However near: at the speed of the clock, the present would never be reached.
+  if (until === null || until > now) return now;
   return until - at > WORTH_SKIPPING * Math.max(second, SECOND) ? until - LEAD_IN * second : null;
 }
 

@@ -2,7 +2,7 @@ import { ask } from "../api/answers";
 import type { Connection } from "../api/connection";
 import { drift, go, place } from "../shell/navigation";
 import { Store } from "../shell/store";
-import { fromIso, type Instant, MILLISECOND, toIso } from "./instant";
+import { fromIso, type Instant, MILLISECOND, SECOND, toIso } from "./instant";
 import { endOf, GapQuery } from "./neighbours";
 import { type Gap, skipTo } from "./pace";
 
@@ -53,11 +53,9 @@ export function play(connection: Connection, skew: number): void {
     const known = gap?.until != null && at < gap.until;
     if (!known && ticked - looked > LOOK_AHEAD_EVERY_MS) void lookAhead();
     const target = gap ? skipTo(at, gap, speed.get(), now) : null;
-    if (target !== null) skipped.set({ length: target - at });
+    if (target !== null && target - at > SECOND) skipped.set({ length: target - at });
     at = target ?? at + Math.round(elapsed * speed.get()) * MILLISECOND;
-    // At the speed of the clock, the present would never be reached.
-    const arrived = at >= now || (target !== null && gap?.until === null);
-    move({ at: arrived ? null : at });
+    move({ at: at < now ? at : null });
     move = drift;
   }
 

@@ -24,8 +24,8 @@ export function showsAt(row: Row): Instant {
 }
 
 /** By the square root, so that one very busy row does not put out all the others. */
-export function heatOf(spans: number, most: number): number {
-  return most > 0 ? Math.sqrt(spans / most) : 0;
+export function heatOf(weight: number, most: number): number {
+  return most > 0 ? Math.sqrt(weight / most) : 0;
 }
 
 export function selectedOf({ span, from, to }: Row): Selected {
