@@ -18,8 +18,6 @@ export interface Stretch {
   to: Instant;
 }
 
-const SHORTEST = MILLISECOND;
-
 /** All of history, with room on the left for the time before anything happened. */
 export function wholeHistory(beganAt: Instant | null, now: Instant): Stretch {
   const began = Math.min(beganAt ?? now - MINUTE, now);
@@ -27,7 +25,7 @@ export function wholeHistory(beganAt: Instant | null, now: Instant): Stretch {
 }
 
 export function around(from: Instant, to: Instant): Stretch {
-  const margin = Math.max(SHORTEST / 2, Math.round((to - from) * 0.08));
+  const margin = Math.max(MILLISECOND, Math.round((to - from) * 0.08));
   return { from: from - margin, to: to + margin };
 }
 
