@@ -1,5 +1,6 @@
 import { type FormEvent, useState } from "react";
 import { graphql, type ResultOf } from "../api/graphql";
+import { useInView } from "../plain/arrival";
 import { useCalm, useMoment } from "../plain/Calm";
 import { Choice } from "../plain/Choice";
 import { BackToLive, Empty, Unanswered } from "../plain/Empty";
@@ -109,7 +110,8 @@ export function EventList({ open, onOpen }: Props) {
 }
 
 function Row({ event, open, onOpen }: Props & { event: Listed }) {
-  const position = Number(event.position);
+  const { position } = event;
+  const row = useInView(position === open);
   const summary = summarise(event);
   const time = (name: string, iso: string) => (
     <time dateTime={iso} title={`${name} ${toLocalText(fromIso(iso))}`}>
@@ -118,7 +120,7 @@ function Row({ event, open, onOpen }: Props & { event: Listed }) {
     </time>
   );
   return (
-    <li>
+    <li ref={row}>
       <button
         type="button"
         className="plain-row audit-row"

@@ -37,7 +37,7 @@ type Open = (position: number | null) => void;
 export function OpenEvent({ position, onOpen }: { position: number; onOpen: Open }) {
   const asked = useCalm(EventQuery, { position }, "An event never changes.");
   const { at } = useMoment();
-  const event = asked.data?.events.nodes.find((each) => Number(each.position) === position);
+  const event = asked.data?.events.nodes.find((each) => each.position === position);
   return (
     <section
       className="panel audit-event"
@@ -69,8 +69,8 @@ function Details({ event, onOpen }: { event: Event; onOpen: Open }) {
     : typeof organism === "string"
       ? ({ kind: "organism", id: organism } as const)
       : null;
-  const link = (position: number | string) => (
-    <button key={position} type="button" className="plain-link" onClick={() => onOpen(Number(position))}>
+  const link = (position: number) => (
+    <button key={position} type="button" className="plain-link" onClick={() => onOpen(position)}>
       Event {position}
     </button>
   );
@@ -79,9 +79,7 @@ function Details({ event, onOpen }: { event: Event; onOpen: Open }) {
     Happened: toLocalText(fromIso(event.occurredAt)),
     Recorded: toLocalText(fromIso(event.recordedAt)),
     Actor: event.actor,
-    Stream: (
-      <code>{event.streamId + (Number(event.streamVersion) ? `, version ${event.streamVersion}` : "")}</code>
-    ),
+    Stream: <code>{event.streamId + (event.streamVersion ? `, version ${event.streamVersion}` : "")}</code>,
     Sources: event.sources.length > 0 ? event.sources.map(link) : "None",
     Hash: <code>{event.hash}</code>,
   };

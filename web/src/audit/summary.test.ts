@@ -17,7 +17,7 @@ test("every topic of the log has words of its own, which fit its frozen payload 
 test("a span is told by who did what, and how it ended", () => {
   const span = { service: "shop", agent: "ada", kind: "tool", tool: "grep", start_ns: 0, end_ns: 2e9 };
   const tell = (payload: object, label: object) => summarise({ topic: "span.observed", payload, label });
-  expect(tell(span, { input: "cart" })).toBe("ada used grep “cart” (2 s)");
+  expect(tell(span, { input: '{"pattern":"cart","path":"/sr…' })).toBe("ada used grep “cart” (2 s)");
   expect(tell({ ...span, outcome: "error" }, { message: "gone" })).toBe("ada used grep and failed: gone");
 });
 

@@ -23,6 +23,11 @@ const DEEDS: Record<string, string> = {
   change: "changed",
 };
 
+/** A label holds only the start of a tool's input, so it cannot be parsed as JSON. */
+function firstArgument(input: unknown): unknown {
+  return /^\{\s*"[^"]*":\s*"((?:[^"\\]|\\.)+)/.exec(String(input))?.[1] ?? input;
+}
+
 function tellSpan(span: Fields, label: Fields): string {
   const who = span.agent ?? span.service;
   const ms = (Number(span.end_ns) - Number(span.start_ns)) / 1e6;
@@ -40,14 +45,14 @@ function tellSpan(span: Fields, label: Fields): string {
       who,
       deed,
       span.tool ?? (label.name || "a tool"),
-      quoted(label.input ?? label.output),
+      quoted(firstArgument(label.input) ?? label.output),
       ending,
     );
   }
   const typed = span.kind === "prompt" || span.kind === "command";
   const what = span.kind === "compaction" ? "" : quoted((typed && label.input) || label.name);
   const deed = DEEDS[String(span.kind)] ?? (span.outcome === "running" ? "began" : "ran");
-  return joined(who, what || span.kind === "compaction" ? deed : "went on with its work", what, ending);
+  return joined(who, what || span.kind === "compaction" ? deed : "worked on a turn", what, ending);
 }
 
 export const TOPICS: Record<string, Topic> = {

@@ -1,15 +1,13 @@
 import { type KeyboardEvent, type MouseEvent, useRef, useState } from "react";
 import { formatDollars } from "../plain/money";
-import { namePeriod, startOf } from "../plain/period";
+import { namePeriod } from "../plain/period";
 import { useSize } from "../shell/size";
 import { formatCount } from "../usage/figures";
-import { type Column, type Grain, ticksUpTo } from "./columns";
+import type { Column, Grain } from "./columns";
+import { MARGIN, Plot, WIDEST_BAR_PX } from "./Plot";
 import { PARTS, sum } from "./parts";
 import "./chart.css";
 
-const MARGIN = { left: 50, right: 4, top: 8, bottom: 24 };
-const LABEL_PX = 76;
-const WIDEST_BAR_PX = 56;
 const TIP_PX = 230;
 
 interface Props {
@@ -105,75 +103,6 @@ function describe({ amounts, calls, unpriced }: Column): string {
   if (unpriced >= calls) return formatCount(calls, "unpriced call");
   const priced = `${formatDollars(sum(amounts))} for ${formatCount(calls - unpriced, "call")}`;
   return unpriced > 0 ? `${priced}, and ${formatCount(unpriced)} unpriced` : priced;
-}
-
-interface PlotProps {
-  columns: Column[];
-  width: number;
-  height: number;
-  slot: number;
-  centre: (index: number) => number;
-  marked: number | null;
-}
-
-function Plot({ columns, width, height, slot, centre, marked }: PlotProps) {
-  const ticks = ticksUpTo(Math.max(...columns.map(({ amounts }) => sum(amounts))));
-  const floor = height - MARGIN.bottom;
-  const scale = (floor - MARGIN.top) / (ticks.at(-1)?.amount ?? 1);
-  const bar = Math.max(1, Math.min(WIDEST_BAR_PX, slot * 0.7));
-  const every = Math.ceil(LABEL_PX / slot);
-  const label = (key: string) =>
-    startOf(key).toLocaleDateString(
-      undefined,
-      key.length > 7 && columns.length < 366
-        ? { month: "short", day: "numeric" }
-        : { month: "short", year: "numeric" },
-    );
-  return (
-    <svg width={width} height={height} aria-hidden>
-      {marked !== null && (
-        <rect
-          className="cost-marked"
-          x={centre(marked) - slot / 2}
-          y={MARGIN.top}
-          width={slot}
-          height={floor - MARGIN.top}
-        />
-      )}
-      {ticks.map(({ amount, label }) => (
-        <g key={label} transform={`translate(0 ${Math.round(floor - amount * scale) + 0.5})`}>
-          <line x1={MARGIN.left} x2={width - MARGIN.right} />
-          <text x={MARGIN.left - 8} dy="0.32em" textAnchor="end">
-            {label}
-          </text>
-        </g>
-      ))}
-      {columns.map(({ key, amounts, calls }, index) => {
-        const total = sum(amounts);
-        // The smallest spending must still look unlike none.
-        const stretch = total > 0 ? Math.max(scale, 2 / total) : 0;
-        const x = centre(index) - bar / 2;
-        return (
-          <g key={key}>
-            {calls > 0 && total === 0 && (
-              <rect fill="var(--muted)" x={x} y={floor - 2} width={bar} height={2} />
-            )}
-            {PARTS.map(({ key, colour }, part) => {
-              const [amount, top] = [amounts[part], floor - sum(amounts.slice(0, part + 1)) * stretch];
-              return amount ? (
-                <rect key={key} fill={colour} x={x} y={top} width={bar} height={amount * stretch} />
-              ) : null;
-            })}
-            {index % every === 0 && centre(index) + LABEL_PX / 3 < width && (
-              <text x={centre(index)} y={height - 6} textAnchor="middle">
-                {label(key)}
-              </text>
-            )}
-          </g>
-        );
-      })}
-    </svg>
-  );
 }
 
 function Tip({ column, left }: { column: Column; left: number }) {

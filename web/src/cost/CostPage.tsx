@@ -18,7 +18,7 @@ const OutlineQuery = graphql(`
       cost {
         usage { llmCalls }
         days: groups(by: DAY, timeZone: $zone, last: 500) { nodes { key } }
-        projects: groups(by: PROJECT, first: 200) { nodes { key } }
+        projects: groups(by: PROJECT, first: 200) { nodes { key: label } }
         models: groups(by: MODEL, first: 200) { nodes { key } }
       }
     }
@@ -42,8 +42,8 @@ function Cost() {
   return (
     <section className="panel cost" aria-label="Cost" aria-busy={asked.busy}>
       <Unanswered asked={asked} what="cost" />
-      {outline && Number(outline.usage.llmCalls) > 0 && <Scoped outline={outline} today={todayAt(at)} />}
-      {outline && Number(outline.usage.llmCalls) === 0 && (
+      {outline && outline.usage.llmCalls > 0 && <Scoped outline={outline} today={todayAt(at)} />}
+      {outline && outline.usage.llmCalls === 0 && (
         <Empty title={at === null ? "No model calls yet" : "No model had been called by this instant"}>
           <p>This page shows where the money went, at list prices.</p>
           {at === null ? <HowToRecord /> : <BackToLive />}
@@ -58,7 +58,7 @@ function Scoped({ outline, today }: { outline: Outline; today: string }) {
   const keysOf = ({ nodes }: Outline["days"]) => nodes.flatMap(({ key }) => key ?? []).sort();
   const months = [...new Set(keysOf(outline.days).map((day) => day.slice(0, 7)))];
   const projects = keysOf(outline.projects);
-  const opening = Number(outline.usage.llmCalls) > MOST_CALLS_UNASKED ? (months.at(-1) ?? "") : "";
+  const opening = outline.usage.llmCalls > MOST_CALLS_UNASKED ? (months.at(-1) ?? "") : "";
   const scope: Scope = { period: opening, project: "", model: "", ...chosen };
   const narrow = (change: Partial<Scope>) => setChosen({ ...chosen, ...change });
   const part = (name: keyof Scope) => ({

@@ -11,7 +11,7 @@ import { GroupFields, Ranking } from "./Ranking";
 import type { Filter, Scope } from "./scope";
 
 const CostliestFields = graphql(
-  "fragment CostliestFields on CostGroup { label project run { id startedAt } trace { id startedAt } ...GroupFields }",
+  "fragment CostliestFields on CostGroup { project run { id startedAt } trace { id startedAt } ...GroupFields }",
   [GroupFields],
 );
 

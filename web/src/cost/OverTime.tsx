@@ -22,8 +22,8 @@ export function OverTime({ days, cut, period, today, onPeriod }: Props) {
   const spent = days.map(({ key, usage }) => ({
     key: key ?? today,
     amounts: amountsOf(usage.costParts),
-    calls: Number(usage.llmCalls),
-    unpriced: Number(usage.unpricedCalls),
+    calls: usage.llmCalls,
+    unpriced: usage.unpricedCalls,
   }));
   const { since, until } = boundsOf(period, today);
   const latest = spent.at(-1)?.key ?? today;

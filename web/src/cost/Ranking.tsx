@@ -13,7 +13,7 @@ export const SpentFields = graphql(
 );
 
 export const GroupFields = graphql(
-  "fragment GroupFields on CostGroup { key share usage { ...SpentFields } }",
+  "fragment GroupFields on CostGroup { key label share usage { ...SpentFields } }",
   [SpentFields],
 );
 
@@ -44,7 +44,7 @@ export function Ranking<Each extends Group>({ title, groups, row }: Props<Each>)
     return {
       ...row(group),
       key: group.key ?? "",
-      amount: formatDollars(costUsd) + (costUsd !== null && Number(unpricedCalls) > 0 ? "+" : ""),
+      amount: formatDollars(costUsd) + (costUsd !== null && unpricedCalls > 0 ? "+" : ""),
       share: group.share === null ? "" : formatShare(group.share),
       bar: <Stack amounts={amountsOf(costParts)} of={highest} />,
     };

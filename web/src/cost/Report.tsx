@@ -5,6 +5,7 @@ import { Facts } from "../plain/Facts";
 import { formatDollars } from "../plain/money";
 import { nameProject } from "../plain/paths";
 import { namePeriod, ZONE } from "../plain/period";
+import { place } from "../shell/navigation";
 import { formatCount, formatTokens, itemiseTokens, tokensOf } from "../usage/figures";
 import { Costliest } from "./Costliest";
 import { OverTime } from "./OverTime";
@@ -42,7 +43,7 @@ export function Report({ scope, today, projects, onNarrow }: Props) {
   const asked = useCalm(ReportQuery, { filter, zone: ZONE });
   const cost = asked.data?.cost;
   if (!cost) return <Unanswered asked={asked} what="cost" />;
-  if (Number(cost.usage.llmCalls) === 0) {
+  if (cost.usage.llmCalls === 0) {
     return (
       <Empty title="No model call matches">
         <button
@@ -57,9 +58,9 @@ export function Report({ scope, today, projects, onNarrow }: Props) {
   }
   // Their queries read every call, so they are asked again only when the calls have changed.
   const lists = { filter, revision: JSON.stringify(cost.usage) };
-  const narrowing = (part: "model" | "project", { key, usage }: Group) => ({
+  const narrowing = (part: "model" | "project", { label, usage }: Group) => ({
     detail: `${formatCount(usage.llmCalls, "call")} · ${formatTokens(usage)} tokens`,
-    onOpen: key ? () => onNarrow({ [part]: key === scope[part] ? "" : key }) : undefined,
+    onOpen: label ? () => onNarrow({ [part]: label === scope[part] ? "" : label }) : undefined,
   });
   return (
     <div className="plain-scroll cost-report" aria-busy={asked.busy}>
@@ -75,13 +76,13 @@ export function Report({ scope, today, projects, onNarrow }: Props) {
       <Ranking
         title="By model"
         groups={cost.models.nodes}
-        row={(group) => ({ name: group.key ?? "No model named", ...narrowing("model", group) })}
+        row={(group) => ({ name: group.label ?? "No model named", ...narrowing("model", group) })}
       />
       <Ranking
         title="By project"
         groups={cost.projects.nodes}
         row={(group) => ({
-          name: group.key ? nameProject(group.key, projects) : "Outside any project",
+          name: group.label ? nameProject(group.label, projects) : "Outside any project",
           ...narrowing("project", group),
         })}
       />
@@ -94,12 +95,12 @@ export function Report({ scope, today, projects, onNarrow }: Props) {
 function Total({ usage, period }: { usage: Cost["usage"]; period: string }) {
   const amounts = amountsOf(usage.costParts);
   const total = sum(amounts);
-  const input = tokensOf(usage) - Number(usage.outputTokens);
+  const input = tokensOf(usage) - usage.outputTokens;
   const facts = {
-    Prompts: Number(usage.prompts) > 0 && formatCount(usage.prompts),
+    Prompts: usage.prompts > 0 && formatCount(usage.prompts),
     "Model calls": formatCount(usage.llmCalls),
     Tokens: <span title={itemiseTokens(usage)}>{formatTokens(usage)}</span>,
-    "Input cached": input > 0 && formatShare(Number(usage.cacheReadTokens) / input),
+    "Input cached": input > 0 && formatShare(usage.cacheReadTokens / input),
   };
   return (
     <section className="cost-card cost-total" aria-label="Total">
@@ -107,9 +108,7 @@ function Total({ usage, period }: { usage: Cost["usage"]; period: string }) {
       <p>
         <strong>{formatDollars(usage.costUsd)}</strong>
         {usage.costUsd !== null && (
-          <span className="plain-note">
-            at list prices{Number(usage.unpricedCalls) > 0 && ", + unpriced calls"}
-          </span>
+          <span className="plain-note">at list prices{usage.unpricedCalls > 0 && ", + unpriced calls"}</span>
         )}
       </p>
       <Facts className="cost-facts" facts={facts} />
@@ -133,9 +132,11 @@ function Total({ usage, period }: { usage: Cost["usage"]; period: string }) {
 
 function Unpriced({ models }: { models: Cost["unpriced"] }) {
   if (models.length === 0) return null;
-  const calls = sum(models.map(({ calls }) => Number(calls)));
+  const calls = sum(models.map(({ calls }) => calls));
   // A recorded name could be anything, and this line is meant to be pasted into a shell.
   const example = models.find(({ model }) => model && /^\w[\w.:/@-]*$/.test(model))?.model ?? "MODEL";
+  const { workspace } = place.get();
+  const option = workspace && workspace !== "default" ? ` --workspace ${workspace}` : "";
   return (
     <section className="cost-card cost-unpriced" aria-label="Unpriced calls">
       <p>
@@ -144,7 +145,8 @@ function Unpriced({ models }: { models: Cost["unpriced"] }) {
       </p>
       <p className="plain-note">
         Either the model has no rate, or the calls report no tokens. A rate, in dollars per million tokens,
-        also prices past calls: <code>mindscape price set {example} --input 0.50 --output 2</code>
+        also prices past calls:{" "}
+        <code>{`mindscape price set ${example} --input 0.50 --output 2${option}`}</code>
       </p>
     </section>
   );

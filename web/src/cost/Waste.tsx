@@ -43,7 +43,7 @@ export function Waste({ filter, revision }: { filter: Filter; revision: string }
     ({ call, bytes, estimatedTokens, laterCalls, estimatedCostUsd }) => ({
       ...leading(call),
       name: call.summary,
-      detail: `${formatCount(Math.round(Number(bytes) / 1000))} kB · about ${formatCount(estimatedTokens, "token")} · read by ${formatCount(laterCalls, "later call")}`,
+      detail: `${formatCount(Math.round(bytes / 1000))} kB · about ${formatCount(estimatedTokens, "token")} · read by ${formatCount(laterCalls, "later call")}`,
       amount: estimatedCostUsd === null ? "unpriced" : `≈ ${formatDollars(estimatedCostUsd)}`,
       share: estimatedCostUsd === null ? "" : "estimate",
     }),

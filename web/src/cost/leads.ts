@@ -7,7 +7,7 @@ export function useLead(): (run: string | null | undefined, trace?: string, span
   const [, setTurn] = useTurn();
   return (run, trace, span) => {
     if (run) {
-      setTurn(trace ? { run, trace } : null);
+      setTurn(trace ? { run, trace, span } : null);
       go({ view: "runs", run, against: null });
     } else if (trace) openWaterfall(trace, span);
   };

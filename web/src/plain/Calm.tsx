@@ -47,7 +47,7 @@ function useLogPosition(pauseMs: number): number | null {
     let heard: number | undefined;
     const pace = new Pace(pauseMs, setPosition);
     const feed = new Feed(connection, ({ data }) => {
-      const latest = Number((data as ResultOf<typeof LogPosition> | undefined)?.mind.position ?? heard ?? 0);
+      const latest = (data as ResultOf<typeof LogPosition> | undefined)?.mind.position ?? heard ?? 0;
       if (latest !== heard) pace.offer(latest);
       heard = latest;
     });

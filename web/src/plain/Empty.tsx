@@ -14,7 +14,11 @@ export function Empty({ title, children }: { title: string; children?: ReactNode
 /** Stands in for an answer that has not come. The banner says why, if it failed. */
 export function Unanswered({ asked, what }: { asked: Asked<unknown>; what: string }) {
   if (asked.data) return null;
-  return <p className="placeholder">{asked.busy ? "Loading…" : `The ${what} could not be loaded.`}</p>;
+  return (
+    <p className="placeholder" aria-busy={asked.busy}>
+      {asked.busy ? "Loading…" : `The ${what} could not be loaded.`}
+    </p>
+  );
 }
 
 export function BackToLive() {

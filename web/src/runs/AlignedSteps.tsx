@@ -1,8 +1,8 @@
+import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "../api/graphql";
 import { useCalm } from "../plain/Calm";
-import { Unanswered } from "../plain/Empty";
 import { openWaterfall } from "../plain/jumps";
-import { Pager, usePages } from "../shell/Pager";
+import { Pager, type Pages, usePages } from "../shell/Pager";
 import { formatDuration } from "../time/instant";
 
 const STEPS_PER_PAGE = 100;
@@ -34,25 +34,53 @@ const CHANGES = {
   ONLY_RIGHT: ["+", "Only in B"],
 } as const;
 
-export function AlignedSteps({ left, right, revision }: { left: string; right: string; revision: string }) {
+type Aligned = NonNullable<ResultOf<typeof StepsQuery>["mind"]["compareRuns"]>;
+
+interface Props {
+  left: string;
+  right: string;
+  revision: string;
+  /** Goes between the verdict and the steps, of which there may be many. */
+  children: ReactNode;
+}
+
+export function AlignedSteps({ left, right, revision, children }: Props) {
   const pages = usePages(`${left} ${right}`);
   const asked = useCalm(StepsQuery, { left, right, first: STEPS_PER_PAGE, after: pages.after }, revision);
   const both = asked.data?.compareRuns;
-  if (!both) return <Unanswered asked={asked} what="steps" />;
-  const { steps, firstDivergence: fork } = both;
-  if (steps.nodes.length === 0 && pages.index === 0)
-    return <p className="plain-note">Neither run has steps.</p>;
+  return (
+    <>
+      <p className="runs-verdict" aria-busy={asked.busy}>
+        {both ? (
+          <Verdict both={both} />
+        ) : asked.busy ? (
+          "Aligning their steps…"
+        ) : (
+          "Their steps could not be aligned."
+        )}
+      </p>
+      {children}
+      {both && both.steps.totalCount > 0 && <Steps both={both} pages={pages} />}
+    </>
+  );
+}
+
+function Verdict({ both: { steps, firstDivergence: fork, truncated } }: { both: Aligned }) {
+  if (steps.totalCount === 0) return "Neither run has steps to align.";
   const told = (side: { summary: string; status: string } | null) =>
     side ? `“${side.summary}”${side.status === "ERROR" ? ", which failed" : ""}` : "nothing";
   return (
-    <div className="runs-steps" aria-busy={asked.busy}>
-      <p className="runs-verdict">
-        <strong>
-          {fork ? `They first diverge at step ${fork.index + 1}.` : "They took the same steps."}
-        </strong>{" "}
-        {fork && `A has ${told(fork.left)}; B has ${told(fork.right)}.`}
-        {both.truncated && " Only the first 1,000 steps of each are aligned."}
-      </p>
+    <>
+      <strong>{fork ? `They first diverge at step ${fork.index + 1}.` : "They took the same steps."}</strong>{" "}
+      {fork && `A has ${told(fork.left)}; B has ${told(fork.right)}.`}
+      {truncated && " Only the first 1,000 steps of each are aligned."}
+    </>
+  );
+}
+
+function Steps({ both: { steps, firstDivergence: fork }, pages }: { both: Aligned; pages: Pages }) {
+  return (
+    <div className="runs-steps">
       <table aria-label="Steps">
         <thead>
           <tr className="plain-heading">

@@ -60,12 +60,13 @@ export function Comparison({ left, right }: { left: string; right: string }) {
             <Side letter="A" run={both.left} />
             <Side letter="B" run={both.right} />
           </div>
-          <Figures both={both} />
           <AlignedSteps
             left={left}
             right={right}
             revision={JSON.stringify([both.left, both.right, both.tools])}
-          />
+          >
+            <Figures both={both} />
+          </AlignedSteps>
         </div>
       )}
     </section>
@@ -102,25 +103,12 @@ function Figures({ both }: { both: Compared }) {
   });
   const models = both.models.map(({ name, left, right }): Row => {
     const cell = (side: typeof left) => calls(side.llmCalls, <small>{describeUsage(side)}</small>);
-    return [
-      name,
-      cell(left),
-      cell(right),
-      formatDifference("", Number(left.llmCalls), Number(right.llmCalls)),
-    ];
+    return [name, cell(left), cell(right), formatDifference("", left.llmCalls, right.llmCalls)];
   });
   const tools = both.tools.map(({ name, left, right }): Row => {
     const cell = ({ toolCalls, errors }: typeof left) =>
-      calls(
-        toolCalls,
-        Number(errors) > 0 && <small className="plain-failed">{formatCount(errors)} failed</small>,
-      );
-    return [
-      name,
-      cell(left),
-      cell(right),
-      formatDifference("", Number(left.toolCalls), Number(right.toolCalls)),
-    ];
+      calls(toolCalls, errors > 0 && <small className="plain-failed">{formatCount(errors)} failed</small>);
+    return [name, cell(left), cell(right), formatDifference("", left.toolCalls, right.toolCalls)];
   });
   const files = both.files.map(({ path, left, right }): Row => {
     const only = left ? "only A" : "only B";
@@ -136,8 +124,8 @@ function Figures({ both }: { both: Compared }) {
   );
 }
 
-function calls(count: number | string, more: ReactNode): ReactNode {
-  return Number(count) === 0 ? (
+function calls(count: number, more: ReactNode): ReactNode {
+  return count === 0 ? (
     "–"
   ) : (
     <>

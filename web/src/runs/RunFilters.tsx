@@ -14,7 +14,7 @@ const RunChoices = graphql(`
     mind(at: $at) {
       organisms { name own }
       models: usageBy(by: MODEL) { key }
-      cost { groups(by: PROJECT, first: 200) { nodes { key } } }
+      cost { groups(by: PROJECT, first: 200) { nodes { key: label } } }
       timeline(level: MONTH, timeZone: $zone, last: 60) { nodes { id } }
     }
   }

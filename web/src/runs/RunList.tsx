@@ -1,3 +1,4 @@
+import { useInView } from "../plain/arrival";
 import { useMoment } from "../plain/Calm";
 import { BackToLive, Empty, HowToRecord, Unanswered } from "../plain/Empty";
 import { IconButton } from "../plain/Icon";
@@ -42,11 +43,12 @@ export function RunList({ listing: { asked, pages }, ...chosen }: Props & { list
 
 function Row({ run, open, against }: Props & { run: ListedRun }) {
   const [, setTurn] = useTurn();
+  const row = useInView(run.id === open);
   const startedAt = fromIso(run.startedAt);
   const compare = () => go({ run: open, against: run.id });
   const where = [run.project && nameProject(run.project), run.branch].filter(Boolean).join(" · ");
   return (
-    <li className="runs-item" data-against={run.id === against}>
+    <li ref={row} className="runs-item" data-against={run.id === against}>
       <button
         type="button"
         className="plain-row runs-row"

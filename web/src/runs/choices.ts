@@ -7,6 +7,6 @@ export type RunFilter = typeof UNFILTERED;
 const runFilterChoice = new Kept(UNFILTERED);
 export const useRunFilter = () => useKept(runFilterChoice);
 
-/** The one turn that a run's conversation is narrowed to, when another page led to it. */
-const turnChoice = new Kept<{ run: string; trace: string } | null>(null);
+/** The one turn that a run's conversation is narrowed to when another page led to it, and the span meant. */
+const turnChoice = new Kept<{ run: string; trace: string; span?: string } | null>(null);
 export const useTurn = () => useKept(turnChoice);

@@ -37,3 +37,24 @@ export const EntryQuery = graphql(`
 
 export type Page = ResultOf<typeof EntryPage>;
 export type Entry = Page["nodes"][number];
+
+export const FAILURES = "Failures only";
+
+export const SHOWN: Record<string, Entry["kind"][] | null> = {
+  // The server cannot pick these, as an entry of any kind may have failed.
+  [FAILURES]: null,
+  "Prompts only": ["PROMPT", "COMMAND"],
+  "Prompts and replies": ["PROMPT", "COMMAND", "REPLY"],
+  "Tools and subagents": ["TOOL_CALL", "SUBAGENT"],
+  Decisions: ["DECISION", "WITHHELD"],
+};
+
+/** Which entries of a run are read, and from which end. */
+export interface Reading {
+  run: string;
+  revision: string;
+  trace: string | null;
+  span: string | null;
+  shown: string;
+  fromEnd: boolean;
+}
