@@ -44,9 +44,17 @@ _SHAPES: list[tuple[tuple[str, ...], str]] = [
     (("@",), r"(?P<keep>://[^\s:/?#@\"]{0,200}:)[^\s/?#@\"]{1,200}(?=@)"),
     (
         ("private key-----",),
-        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:[A-Za-z0-9+/=\s]|\\+[nr])*+"
-        r"(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?",
+        # To its end, whatever a tool put before each line. If cut short, as far as it looks like a key.
+        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:(?:(?!-----(?:BEGIN|END) )[^\"]){0,20000}+"
+        r"-----END [A-Z ]{0,20}PRIVATE KEY-----|(?:[A-Za-z0-9+/=\s→]|\\+[nrt])*+)",
     ),
+    (("cookie",), r"(?P<keep>(?i:cookie): )[\w.-]{1,100}=[^\n\"'\\]{4,}+"),
+    # As in a .env file, and in ~/.aws/credentials.
+    (
+        ("secret", "_token", "passw", "_key="),
+        r"(?P<keep>(?:SECRET|_TOKEN|PASSWORD|PASSWD|_KEY)=)(?![$(\[])(?=[^\s\"'\\]{0,40}\d)[^\s\"'\\]{8,}+",
+    ),
+    (_FIELD_HINTS, rf"(?P<keep>(?i:{_FIELDS}) = )(?=[\w+/-]{{0,40}}\d)[\w+/-]{{20,}}+(?![(\[.])"),
     (("basic ",), r"(?P<keep>(?i:authorization)\\{0,3}[\"']? ?[:=] ?\\{0,3}[\"']?Basic )[A-Za-z0-9+/]{8,}=*"),
     # In quotes. One that is followed by a space or a bracket closes a prompt such as "Password: ".
     (

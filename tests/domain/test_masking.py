@@ -69,3 +69,23 @@ def test_a_value_is_masked_by_what_it_stands_under(value, masked):
 )
 def test_ordinary_text_is_left_alone(value):
     assert mask(value) == value
+
+
+BEGIN, END = (f"-----{edge} RSA PRIVATE KEY-----" for edge in ("BEGIN", "END"))
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        (f"     1→{BEGIN}\n     2→b3Blbn\n     3→{END}\nnext", "     1→[masked]\nnext"),
+        (f"     1→{BEGIN}\n     2→b3Blbn\n     3→cut", "     1→[masked]"),
+        (f"k.pem:1:{BEGIN}\nk.pem-2-Proc-Type: 4,ENCRYPTED\nk.pem-3-MIIE\nk.pem:4:{END}", "k.pem:1:[masked]"),
+        ("aws_secret_access_key = " + "wJa1/" * 8, "aws_secret_access_key = [masked]"),
+        ("DB_PASSWORD=Tr0ub4dor&3xyz\nJWT_SECRET=0a1b2c3d4e", "DB_PASSWORD=[masked]\nJWT_SECRET=[masked]"),
+        ("Cookie: sid=abcdef123; theme=dark\nHost: a", "Cookie: [masked]\nHost: a"),
+        ("API_TOKEN=$OTHER_TOKEN_2 api_key = load_key2()", "API_TOKEN=$OTHER_TOKEN_2 api_key = load_key2()"),
+    ],
+    ids=range(7),
+)
+def test_secrets_are_masked_in_files_as_a_coding_agent_reads_them(text, masked):
+    assert (mask(text), may_hold_secret(text)) == (masked, True)

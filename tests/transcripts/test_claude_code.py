@@ -130,6 +130,14 @@ def test_only_what_a_person_typed_is_a_prompt(tenant, take, turns, tmp_path):
     ]
 
 
+def test_a_reply_follows_what_it_answers_and_a_prompt_may_name_a_tag(take, turns, tmp_path):
+    queued = {"type": "queued_command", "prompt": "Also this", "commandMode": "prompt"}
+    asked = "<system-reminder> tags choke my parser"
+    lines = [user(0, asked), assistant(1, "m1", "One"), line("attachment", 5, attachment=queued)]
+    take(write(tmp_path / "s1.jsonl", *lines, assistant(6, "m2", "Two")))
+    assert turns("s1", "input output") == [[(asked, None), (None, "One"), ("Also this", None), (None, "Two")]]
+
+
 @pytest.mark.parametrize("layout", ["inline", "sibling", "nested", "nested, read first"])
 def test_a_subagent_hangs_below_its_call_and_a_message_that_it_repeats_counts_once(
     tenant, take, turns, tmp_path, layout

@@ -83,6 +83,22 @@ def test_a_fork_has_only_its_own_usage(tenant, take, tmp_path, is_subagent):
     assert counts(tenant, PARENT) == ([1, 4, 4, 160, 240] if is_subagent else [1, 2, 2, 80, 120])
 
 
+def test_repeated_lines_count_once_and_a_reused_call_id_twice(tenant, take, tmp_path):
+    first, second = turn(1, 100), turn(10, 300)
+    for record in second:
+        record["payload"].update({"call_id": "c1"} if record["payload"].get("call_id") == "c10" else {})
+    take(write(tmp_path / "r.jsonl", meta(0, PARENT), *first, *second, *first, *second))
+    assert counts(tenant, PARENT) == [2, 4, 4, 160, 240]
+
+
+@pytest.mark.parametrize("replays", [False, True])
+def test_a_subagent_that_does_not_say_whether_it_replays_has_just_its_own(tenant, take, tmp_path, replays):
+    own = meta(50, CHILD, source={"subagent": {"thread_spawn": {"parent_thread_id": PARENT}}})
+    lines = [*turn(1, 100), *turn(51, 300)] if replays else turn(50, 100)[1:]
+    take(write(tmp_path / "r.jsonl", own, *lines))
+    assert counts(tenant, CHILD) == [0, 2, 2, 80, 120]
+
+
 def test_a_paginated_rollout_has_each_prompt_once_and_an_aborted_reply_is_kept(tenant, take, turns, tmp_path):
     def typed(at, text):
         return event(

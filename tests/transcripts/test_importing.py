@@ -94,7 +94,9 @@ def test_the_server_follows_a_folder_and_catches_up_when_it_starts(postgres_url,
         eventually(lambda: "mindscape connect" in watcher().get("waitingFor", ""))
         assert tenant.command("watchFolder", path="projects")["errors"][0]["field"] == "path"
         watch = {"path": str(folder), "since": yesterday.isoformat()}
-        assert tenant.command("watchFolder", **watch) == tenant.command("watchFolder", **watch)
+        assert [tenant.command("watchFolder", **watch)["errors"] for _ in range(2)] == [[], []]
+        tenant.settle()
+        assert tenant.mind('events(topics: ["folder.watched"]) { totalCount }')["events"]["totalCount"] == 1
         os.utime(write(folder / "a/old.jsonl", user(0, "Not asked for", session="old")), (0, 0))
         path = write(folder / "a/s1.jsonl", user(1, "One"))
         eventually(lambda: prompts(tenant) == 1)

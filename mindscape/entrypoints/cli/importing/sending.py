@@ -54,7 +54,7 @@ class Sender:
         summary.added += reply["added"]
         summary.known += reply["known"]
         for cause, count in reply["rejected"].items():
-            summary.problem(None, f"{count} line(s) rejected: {cause}.")
+            summary.problem(None, f"{count} event(s) rejected: {cause}.")
 
     def export(self, path: Path, payload: Payload) -> None:
         self.wait()

@@ -35,7 +35,7 @@ class Summary:
 
     @property
     def is_news(self) -> bool:
-        return bool(self.added or self.problems)
+        return bool(self.added or self.problems or self.unknown)
 
     def show(self, as_json: bool, *, briefly: bool = False) -> None:
         if as_json:
@@ -55,6 +55,7 @@ class Summary:
             if self.kept:
                 kinds = ", ".join(f"{count:,} of {kind!r}" for kind, count in self.kept.most_common(_SHOWN))
                 click.echo(one_line(f"Kept as notes, not understood: {kinds}."))
+        if self.unknown or not briefly:
             unknown = [
                 f"{path}: Passed over: it is no transcript, Entire log or OTLP export."
                 for path in self.unknown

@@ -23,7 +23,7 @@ class Thread:
     utc_offset: int = 0
     last_ns: int = 0
     _last_line: Origin | None = field(default=None, init=False)
-    _seems_over: bool = field(default=False, init=False)
+    seems_over: bool = field(default=False, init=False)
 
     def opening(self, origin: Origin, **content: Any) -> Glimpse:
         self.touch(origin, self.root.start_ns)
@@ -31,7 +31,7 @@ class Thread:
 
     def touch(self, line: Origin, at_ns: int, *, over: bool = False) -> None:
         """Note a line of its work. `over` is whether nothing need follow that line."""
-        self.last_ns, self._last_line, self._seems_over = max(self.last_ns, at_ns), line, over
+        self.last_ns, self._last_line, self.seems_over = max(self.last_ns, at_ns), line, over
 
     def close(self) -> Iterator[Glimpse]:
         """It has lasted until its last line. Should more lines come, it is closed again."""
@@ -41,7 +41,7 @@ class Thread:
             yield self._glimpse((source, group, f"{item}/end"), span, {})
 
     def pause(self) -> Iterator[Glimpse]:
-        if self._seems_over:
+        if self.seems_over:
             yield from self.close()
 
     def below(

@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-_INJECTED = re.compile(r"<(ide_opened_file|ide_selection|system-reminder)>.*?(?:</\1>|\Z)", re.DOTALL)
+_INJECTED = re.compile(r"<(ide_opened_file|ide_selection|system-reminder)>(?:(?!<\1>).)*?</\1>", re.DOTALL)
 _OUTPUTS = ("<local-command-", "<bash-stdout>", "<bash-stderr>")
 
 

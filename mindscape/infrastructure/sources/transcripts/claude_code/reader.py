@@ -35,6 +35,8 @@ _MESSAGES = ("user", "assistant")
 _BOOKKEEPING = ("file-history-snapshot", "queue-operation", "last-prompt", "mode", "permission-mode")
 _TITLES = {"ai-title": "aiTitle", "custom-title": "customTitle"}
 _SESSIONS_KEPT = 2000
+_JUST_AFTER_NS = 1000
+"""The model call that answers a line starts after it, and so is listed after it."""
 
 _ROUTINE = Skipped("lines of bookkeeping")
 _PROGRESS = Skipped("progress lines")
@@ -52,6 +54,7 @@ class TranscriptReader:
         self._calls = Calls()
         self._seen: set[int] = set()
         self._last_ns = 0
+        self._renamed = False
         self._early: list[Record] = []
         self._summaries: dict[str, str] = {}
         self._compaction: tuple[Thread, str, int] | None = None
@@ -113,7 +116,8 @@ class TranscriptReader:
         elif kind == "attachment":
             yield from self._attachment(record, line, agent_id)
         elif title := text_in(record, _TITLES.get(kind, "")):
-            yield self._title(title)
+            self._renamed |= kind == "custom-title"
+            yield _ROUTINE if self._renamed and kind != "custom-title" else self._title(title)
         elif kind == "summary":
             # It may sum up another conversation: it counts only if its last line is in this one.
             leaf, title = text_in(record, "leafUuid") or "", text_in(record, "summary") or ""
@@ -163,6 +167,8 @@ class TranscriptReader:
             yield from opened
             for number, block in enumerate(results):
                 yield self._calls.result(block, line, number, at_ns, thread)
+            if beside := classify(content_text([block for block in blocks if block not in results]))[1]:
+                yield self._note(line, NoteKind.CONTEXT, "Context", beside, thread)
             if spawned := text_in(record.get("toolUseResult"), "agentId"):
                 self._shared_session().link(text_in(results[0], "tool_use_id"), spawned)
             threads.touch(thread, line, at_ns)
@@ -183,6 +189,8 @@ class TranscriptReader:
         elif said is Said.NOTHING or (said is Said.OUTPUT and record.get("isMeta")):
             yield _INJECTED
         elif agent_id or record.get("isMeta") or record.get("isCompactSummary") or said not in _OPENING:
+            if known and not known.seems_over:
+                threads.touch(known, line, at_ns + _JUST_AFTER_NS)
             yield self._note(line, NoteKind.CONTEXT, "Context", text, known)
         elif sender != "human" or said is Said.NOTIFICATION:
             name = "Task notification" if said is Said.NOTIFICATION else f"Message from {sender}"
@@ -204,6 +212,7 @@ class TranscriptReader:
         typed = attachment.get("commandMode") == "prompt" and said is not Said.NOTIFICATION and not agent_id
         kind, name = (SpanKind.PROMPT, "Prompt") if typed else (SpanKind.STEP, "Task notification")
         aliases = (ids.moment_alias(self._run_id, at_ns),)
+        self._threads.touch(thread, line, at_ns + _JUST_AFTER_NS)
         yield thread.below(
             line, kind, ids.line_call(line[2]), at_ns, at_ns, name=name, input=text, aliases=aliases
         )

@@ -42,8 +42,12 @@ class Owner:
             text_in(meta.get("git"), "branch"),
             text_in(meta, "cli_version"),
             at_ns,
-            replaying=bool(parent or text_in(meta, "forked_from_id")),
+            replaying=text_in(meta, "forked_from_id") is not None,
         )
+
+    def is_older_turn(self, turn_id: str | None) -> bool:
+        born, turn_born = _birth(self.id), _birth(turn_id)
+        return self.run_id != self.id and born is not None and turn_born is not None and turn_born < born
 
     def starts_own_history(self, event: str | None, turn_id: str | None, at_ns: int) -> bool:
         born, turn_born = _birth(self.id), _birth(turn_id)

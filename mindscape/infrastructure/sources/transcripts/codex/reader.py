@@ -42,6 +42,7 @@ class RolloutReader:
         self._tools = Tools(SOURCE, "")
         self._turn: Turn | None = None
         self._turns: set[str] = set()
+        self._seen: set[int] = set()
         self._announces_turns = False
         self._model: str | None = None
         self._total: Record | None = None
@@ -57,6 +58,9 @@ class RolloutReader:
             raise BadRecord("it has no type or no payload")
         at_ns, owner = instant_of(record.get("timestamp"))[0], self._owner
         event = text_in(payload, "type") if kind == "event_msg" else None
+        if owner and self._turn is None and event == "task_started":
+            # A subagent may replay its parent without saying that it is a fork.
+            owner.replaying |= owner.is_older_turn(text_in(payload, "turn_id"))
         if owner is None:
             if kind != "session_meta":
                 raise BadRecord("it comes before the session_meta line, which names the thread")
@@ -69,8 +73,11 @@ class RolloutReader:
         elif kind == "session_meta":
             owner.replaying = self._turn is None and text_in(payload, "id") != owner.id
             yield _ROUTINE
+        elif (digest := hash(as_text(record))) in self._seen:
+            yield _REPEATED
         else:
             owner.replaying = False
+            self._seen.add(digest)
             yield from self._own(owner, event or kind, payload, at_ns)
 
     def _own(self, owner: Owner, kind: str, payload: Record, at_ns: int) -> Iterator[Found]:

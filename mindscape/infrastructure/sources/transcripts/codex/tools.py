@@ -22,6 +22,7 @@ _REMEMBERED = 20_000
 
 @dataclass(slots=True)
 class _Use:
+    key: str
     thread: Thread
     start_ns: int
     tool: str
@@ -54,15 +55,17 @@ class Tools:
         id, tool = text_in(item, "call_id"), tool_of(item)
         given = as_text(item.get("arguments") or item.get("input") or item.get("action"))
         answered = id is not None and item["type"] in _ANSWERED
+        # Some local models number their calls anew in each turn.
+        key = fallback_id if id is None or id in self._uses else id
         if id is not None:
             if len(self._uses) > _REMEMBERED:
                 del self._uses[next(iter(self._uses))]
             files = _PATCHED.findall(given) if given and "*** Begin Patch" in given else []
-            self._uses[id] = _Use(thread, at_ns, tool, tuple(dict.fromkeys(files)))
+            self._uses[id] = _Use(key, thread, at_ns, tool, tuple(dict.fromkeys(files)))
         return thread.below(
-            self._origin(id or fallback_id, "call"),
+            self._origin(key, "call"),
             SpanKind.TOOL,
-            short_id(*self._group, "tool", id or fallback_id),
+            short_id(*self._group, "tool", key),
             at_ns,
             None if answered else at_ns,
             name=tool,
@@ -81,7 +84,7 @@ class Tools:
                 use.failed or bool(code) or text.startswith(("apply_patch verification failed", "aborted"))
             )
             use.answered = True
-            yield self._ended(id, "output", use, at_ns, output=text, result_bytes=size_of(text))
+            yield self._ended("output", use, at_ns, output=text, result_bytes=size_of(text))
 
     def end(self, event: Record, at_ns: int) -> Iterator[Glimpse]:
         """An event that ends a command or a patch. It may come before the output, or after."""
@@ -94,13 +97,13 @@ class Tools:
         if failed and (use := self._uses.get(id)) and not use.failed:
             use.failed = True
             if use.answered:
-                yield self._ended(id, "end", use, at_ns)
+                yield self._ended("end", use, at_ns)
 
-    def _ended(self, id: str, part: str, use: _Use, at_ns: int, **seen: Any) -> Glimpse:
+    def _ended(self, part: str, use: _Use, at_ns: int, **seen: Any) -> Glimpse:
         return use.thread.below(
-            self._origin(id, part),
+            self._origin(use.key, part),
             SpanKind.TOOL,
-            short_id(*self._group, "tool", id),
+            short_id(*self._group, "tool", use.key),
             use.start_ns,
             at_ns,
             tool=use.tool,
