@@ -6,7 +6,7 @@ from mindscape.domain.glimpses import Witness
 from mindscape.domain.steps import Rejected, Step, StepKind
 from mindscape.projections.organisms import steps
 from tests.support.glimpses import glimpse
-from tests.support.otlp import agent, instant, span, trace_id
+from tests.support.otlp import agent, instant, span, tool, trace_id
 from tests.support.reports import time
 
 EXPLAINED = (
@@ -131,3 +131,11 @@ def test_pages_and_figures_count_a_merged_span_once(reef):
         assert reef.organism("coder", "statistics { count truncated since }", at=3000) == (
             {"count": 2, "truncated": True, "since": instant(1900)},
         )
+
+
+def test_a_step_has_one_line_and_names_the_portal_of_its_tool(reef):
+    reef.send(span(1, name="plan", start=1), span(2, tool("mcp__github__issues"), start=2))
+    assert reef.mind("steps { nodes { summary portalId } }")["steps"]["nodes"] == [
+        {"summary": "mcp__github__issues", "portalId": "mcp:github"},
+        {"summary": "plan", "portalId": None},
+    ]

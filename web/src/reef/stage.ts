@@ -4,6 +4,7 @@ import { drawBubbles } from "./draw/bubbles";
 import { drawCurrents } from "./draw/currents";
 import { type Emphasis, Frame } from "./draw/frame";
 import { drawBodies, drawLabels } from "./draw/organisms";
+import { Sprites } from "./draw/sprites";
 import { Motion } from "./motion";
 import type { Step } from "./readings";
 import type { Scene } from "./scene";
@@ -16,6 +17,7 @@ export class Stage {
   private readonly stillness = matchMedia("(prefers-reduced-motion: reduce)");
   private readonly listening = new AbortController();
   private readonly motion = new Motion();
+  private readonly sprites = new Sprites();
   private shown?: { scene: Scene; emphasis: Emphasis };
   private drawn = { backdrop: "", still: "" };
   private flashedAt = 0;
@@ -85,7 +87,7 @@ export class Stage {
     const frame = new Frame(clean(this.life, scene), scene, emphasis, this.motion);
     if (scene.actions) drawActionsBelow(frame, scene.actions);
     drawCurrents(frame);
-    drawBodies(frame, (now - this.flashedAt) / 1000);
+    drawBodies(frame, this.sprites, (now - this.flashedAt) / 1000);
     if (scene.actions) drawActionsAbove(frame, scene.actions);
     drawBubbles(frame);
     drawLabels(frame);

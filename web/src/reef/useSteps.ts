@@ -29,7 +29,11 @@ export function usePaced<T>(value: T, ms: number): T {
 /** The latest steps at an instant. Too costly to follow, they are asked for again when `revision` changes. */
 export function useSighting(at: Instant | null, revision: string): { sighting?: Sighting; busy: boolean } {
   const [live, paced] = [at === null, usePaced(revision, 500)];
-  const { data, busy } = useAnswer(StepsQuery, { at: at === null ? null : toIso(at), live }, live ? paced : "");
+  const { data, busy } = useAnswer(
+    StepsQuery,
+    { at: at === null ? null : toIso(at), live },
+    live ? paced : "",
+  );
   const sighting = useMemo(() => {
     if (!data) return undefined;
     const { at, livePosition, steps, agents } = data.mind;

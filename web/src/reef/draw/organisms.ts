@@ -1,4 +1,3 @@
-import { creatureOf } from "../../creatures";
 import { clamp } from "../layout/geometry";
 import { LABEL_HEIGHT } from "../layout/lattice";
 import { isBusy, LOOKS, moodOf } from "../looks";
@@ -6,13 +5,15 @@ import type { Organism } from "../readings";
 import type { Figure } from "../scene";
 import { CUES } from "./cues";
 import { type Frame, GOLD } from "./frame";
+import { REACH, type Sprites } from "./sprites";
 import { drawPill } from "./text";
 
 const FLASH_SECONDS = 1.5;
 const MOST_FRY = 24;
 
-export function drawBodies(frame: Frame, sinceFlash: number): void {
+export function drawBodies(frame: Frame, sprites: Sprites, sinceFlash: number): void {
   const { scene, motion, emphasis, seconds } = frame;
+  sprites.refresh(scene.figures, seconds, motion.still);
   // One that a sweep passes lights up, although it may be idle again at the instant reached.
   const stirred = new Set<Figure | undefined>();
   for (const { step, began } of motion.acts.values()) {
@@ -32,7 +33,7 @@ export function drawBodies(frame: Frame, sinceFlash: number): void {
     frame.pen.scale(radius, radius);
     frame.pen.globalAlpha = presence;
     if (figure.group) drawShoal(frame, members);
-    else if (members[0]) drawCreature(frame, figure, members[0]);
+    else drawCreature(frame, figure, sprites.of(figure));
     frame.pen.restore();
 
     frame.halo(at, radius * 1.42, key);
@@ -48,13 +49,17 @@ function presenceOf(frame: Frame, { key, members }: Figure): number {
   return frame.emphasis.selected.has(key) ? 1 : Math.max(...members.map(({ id }) => frame.presenceOf(id)));
 }
 
-function drawCreature({ pen, seconds }: Frame, { mood, manner, seat }: Figure, organism: Organism): void {
-  const [look, creature, phase] = [LOOKS[mood], creatureOf(organism), manner * 40];
+function drawCreature(
+  { pen, seconds }: Frame,
+  { mood, manner, seat }: Figure,
+  sprite?: HTMLCanvasElement,
+): void {
+  const [look, phase] = [LOOKS[mood], manner * 40];
   pen.save();
   pen.scale(look.scale, look.scale);
   pen.rotate(mood === "DORMANT" ? -0.35 : 0.07 * Math.cos(seconds * 0.31 + phase));
   if (look.glow === 0) pen.globalAlpha *= mood === "IDLE" ? 0.76 : 0.55;
-  creature.draw(pen, look.body, seconds * look.tempo + phase);
+  if (sprite) pen.drawImage(sprite, -REACH, -REACH, 2 * REACH, 2 * REACH);
   pen.restore();
   pen.strokeStyle = pen.fillStyle = look.text;
   pen.lineWidth = 1.3 / seat.radius;

@@ -31,7 +31,8 @@ export function drawTentacles(frame: Frame, tentacles: readonly Tentacle[]): voi
     frame.curve(curve, gate.colour, strength * presence, running ? 1.5 : 1);
     if (running) drawPulse(frame, curve, (0.55 + frame.seconds * 0.6) % 1, null, presence);
     // A bead stays where a call came back, so that a still picture shows it too.
-    else if (call?.end && !frame.motion.acts.has(call.key)) drawBead(frame, curve, 0.88, call, presence * 0.8);
+    else if (call?.end && !frame.motion.acts.has(call.key))
+      drawBead(frame, curve, 0.88, call, presence * 0.8);
   }
 }
 

@@ -52,7 +52,11 @@ export function gatesOf(
       const far = (index + 0.5) * pitch;
       const middle = outside ? { x: edge.x + far, y: edge.y + 24 } : { x: edge.width / 2, y: edge.y + far };
       const room = Math.min(outside ? pitch : edge.width - 2, 130);
-      const name = { text: gate.portal.name, font: room < 60 ? FONTS.cramped : FONTS.tiny, colour: "#b4c8dc" };
+      const name = {
+        text: gate.portal.name,
+        font: room < 60 ? FONTS.cramped : FONTS.tiny,
+        colour: "#b4c8dc",
+      };
       const pill = pillOf([name], room, measure);
       return {
         ...gate,
