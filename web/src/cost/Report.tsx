@@ -136,7 +136,7 @@ function Unpriced({ models }: { models: Cost["unpriced"] }) {
   // A recorded name could be anything, and this line is meant to be pasted into a shell.
   const example = models.find(({ model }) => model && /^\w[\w.:/@-]*$/.test(model))?.model ?? "MODEL";
   const { workspace } = place.get();
-  const option = workspace && workspace !== "default" ? ` --workspace ${workspace}` : "";
+  const option = workspace && workspace !== "default" ? ` -w ${workspace}` : "";
   return (
     <section className="cost-card cost-unpriced" aria-label="Unpriced calls">
       <p>

@@ -1,6 +1,6 @@
 import { print } from "@0no-co/graphql.web";
 import type { TadaDocumentNode } from "gql.tada";
-import { createContext, type ReactNode, useContext, useEffect, useMemo, useState } from "react";
+import { createContext, type ReactNode, useContext, useEffect, useMemo, useRef, useState } from "react";
 import { useAnswer, useConnection } from "../api/answers";
 import { Feed } from "../api/feed";
 import { graphql, type ResultOf } from "../api/graphql";
@@ -10,6 +10,7 @@ import { Pace } from "./pace";
 import "./plain.css";
 
 const SCRUB_PAUSE_MS = 700;
+const REST_FACTOR = 2;
 
 const LogPosition = graphql("subscription LogPosition { mind { position } }");
 
@@ -82,7 +83,25 @@ export function useCalm<Data, Variables extends { at?: string | null }>(
 ): Asked<Data> {
   const { at, position } = useMoment();
   const whole = { ...variables, at: at === null ? null : toIso(at) } as Variables;
-  const { data, busy } = useAnswer(query, whole, revision ?? String(position));
+  const wanted = revision ?? String(position);
+  const [asked, setAsked] = useState(wanted);
+  const { data, busy } = useAnswer(query, whole, asked);
+
+  // After an answer it rests for longer than that took, so that a slow server is not kept at work without end.
+  const restUntil = useRef(0);
+  useEffect(() => {
+    if (!busy) return;
+    const began = performance.now();
+    return () => {
+      restUntil.current = performance.now() + REST_FACTOR * (performance.now() - began);
+    };
+  }, [busy]);
+  useEffect(() => {
+    if (busy || wanted === asked) return;
+    const rest = setTimeout(() => setAsked(wanted), restUntil.current - performance.now());
+    return () => clearTimeout(rest);
+  }, [busy, wanted, asked]);
+
   const question = JSON.stringify(whole);
   const [answered, setAnswered] = useState<string>();
   if (!busy && answered !== question) setAnswered(question);
