@@ -2,11 +2,11 @@ import { keyOf, type Selected } from "../shell/selected";
 import { formatClock, formatDuration, MILLISECOND } from "../time/instant";
 import { EMBER_PITCH } from "./layout/deep";
 import { CRUMB_PITCH } from "./layout/expeditions";
-import { along, around, type Box, overlaps } from "./layout/geometry";
+import { along, around, type Box } from "./layout/geometry";
 import { keyFor } from "./layout/seating";
 import { LOOKS, moodOf, noteOf } from "./looks";
 import type { Organism, Portal, Step } from "./readings";
-import type { Figure, Flow, Scene } from "./scene";
+import { boxOf, type Figure, type Flow, KNOT_SIZE, type Scene } from "./scene";
 
 /** Something in the picture that can be pointed at, focused and pressed. */
 export interface Mark {
@@ -35,7 +35,6 @@ export function marksOf(scene: Scene, portals: readonly Portal[]): Marks {
     target: { kind: "span", traceId: step.traceId, spanId: step.id },
     box,
   });
-  const boxes = figures.map(boxOf);
   return {
     Organisms: figures
       .flatMap((figure) => figure.members.map((organism) => organismMark(organism, figure)))
@@ -50,7 +49,7 @@ export function marksOf(scene: Scene, portals: readonly Portal[]): Marks {
           }
         : [],
     ),
-    Currents: scene.flows.map((flow) => currentMark(flow, boxes, labelOf)).sort(byId),
+    Currents: scene.flows.map((flow) => currentMark(flow, labelOf)).sort(byId),
     Bubbles: scene.bubbles.map(({ step, box }) => stepMark("bubble", step, box)),
     Portals: (actions ? portals : [])
       .map(({ id, name, outside }): Mark => {
@@ -80,12 +79,6 @@ function byId(a: Mark, b: Mark): number {
   return a.id.localeCompare(b.id);
 }
 
-/** Its body and label, which leave open water between it and its neighbours. */
-function boxOf({ seat, body, pill }: Figure): Box {
-  const width = Math.min(seat.width, Math.max(pill.width, seat.radius * 2.6));
-  return { x: body.x - width / 2, y: seat.y, width, height: seat.height };
-}
-
 /** Its name leaves out the metric, which a screen reader would read anew at each change. */
 function organismMark(organism: Organism, figure: Figure): Mark {
   const { word } = LOOKS[moodOf(organism)];
@@ -101,18 +94,15 @@ function organismMark(organism: Organism, figure: Figure): Mark {
   };
 }
 
-function currentMark({ key, current, curve }: Flow, taken: Box[], labelOf: Scene["labelOf"]): Mark {
+function currentMark({ key, current, curve, knot }: Flow, labelOf: Scene["labelOf"]): Mark {
   const { source, target, flowing, bottleneck } = current;
-  const spots = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8].map((share) => around(along(curve, share), 14));
-  const clear = spots.find((spot) => !taken.some((box) => overlaps(box, spot)));
-  if (clear) taken.push(clear);
   return {
     id: key,
     name: `${labelOf(source)} to ${labelOf(target)}, ${bottleneck ? "bottleneck" : flowing ? "flowing" : "still"}`,
     detail: bottleneck ? `${labelOf(target)} takes nothing of what flows to it.` : "",
     target: { kind: "current", source, target },
-    box: clear ?? (spots[0] as Box),
-    tucked: !clear,
+    box: around(along(curve, knot ?? 0.5), KNOT_SIZE),
+    tucked: knot === null,
   };
 }
 

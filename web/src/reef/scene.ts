@@ -2,8 +2,17 @@ import { keyOf } from "../shell/selected";
 import type { Instant } from "../time/instant";
 import { auroraOf, type Ember, embersOf } from "./layout/deep";
 import { type Expedition, expeditionsOf, journeysOf } from "./layout/expeditions";
-import { along, type Box, type Curve, currentCurve, distance, type Point } from "./layout/geometry";
-import type { Seat } from "./layout/lattice";
+import {
+  along,
+  around,
+  type Box,
+  type Curve,
+  currentCurve,
+  distance,
+  overlaps,
+  type Point,
+} from "./layout/geometry";
+import { LABEL_HEIGHT, type Seat } from "./layout/lattice";
 import { FONTS, type Measure, namePill, type Pill, pillOf } from "./layout/pills";
 import { type Gate, gatesOf, recentCalls, type Tentacle, tentaclesOf } from "./layout/portals";
 import type { Regions } from "./layout/regions";
@@ -31,6 +40,8 @@ export interface Flow {
   from: Figure;
   to: Figure;
   curve: Curve;
+  /** How far along it its ring, its button and a bottleneck lie; null if no place is clear of all else. */
+  knot: number | null;
 }
 
 export interface Actions {
@@ -63,6 +74,8 @@ export interface Facts {
   selected: ReadonlySet<string>;
 }
 
+export const KNOT_SIZE = 14;
+const KNOTS = [0.5, 0.43, 0.57, 0.36, 0.64, 0.29, 0.71, 0.22, 0.78, 0.15, 0.85];
 const MOST_FLOWS = 120;
 
 export function sceneOf(seating: Seating, regions: Regions, facts: Facts, measure: Measure): Scene {
@@ -122,6 +135,7 @@ function figuresOf({ seated, groups }: Seating, measure: Measure): Figure[] {
 function flowsOf({ currents, selected }: Facts, homes: Scene["homes"]): Flow[] {
   const weight = ({ key, current }: Pick<Flow, "key" | "current">) =>
     4 * Number(selected.has(key)) + 2 * Number(current.bottleneck) + Number(current.flowing);
+  const taken = [...new Set(homes.values())].map(boxOf);
   return currents
     .flatMap((current) => {
       const [from, to] = [homes.get(current.source), homes.get(current.target)];
@@ -130,7 +144,19 @@ function flowsOf({ currents, selected }: Facts, homes: Scene["homes"]): Flow[] {
       return { key, current, from, to, curve: currentCurve(from.body, to.body, from.seat.radius * 1.2) };
     })
     .sort((a, b) => weight(b) - weight(a))
-    .slice(0, MOST_FLOWS);
+    .slice(0, MOST_FLOWS)
+    .map((flow) => {
+      const spot = (share: number) => around(along(flow.curve, share), KNOT_SIZE);
+      const knot = KNOTS.find((share) => !taken.some((box) => overlaps(box, spot(share)))) ?? null;
+      if (knot !== null) taken.push(spot(knot));
+      return { ...flow, knot };
+    });
+}
+
+/** Its body and label, which leave open water between it and its neighbours. */
+export function boxOf({ seat, body, pill }: Figure): Box {
+  const width = Math.min(seat.width, Math.max(pill.width, seat.radius * 2.6));
+  return { x: body.x - width / 2, y: seat.y, width, height: seat.height - LABEL_HEIGHT + pill.height };
 }
 
 /** The current that passes nearest to a point, if one is within a finger's reach. */

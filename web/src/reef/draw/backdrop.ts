@@ -25,7 +25,7 @@ export function drawBackdrop(pen: CanvasRenderingContext2D, { regions, bands, ac
     pen.fillText(ZONES[index] ?? "", x + width / 2, titles.y + 11);
   });
   pen.fillStyle = "#8b93c4";
-  if (actions) pen.fillText("THE DEEP", 46, deep.y + deep.height - 12);
+  if (actions) pen.fillText("THE DEEP", deep.width - 44, deep.y + deep.height - 12);
   pen.letterSpacing = "0px";
 }
 

@@ -8,7 +8,8 @@ const FUNNEL = new Path2D("M-7 -7L0 -1.5L7 -7V7L0 1.5L-7 7Z");
 
 export function drawCurrents(frame: Frame): void {
   const { pen, emphasis, seconds } = frame;
-  for (const { key, current, from, to } of frame.scene.flows) {
+  for (const { key, current, from, to, knot } of frame.scene.flows) {
+    const middle = knot ?? 0.5;
     const { flowing, bottleneck } = current;
     const curve = currentCurve(frame.bodyOf(from), frame.bodyOf(to), from.seat.radius * 1.2);
     const presence = Math.min(frame.presenceOf(current.source), frame.presenceOf(current.target));
@@ -20,7 +21,7 @@ export function drawCurrents(frame: Frame): void {
     if (emphasis.selected.has(key)) {
       frame.curve(curve, GOLD, 0.18, 7);
       frame.curve(curve, GOLD, 1, 1.6);
-      frame.halo(along(curve, 0.5), bottleneck ? 14 : 8, key);
+      frame.halo(along(curve, middle), bottleneck ? 14 : 8, key);
     } else {
       if (flowing) frame.curve(curve, colour, strength * 0.16, 6);
       frame.curve(curve, colour, strength, lit ? 1.3 : 1);
@@ -36,14 +37,14 @@ export function drawCurrents(frame: Frame): void {
     for (let index = 0; index < count; index++) {
       const share = ((seconds * 70) / length + (index + 0.5) / count) % 1;
       // At a bottleneck they slow down and crowd before the funnel.
-      const at = along(curve, bottleneck ? 0.48 * (1 - (1 - share) ** 2) : share);
+      const at = along(curve, bottleneck ? (middle - 0.02) * (1 - (1 - share) ** 2) : share);
       const alpha = presence * Math.min(1, 5 * Math.sin(share * Math.PI));
       frame.glow(at, 8, colour, alpha);
       frame.dot(at, 1.6, bottleneck ? "#ffd9b3" : "#e4fbff", alpha);
     }
     if (bottleneck) {
-      frame.glow(along(curve, 0.5), 26, ORANGE, 0.8);
-      stamp(frame, curve, 0.5, () => {
+      frame.glow(along(curve, middle), 26, ORANGE, 0.8);
+      stamp(frame, curve, middle, () => {
         pen.fillStyle = ORANGE;
         pen.fill(FUNNEL);
       });

@@ -36,7 +36,7 @@ export function drawBodies(frame: Frame, sprites: Sprites, sinceFlash: number): 
     else drawCreature(frame, figure, sprites.of(figure));
     frame.pen.restore();
 
-    frame.halo(at, radius * 1.42, key);
+    frame.halo(at, radius * 1.36, key);
     if (emphasis.cast && scene.homes.get(emphasis.cast.lead) === figure) {
       const spread = motion.still ? 0.1 : clamp(sinceFlash / FLASH_SECONDS, 0, 1);
       frame.glow(at, radius * 3, GOLD, 0.7 * (1 - spread));
@@ -58,7 +58,7 @@ function drawCreature(
   pen.save();
   pen.scale(look.scale, look.scale);
   pen.rotate(mood === "DORMANT" ? -0.35 : 0.07 * Math.cos(seconds * 0.31 + phase));
-  if (look.glow === 0) pen.globalAlpha *= mood === "IDLE" ? 0.76 : 0.55;
+  if (look.glow === 0) pen.globalAlpha *= mood === "IDLE" ? 0.86 : 0.65;
   if (sprite) pen.drawImage(sprite, -REACH, -REACH, 2 * REACH, 2 * REACH);
   pen.restore();
   pen.strokeStyle = pen.fillStyle = look.text;

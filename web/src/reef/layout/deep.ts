@@ -12,7 +12,8 @@ export interface Ember extends Point {
 }
 
 export const EMBER_PITCH = 26;
-const CAPTION = 84;
+// Room for the waterfall's button on the left, and for the caption on the right.
+const MARGIN = { left: 112, right: 84 };
 
 /** Newest first. The longer a call took, the larger it is. */
 export function embersOf(
@@ -21,8 +22,8 @@ export function embersOf(
   now: Instant,
   bodyOf: (organism: string) => Point | undefined,
 ): Ember[] {
-  const count = Math.max(0, Math.floor((deep.width - CAPTION - 8) / EMBER_PITCH));
-  const free = Array.from({ length: count }, (_, index) => CAPTION + (index + 0.5) * EMBER_PITCH);
+  const count = Math.max(0, Math.floor((deep.width - MARGIN.left - MARGIN.right) / EMBER_PITCH));
+  const free = Array.from({ length: count }, (_, index) => MARGIN.left + (index + 0.5) * EMBER_PITCH);
   return steps
     .filter((step) => step.kind === "LLM" && ageOf(step, now) < LATELY)
     .slice(0, Math.min(16, count))

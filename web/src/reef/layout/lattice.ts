@@ -17,7 +17,7 @@ export const LABEL_HEIGHT = 32;
 const LARGEST = { width: 250, height: 230 };
 
 export function seatIn(box: Box): Seat {
-  return { ...box, radius: Math.min(box.width * 0.27, (box.height - LABEL_HEIGHT) * 0.39) };
+  return { ...box, radius: Math.min(box.width * 0.27, (box.height - LABEL_HEIGHT) * 0.375) };
 }
 
 /** A band for each count, with the largest seats that hold everyone, or else as many of the smallest as fit. */
