@@ -33,9 +33,10 @@ export function Body({ rows, asking, cast, busy, traceMs, reticent, ...axis }: P
   const latest = ids.at(-1);
   const current = useMemo(() => rows.find((row) => row.id === latest), [rows, latest]);
   const path = useMemo(() => criticalPath(rows), [rows]);
-  const slowest = useMemo(() => slowestOn(path, traceMs), [path, traceMs]);
+  const slowest = useMemo(() => slowestOn(path), [path]);
   const [folds, setFolds] = useState(UNTOUCHED);
   const [onlyPath, setOnlyPath] = useState(false);
+  const [zoomed, setZoomed] = useState(false);
   const [chosenHere, setChosenHere] = useState<string>();
   const [jumps, setJumps] = useState(0);
   const shown = useMemo(
@@ -59,7 +60,8 @@ export function Body({ rows, asking, cast, busy, traceMs, reticent, ...axis }: P
     if (place.get().trace === traceId) select(span, event);
     else go({ trace: traceId, selection: [span] });
   };
-  const detailed = current && (!reticent || chosenHere === current.id) ? current : undefined;
+  // They outlast the selection there, since on a phone its card must be closed to read them.
+  const detailed = reticent ? rows.find((row) => row.id === chosenHere && row === (current ?? row)) : current;
 
   return (
     <>
@@ -72,6 +74,8 @@ export function Body({ rows, asking, cast, busy, traceMs, reticent, ...axis }: P
           current={current}
           onlyPath={onlyPath}
           folded={rows.some((row) => row.below > 0 && !isOpen(row, folds))}
+          zoomed={zoomed}
+          onZoom={setZoomed}
           onOnlyPath={setOnlyPath}
           onFoldAll={(open) => setFolds({ ...UNTOUCHED, rest: open })}
           onChoose={choose}
@@ -80,6 +84,7 @@ export function Body({ rows, asking, cast, busy, traceMs, reticent, ...axis }: P
       <div className="waterfall-body" aria-busy={busy}>
         <SpanRows
           {...axis}
+          zoomed={zoomed}
           shown={shown}
           asking={asking}
           cast={cast}

@@ -5,6 +5,8 @@ import type { Slowest } from "./critical";
 import type { Row } from "./outline";
 import { type Asking, useWords } from "./reading";
 
+const WORTH_ZOOMING = 20;
+
 interface Props {
   rows: readonly Row[];
   asking: Asking;
@@ -12,7 +14,9 @@ interface Props {
   slowest: Slowest | null;
   current: Row | undefined;
   onlyPath: boolean;
+  zoomed: boolean;
   folded: boolean;
+  onZoom: (zoomed: boolean) => void;
   onOnlyPath: (only: boolean) => void;
   onFoldAll: (open: boolean) => void;
   onChoose: (row: Row) => void;
@@ -50,6 +54,17 @@ export function Findings({ rows, current, onlyPath, folded, ...props }: Props) {
       >
         Critical path
       </button>
+      {rows.length > WORTH_ZOOMING && (
+        <button
+          type="button"
+          className="waterfall-chip"
+          title="Fit the axis to the rows in view"
+          aria-pressed={props.zoomed}
+          onClick={() => props.onZoom(!props.zoomed)}
+        >
+          Zoom
+        </button>
+      )}
       {nested && (
         <button type="button" className="waterfall-chip" onClick={() => props.onFoldAll(folded)}>
           {folded ? "Open all" : "Close all"}
@@ -66,7 +81,7 @@ function Pointer(props: Pick<Props, "asking" | "traceMs" | "onChoose"> & { slowe
   const figures = `${formatDuration(ms)}, ${share(ms)}${row.below > 0 ? ", between its steps" : ""}`;
   return (
     <p className="waterfall-pointer">
-      <span>{mostly ? `${share(mostly.ms)} in ${mostly.activity}. Longest:` : "Most time:"}</span>
+      <span>{mostly ? `${share(mostly.ms)} ${mostly.activity}. Longest:` : "Most time:"}</span>
       <button type="button" className="clip" title={name} onClick={() => props.onChoose(row)}>
         {name ?? "…"}
       </button>

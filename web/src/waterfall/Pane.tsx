@@ -22,7 +22,7 @@ const ARROWS: Record<string, [x: number, y: number]> = {
 };
 
 // Outside the component, so that it reopens where it was left.
-const wanted = new Store<Frame>({ left: 20, top: 72, width: 700, height: null });
+const wanted = new Store<Frame>({ left: 76, top: 112, width: 680, height: null });
 
 export default function Pane({ id, onClose }: { id: string; onClose: () => void }) {
   const bounds = useRef<HTMLDivElement>(null);

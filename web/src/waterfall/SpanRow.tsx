@@ -4,7 +4,7 @@ import { formatDuration } from "../time/instant";
 import type { Member } from "../traces/cast";
 import { Status } from "../traces/Status";
 import { formatCost, formatCount, formatTokens, type Usage } from "../usage/figures";
-import { bar } from "./geometry";
+import { type Axis, bar } from "./geometry";
 import { KINDS } from "./kinds";
 import type { Row } from "./outline";
 import type { Brief } from "./reading";
@@ -16,7 +16,7 @@ interface Props {
   row: Row;
   brief: Brief | undefined;
   member: Member;
-  axisMs: number;
+  axis: Axis;
   /** Where on the axis the instant viewed lies. */
   viewed: string | null;
   open: boolean;
@@ -28,12 +28,12 @@ interface Props {
   onChoose: (row: Row, event: MouseEvent) => void;
 }
 
-export function SpanRow({ row, brief, member, axisMs, viewed, open, selected, ...props }: Props) {
+export function SpanRow({ row, brief, member, axis, viewed, open, selected, ...props }: Props) {
   const { label, colour, mark } = KINDS[row.kind];
   const closed = row.below > 0 && !open;
   const usage = usageOf(row);
   const cost = formatCost(usage);
-  const { left, width } = bar(row, axisMs);
+  const { left, width } = bar(row, axis);
   const instant = mark !== undefined && row.durationMs === 0;
   const press = (event: MouseEvent) => {
     const onArrow = event.target instanceof Element && event.target.matches(".waterfall-arrow");
@@ -85,7 +85,7 @@ export function SpanRow({ row, brief, member, axisMs, viewed, open, selected, ..
       <span className="waterfall-lane">
         <span className="unseen">{`${label}, level ${row.depth + 1}${props.critical ? ", on the critical path" : ""}`}</span>
         {instant ? (
-          <Mark row={row} axisMs={axisMs} />
+          <Mark row={row} axis={axis} />
         ) : (
           <span className="waterfall-bar" style={{ left: `${left}%`, width: `${width}%` }} />
         )}
@@ -93,7 +93,7 @@ export function SpanRow({ row, brief, member, axisMs, viewed, open, selected, ..
           row.children
             .filter((child) => KINDS[child.kind].mark)
             .slice(0, MOST_MARKS)
-            .map((child) => <Mark key={child.id} row={child} axisMs={axisMs} />)}
+            .map((child) => <Mark key={child.id} row={child} axis={axis} />)}
         {viewed && <span className="waterfall-viewed" style={{ left: viewed }} title="The instant viewed" />}
       </span>
       <span className="waterfall-figure">{!instant && formatDuration(row.durationMs)}</span>
@@ -108,9 +108,9 @@ export function SpanRow({ row, brief, member, axisMs, viewed, open, selected, ..
   );
 }
 
-function Mark({ row, axisMs }: { row: Row; axisMs: number }) {
+function Mark({ row, axis }: { row: Row; axis: Axis }) {
   const { label, colour, mark } = KINDS[row.kind];
-  const style = { "--kind": colour, left: `${bar(row, axisMs).left}%` } as CSSProperties;
+  const style = { "--kind": colour, left: `${bar(row, axis).left}%` } as CSSProperties;
   return <span className="waterfall-mark" data-mark={mark} style={style} title={label} />;
 }
 

@@ -1,10 +1,10 @@
-import { type CSSProperties, type KeyboardEvent, useLayoutEffect, useRef, useState } from "react";
+import { type CSSProperties, type KeyboardEvent, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { useSize } from "../shell/size";
 import { formatDuration } from "../time/instant";
 import { type Cast, memberOf } from "../traces/cast";
 import type { Path } from "./critical";
 import { type Folds, isOpen, moveFor } from "./folding";
-import { axisTicks, ROW_HEIGHT, scrollToKeep, scrollToShow, visibleRows } from "./geometry";
+import { axisAround, axisTicks, ROW_HEIGHT, scrollToKeep, scrollToShow, visibleRows } from "./geometry";
 import type { Row } from "./outline";
 import { type Asking, useWords } from "./reading";
 import { SpanRow } from "./SpanRow";
@@ -24,6 +24,7 @@ interface Props {
   axisMs: number;
   viewedMs: number | null;
   crowded: boolean;
+  zoomed: boolean;
   selected: readonly string[];
   /** Changes whenever the last selected row is to be brought into view. */
   sought: string | undefined;
@@ -33,7 +34,7 @@ interface Props {
 
 export function SpanRows({ shown, folds, axisMs, viewedMs, selected, sought, ...props }: Props) {
   const viewport = useRef<HTMLDivElement>(null);
-  const axis = useRef<HTMLDivElement>(null);
+  const lane = useRef<HTMLDivElement>(null);
   const [topRow, setTopRow] = useState(0);
   const [cursor, setCursor] = useState({ id: "", index: 0 });
   const { height } = useSize(viewport);
@@ -82,9 +83,14 @@ export function SpanRows({ shown, folds, axisMs, viewedMs, selected, sought, ...
 
   const inView = Array.from({ length: to - from }, (_, offset) => from + offset);
   const indexes = stop < from ? [stop, ...inView] : stop >= to ? [...inView, stop] : inView;
-  const ticks = axisTicks(axisMs, Math.floor(useSize(axis).width / TICK_WIDTH));
-  const percent = (ms: number) => `${(ms / axisMs) * 100}%`;
-  const metered = shown.some((row) => row.tokens > 0 || row.unpriced > 0);
+  const seen = shown.slice(topRow, topRow + Math.ceil(height / ROW_HEIGHT));
+  const fitted = props.zoomed && axisAround(seen.filter((row) => row.below === 0 || !isOpen(row, folds)));
+  const axis = fitted || { offsetMs: 0, durationMs: axisMs };
+  const ticks = axisTicks(axis.durationMs, Math.floor(useSize(lane).width / TICK_WIDTH));
+  const percent = (ms: number) => `${(ms / axis.durationMs) * 100}%`;
+  const sinceMs = viewedMs === null ? -1 : viewedMs - axis.offsetMs;
+  const viewed = sinceMs >= 0 && sinceMs <= axis.durationMs ? percent(sinceMs) : null;
+  const metered = useMemo(() => shown.some((row) => row.tokens > 0 || row.unpriced > 0), [shown]);
 
   return (
     <div
@@ -92,16 +98,16 @@ export function SpanRows({ shown, folds, axisMs, viewedMs, selected, sought, ...
       ref={viewport}
       data-crowded={props.crowded}
       data-metered={metered}
-      style={{ "--grid": percent(ticks[1] ?? axisMs) } as CSSProperties}
+      style={{ "--grid": percent(ticks[1] ?? axis.durationMs) } as CSSProperties}
       onScroll={(event) => setTopRow(Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT))}
     >
       <div className="waterfall-columns waterfall-axis" aria-hidden="true" style={{ height: AXIS_HEIGHT }}>
         <span className="waterfall-name">Span</span>
         <span className="waterfall-organism" />
-        <div className="waterfall-lane" ref={axis}>
+        <div className="waterfall-lane" ref={lane}>
           {ticks.map((ms) => (
             <span key={ms} style={{ left: percent(ms) }}>
-              {ms === 0 ? "0" : formatDuration(ms)}
+              {tickLabel(ms, axis.offsetMs)}
             </span>
           ))}
         </div>
@@ -124,8 +130,8 @@ export function SpanRows({ shown, folds, axisMs, viewedMs, selected, sought, ...
                   row={row}
                   brief={words.get(row.id)}
                   member={memberOf(props.cast, row.organism)}
-                  axisMs={axisMs}
-                  viewed={viewedMs !== null && viewedMs >= 0 && viewedMs <= axisMs ? percent(viewedMs) : null}
+                  axis={axis}
+                  viewed={viewed}
                   open={isOpen(row, folds)}
                   critical={props.path.has(row)}
                   selected={selected.includes(row.id)}
@@ -141,4 +147,9 @@ export function SpanRows({ shown, folds, axisMs, viewedMs, selected, sought, ...
       </ol>
     </div>
   );
+}
+
+function tickLabel(ms: number, originMs: number): string {
+  if (originMs === 0) return ms === 0 ? "0" : formatDuration(ms);
+  return ms === 0 ? formatDuration(originMs) : `+${formatDuration(ms)}`;
 }

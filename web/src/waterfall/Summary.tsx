@@ -35,7 +35,7 @@ export function Summary({ trace, cast }: { trace: OutlinedTrace; cast: Cast }) {
         )}
       </div>
       <p>
-        {facts.flatMap((fact) => (fact ? fact.replace(/(?<=\d\w?) /g, "\u00a0") : [])).join(" · ")}
+        {facts.flatMap((fact) => (fact ? unbroken(fact) : [])).join(" · ")}
         {run && " · "}
         {run && (
           <button type="button" onClick={() => go({ view: "runs", run, against: null })}>
@@ -45,4 +45,8 @@ export function Summary({ trace, cast }: { trace: OutlinedTrace; cast: Cast }) {
       </p>
     </div>
   );
+}
+
+function unbroken(fact: string): string {
+  return fact.replaceAll(" ", "\u00a0");
 }

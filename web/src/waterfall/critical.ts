@@ -41,20 +41,22 @@ function overlap(row: Row, fromMs: number, toMs: number): number {
 export interface Slowest {
   row: Row;
   ms: number;
-  /** The sort of work that took over half the time, if one did. */
+  /** What took most time in all, if that is more than this one span. */
   mostly?: { activity: string; ms: number };
 }
 
-export function slowestOn(path: Path, traceMs: number): Slowest | null {
+export function slowestOn(path: Path): Slowest | null {
   let slowest: Slowest | null = null;
   const activities = new Map<string, number>();
   for (const [row, ms] of path) {
-    if (ms > (slowest?.ms ?? 0)) slowest = { row, ms };
-    const { activity } = KINDS[row.kind];
+    // Pointing at the root would tell nobody where to look.
+    const whole = row.depth === 0 && row.below > 0;
+    if (!whole && ms > (slowest?.ms ?? 0)) slowest = { row, ms };
+    const activity = whole ? "between steps" : KINDS[row.kind].activity;
     if (activity) activities.set(activity, (activities.get(activity) ?? 0) + ms);
   }
   for (const [activity, ms] of activities) {
-    if (slowest && ms > traceMs / 2 && ms > slowest.ms) slowest.mostly = { activity, ms };
+    if (slowest && ms > (slowest.mostly ?? slowest).ms) slowest.mostly = { activity, ms };
   }
   return slowest;
 }

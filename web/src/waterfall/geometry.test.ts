@@ -1,5 +1,14 @@
 import { expect, test } from "vitest";
-import { axisLength, axisTicks, bar, ROW_HEIGHT, scrollToKeep, scrollToShow, visibleRows } from "./geometry";
+import {
+  axisAround,
+  axisLength,
+  axisTicks,
+  bar,
+  ROW_HEIGHT,
+  scrollToKeep,
+  scrollToShow,
+  visibleRows,
+} from "./geometry";
 
 test("only the rows in view and a few around them are laid out", () => {
   const [from, to] = visibleRows(500, 200 * ROW_HEIGHT, 10 * ROW_HEIGHT);
@@ -13,7 +22,10 @@ test("rows stay in view when a scrub shortens the trace under a scrolled list", 
 });
 
 test("a bar is placed by its share of the trace", () => {
-  expect(bar({ offsetMs: 50, durationMs: 100 }, 200)).toEqual({ left: 25, width: 50 });
+  expect(bar({ offsetMs: 50, durationMs: 100 }, { offsetMs: 0, durationMs: 200 })).toEqual({
+    left: 25,
+    width: 50,
+  });
 });
 
 test("a span that outlasts its root lengthens the axis", () => {
@@ -22,7 +34,7 @@ test("a span that outlasts its root lengthens the axis", () => {
 
 test("a trace without duration still has a finite bar", () => {
   const span = { offsetMs: 0, durationMs: 0 };
-  expect(bar(span, axisLength(0, [span]))).toEqual({ left: 0, width: 0 });
+  expect(bar(span, { offsetMs: 0, durationMs: axisLength(0, [span]) })).toEqual({ left: 0, width: 0 });
 });
 
 test("ticks are round and leave room for the last label", () => {
@@ -40,4 +52,11 @@ test("rows that arrive above the view do not move it, unless it is at the very t
 test("a row in view causes no scrolling, the next one a little, and a far one comes to the middle", () => {
   const tops = [3, 11, 100].map((index) => scrollToShow(index, 0, 11 * ROW_HEIGHT) / ROW_HEIGHT);
   expect(tops).toEqual([0, 1, 95]);
+});
+
+test("a zoomed axis is filled by its spans", () => {
+  const late = { offsetMs: 930, durationMs: 10 };
+  const axis = axisAround([{ offsetMs: 900, durationMs: 5 }, late]);
+  expect(axis && bar(late, axis)).toEqual({ left: 75, width: 25 });
+  expect(axisAround([])).toBeNull();
 });

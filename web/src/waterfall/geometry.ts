@@ -38,9 +38,19 @@ export function axisLength(traceMs: number, spans: readonly Timed[]): number {
   return spans.reduce((ms, span) => Math.max(ms, span.offsetMs + span.durationMs), Math.max(0.001, traceMs));
 }
 
+/** The stretch of the trace that the lane shows. */
+export type Axis = Timed;
+
+/** The stretch that these spans fill, unless they take no time. */
+export function axisAround(spans: readonly Timed[]): Axis | null {
+  const offsetMs = Math.min(...spans.map((span) => span.offsetMs));
+  const durationMs = Math.max(...spans.map((span) => span.offsetMs + span.durationMs)) - offsetMs;
+  return durationMs > 0 ? { offsetMs, durationMs } : null;
+}
+
 /** In per cent of the axis. */
-export function bar({ offsetMs, durationMs }: Timed, axisMs: number): { left: number; width: number } {
-  const within = (ms: number) => Math.max(0, Math.min(100, (ms / axisMs) * 100));
+export function bar({ offsetMs, durationMs }: Timed, axis: Axis): { left: number; width: number } {
+  const within = (ms: number) => Math.max(0, Math.min(100, ((ms - axis.offsetMs) / axis.durationMs) * 100));
   const left = within(offsetMs);
   return { left, width: Math.max(0, within(offsetMs + durationMs) - left) };
 }

@@ -71,9 +71,9 @@ describe("the critical path", () => {
       ["b", 1, 30, 70, "TOOL"],
       ["c", 1, 70, 100, "LLM"],
     );
-    const mostly = { activity: "model calls", ms: 60 };
-    expect(slowestOn(criticalPath(rows), 100)).toMatchObject({ row: { id: "b" }, ms: 40, mostly });
-    expect(slowestOn(criticalPath(trace(["blink", 0, 0, 0])), 0)).toBeNull();
+    const mostly = { activity: "in model calls", ms: 60 };
+    expect(slowestOn(criticalPath(rows))).toMatchObject({ row: { id: "b" }, ms: 40, mostly });
+    expect(slowestOn(criticalPath(trace(["blink", 0, 0, 0])))).toBeNull();
   });
 });
 
