@@ -17,6 +17,7 @@ from mindscape.graphql.spans import Span, SpanStatus, span_types
 from mindscape.graphql.view import View
 from mindscape.projections.snapshot import AnyRow
 from mindscape.projections.traces.content import Parts
+from mindscape.projections.traces.summaries import PlacedSpan
 
 
 @object_type
@@ -41,8 +42,8 @@ class SpanBrief:
     view: strawberry.Private[View]
     payload: strawberry.Private[SpanObserved]
 
-    async def _row(self) -> Row[AnyRow]:
-        async def index() -> dict[int, Row[AnyRow]]:
+    async def _row(self) -> Row[PlacedSpan]:
+        async def index() -> dict[int, Row[PlacedSpan]]:
             return {row.span.parts[0]: row for row in await self.view.waterfalls.load(self.trace_id)}
 
         return (await self.view.once(("rows", self.trace_id), index))[self.position]

@@ -13,6 +13,7 @@ from mindscape.graphql.spans import SpanStatus
 from mindscape.graphql.view import View
 from mindscape.projections.snapshot import AnyRow
 from mindscape.projections.traces.outlines import parts_by_span, usage_by_span
+from mindscape.projections.traces.summaries import PlacedSpan
 
 _KINDS = {kind.value: kind.name for kind in SpanKind}
 _STATUSES = {status.value: status.name for status in SpanStatus}
@@ -27,7 +28,7 @@ async def outline_of(view: View, trace: AnyRow) -> list[list[Any]]:
     cut_ns, now_ns, began_ns = view.snapshot.cut_ns, view.snapshot.now * 1000, trace.start_ns
     abandoned = trace.status != TraceStatus.RUNNING
 
-    def line(row: Row[AnyRow]) -> list[Any]:
+    def line(row: Row[PlacedSpan]) -> list[Any]:
         span = row.span
         id, status, start_ns, end_ns = span.span_id, span.outcome, span.start_ns, span.end_ns
         if end_ns > cut_ns or status == Outcome.RUNNING:

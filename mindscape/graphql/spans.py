@@ -16,6 +16,7 @@ from mindscape.graphql.scalars import BigInt
 from mindscape.graphql.usage import Usage, usage_type
 from mindscape.graphql.view import View
 from mindscape.projections.snapshot import AnyRow
+from mindscape.projections.traces.summaries import PlacedSpan
 
 
 class SpanStatus(StrEnum):
@@ -132,7 +133,7 @@ class Span(Explained):
         return JSON((await self._body()).scope)
 
 
-async def span_types(view: View, rows: list[Row[AnyRow]], trace: AnyRow) -> list[Span]:
+async def span_types(view: View, rows: list[Row[PlacedSpan]], trace: AnyRow) -> list[Span]:
     """`rows` are from the waterfall of the trace with this summary."""
     parts = [tuple(row.span.parts) for row in rows]
     loading = view.spans.load_many(parts), view.labels.load_many(parts)
@@ -140,7 +141,7 @@ async def span_types(view: View, rows: list[Row[AnyRow]], trace: AnyRow) -> list
     return [_span(view, *each, trace) for each in zip(rows, spans, labels, strict=True)]
 
 
-def _span(view: View, row: Row[AnyRow], span: SpanObserved, label: SpanLabel, trace: AnyRow) -> Span:
+def _span(view: View, row: Row[PlacedSpan], span: SpanObserved, label: SpanLabel, trace: AnyRow) -> Span:
     ends_later = span.end_ns > view.snapshot.cut_ns
     ended = not ends_later and span.outcome is not Outcome.RUNNING
     status = SpanStatus.RUNNING if ends_later else SpanStatus(span.outcome)

@@ -18,6 +18,7 @@ from mindscape.projections.snapshot import AnyRow, Snapshot
 from mindscape.projections.traces import content, details, runs, summaries, usage
 from mindscape.projections.traces.content import Parts
 from mindscape.projections.traces.places import Places, known_places
+from mindscape.projections.traces.summaries import PlacedSpan
 from mindscape.settings import Settings
 
 K = TypeVar("K")
@@ -95,8 +96,8 @@ class View:
         return self._loader(summaries.have_orphans)
 
     @cached_property
-    def waterfalls(self) -> DataLoader[str, list[Row[AnyRow]]]:
-        async def load(ids: Sequence[str]) -> list[list[Row[AnyRow]]]:
+    def waterfalls(self) -> DataLoader[str, list[Row[PlacedSpan]]]:
+        async def load(ids: Sequence[str]) -> list[list[Row[PlacedSpan]]]:
             return [waterfall(spans) for spans in await summaries.spans_of_traces(self.snapshot, ids)]
 
         return DataLoader(load)

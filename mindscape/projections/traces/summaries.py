@@ -1,7 +1,7 @@
 """A trace's status and figures, combined on read from the spans that a snapshot sees."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     BigInteger,
@@ -121,16 +121,31 @@ async def have_orphans(snapshot: Snapshot, ids: Sequence[str]) -> list[bool]:
     return [id in found for id in ids]
 
 
-async def spans_of_traces(snapshot: Snapshot, ids: Sequence[str]) -> list[list[AnyRow]]:
+class PlacedSpan(NamedTuple):
+    """Ordering reads each field many times, and those of a database row are far slower to read."""
+
+    trace_id: str
+    parts: list[int]
+    span_id: str
+    parent_id: str | None
+    start_ns: int
+    service: str
+    agent: str | None
+    kind: str
+    end_ns: int
+    outcome: str
+
+
+async def spans_of_traces(snapshot: Snapshot, ids: Sequence[str]) -> list[list[PlacedSpan]]:
     """Only what orders a waterfall and draws its bars; the rest of a span is read from its event."""
     wanted, s = each(ids), spans.c
     parts = parts_of(spans).label("parts")
-    columns = select(s.trace_id, parts, s.span_id, s.parent_id, s.start_ns, s.service, s.agent, s.kind)
-    columns = columns.add_columns(s.end_ns, s.outcome)
+    columns = select(*(parts if name == "parts" else s[name] for name in PlacedSpan._fields))
     own = columns.where(within(snapshot, spans, wanted.c.key)).offset(0).lateral()
-    found: dict[str, list[AnyRow]] = {id: [] for id in ids}
+    found: dict[str, list[PlacedSpan]] = {id: [] for id in ids}
     for row in await snapshot.rows(select(own).select_from(wanted.join(own, true())), NAME):
-        found[row.trace_id].append(row)
+        span = PlacedSpan._make(row)
+        found[span.trace_id].append(span)
     return [found[id] for id in ids]
 
 

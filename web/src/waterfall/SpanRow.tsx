@@ -1,5 +1,4 @@
-import type { CSSProperties, KeyboardEvent, MouseEvent } from "react";
-import { CreatureIcon } from "../creatures/CreatureIcon";
+import { type CSSProperties, type KeyboardEvent, type MouseEvent, memo, type RefObject } from "react";
 import { formatDuration } from "../time/instant";
 import type { Member } from "../traces/cast";
 import { Status } from "../traces/Status";
@@ -7,6 +6,7 @@ import { formatCost, formatCount, formatTokens, type Usage } from "../usage/figu
 import { type Axis, bar } from "./geometry";
 import { KINDS } from "./kinds";
 import type { Row } from "./outline";
+import { portraitOf } from "./portrait";
 import type { Brief } from "./reading";
 
 const DEEPEST_INDENT = 10;
@@ -23,12 +23,27 @@ interface Props {
   critical: boolean;
   selected: boolean;
   stop: boolean;
-  onKeyDown: (event: KeyboardEvent) => void;
+  /** In a ref, so that scrolling renders only the rows that enter. */
+  actions: RefObject<RowActions>;
+}
+
+export interface RowActions {
+  onKeyDown: (event: KeyboardEvent, row: Row) => void;
   onTurn: (row: Row, open: boolean) => void;
   onChoose: (row: Row, event: MouseEvent) => void;
 }
 
-export function SpanRow({ row, brief, member, axis, viewed, open, selected, ...props }: Props) {
+export const SpanRow = memo(function SpanRow({
+  row,
+  brief,
+  member,
+  axis,
+  viewed,
+  open,
+  selected,
+  actions,
+  ...props
+}: Props) {
   const { label, colour, mark } = KINDS[row.kind];
   const closed = row.below > 0 && !open;
   const usage = usageOf(row);
@@ -37,8 +52,9 @@ export function SpanRow({ row, brief, member, axis, viewed, open, selected, ...p
   const instant = mark !== undefined && row.durationMs === 0;
   const press = (event: MouseEvent) => {
     const onArrow = event.target instanceof Element && event.target.matches(".waterfall-arrow");
-    if (row.below > 0 && (onArrow || closed || selected) && !event.shiftKey) props.onTurn(row, !open);
-    if (!onArrow || row.below === 0) props.onChoose(row, event);
+    if (row.below > 0 && (onArrow || closed || selected) && !event.shiftKey)
+      actions.current.onTurn(row, !open);
+    if (!onArrow || row.below === 0) actions.current.onChoose(row, event);
   };
   return (
     <button
@@ -52,7 +68,7 @@ export function SpanRow({ row, brief, member, axis, viewed, open, selected, ...p
       aria-busy={!brief}
       tabIndex={props.stop ? 0 : -1}
       onClick={press}
-      onKeyDown={props.onKeyDown}
+      onKeyDown={(event) => actions.current.onKeyDown(event, row)}
     >
       <span className="waterfall-name">
         <span className="waterfall-arrow" />
@@ -79,7 +95,7 @@ export function SpanRow({ row, brief, member, axis, viewed, open, selected, ...p
         )}
       </span>
       <span className="waterfall-organism" title={member.label}>
-        <CreatureIcon id={member.id} creature={member.creature} size={18} />
+        <span className="waterfall-portrait" style={{ backgroundImage: portraitOf(member) }} />
         <span className="clip">{member.label}</span>
       </span>
       <span className="waterfall-lane">
@@ -106,7 +122,7 @@ export function SpanRow({ row, brief, member, axis, viewed, open, selected, ...p
       </span>
     </button>
   );
-}
+});
 
 function Mark({ row, axis }: { row: Row; axis: Axis }) {
   const { label, colour, mark } = KINDS[row.kind];

@@ -7,7 +7,7 @@ import { type Folds, isOpen, moveFor } from "./folding";
 import { axisAround, axisTicks, ROW_HEIGHT, scrollToKeep, scrollToShow, visibleRows } from "./geometry";
 import type { Row } from "./outline";
 import { type Asking, useWords } from "./reading";
-import { SpanRow } from "./SpanRow";
+import { type RowActions, SpanRow } from "./SpanRow";
 import "./rows.css";
 
 const TICK_WIDTH = 72;
@@ -80,12 +80,16 @@ export function SpanRows({ shown, folds, axisMs, viewedMs, selected, sought, ...
     steered.current = true;
     bringIntoView(indexOf(move.to?.id));
   };
+  const handlers = { onKeyDown: steer, onTurn: props.onTurn, onChoose: props.onChoose };
+  const actions = useRef<RowActions>(handlers);
+  actions.current = handlers;
 
   const inView = Array.from({ length: to - from }, (_, offset) => from + offset);
   const indexes = stop < from ? [stop, ...inView] : stop >= to ? [...inView, stop] : inView;
   const seen = shown.slice(topRow, topRow + Math.ceil(height / ROW_HEIGHT));
   const fitted = props.zoomed && axisAround(seen.filter((row) => row.below === 0 || !isOpen(row, folds)));
-  const axis = fitted || { offsetMs: 0, durationMs: axisMs };
+  const whole = useMemo(() => ({ offsetMs: 0, durationMs: axisMs }), [axisMs]);
+  const axis = fitted || whole;
   const ticks = axisTicks(axis.durationMs, Math.floor(useSize(lane).width / TICK_WIDTH));
   const percent = (ms: number) => `${(ms / axis.durationMs) * 100}%`;
   const sinceMs = viewedMs === null ? -1 : viewedMs - axis.offsetMs;
@@ -136,9 +140,7 @@ export function SpanRows({ shown, folds, axisMs, viewedMs, selected, sought, ...
                   critical={props.path.has(row)}
                   selected={selected.includes(row.id)}
                   stop={index === stop}
-                  onKeyDown={(event) => steer(event, row)}
-                  onTurn={props.onTurn}
-                  onChoose={props.onChoose}
+                  actions={actions}
                 />
               </li>
             )
