@@ -82,7 +82,7 @@ def test_cards_count_what_had_happened_by_the_instant_viewed(page, workspace):
     work = [Span("chat", 2, 4, model), Span("find", 5, 6, tool, failed=True)]
     workspace.send("courier", Span("deliver", 0, 10, children=[Span("scout", 1, 9, agent, work)]))
     bounds = ":".join(str(int(after(seconds).timestamp()) * 10**6) for seconds in (0, 60))
-    selection = ["current:courier:scout", "portal:mcp%3Aatlas", f"period:{bounds}", "organism:scout"]
+    selection = ["current:courier:scout", "portal:mcp%3Aatlas", f"period:{bounds}", "organism:courier"]
     cards = show(page, workspace, *selection, at=after(3).isoformat())
     period, current = card(page, "17:30:00 to 17:31:00"), card(page, "courier to scout")
     expect(current).to_contain_text("Flowing")

@@ -6,6 +6,8 @@ import { deselect } from "../shell/selection";
 import { useStore } from "../shell/store";
 import { formatMoment } from "../time/instant";
 
+const LONG_TITLE = 48;
+
 export interface About<Kind extends Selected["kind"]> {
   selected: Extract<Selected, { kind: Kind }>;
 }
@@ -29,7 +31,7 @@ export function Card({ selected, icon, kind, title, answer, children }: Props) {
         {icon}
         <div>
           <p className="cards-kind">{kind}</p>
-          <h2 id={heading} title={title}>
+          <h2 id={heading} title={title} data-long={title.length > LONG_TITLE}>
             {title}
           </h2>
         </div>

@@ -1,6 +1,5 @@
 import { lazy, Suspense } from "react";
-import { useKey } from "../shell/keys";
-import { go, place } from "../shell/navigation";
+import { place } from "../shell/navigation";
 import { useStore } from "../shell/store";
 import "./column.css";
 
@@ -8,7 +7,6 @@ const Column = lazy(() => import("./Column"));
 
 export function Cards() {
   const { selection } = useStore(place);
-  useKey("Escape", () => go({ selection: [] }));
   if (selection.length === 0) return null;
   return (
     <Suspense fallback={<div className="cards" aria-busy="true" />}>

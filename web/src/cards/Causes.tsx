@@ -21,7 +21,7 @@ const RELATIONS: Record<Cause["relation"], string> = {
   SOURCE: "Came from",
   ASKED_BY: "Asked for by",
   LINKED: "Set off by",
-  PARENT: "Done for",
+  PARENT: "Part of",
   ABOUT: "About",
 };
 

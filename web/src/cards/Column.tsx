@@ -1,4 +1,5 @@
 import { type FocusEvent, useLayoutEffect, useRef } from "react";
+import { useKey } from "../shell/keys";
 import { go, place } from "../shell/navigation";
 import { keyOf, type Selected } from "../shell/selected";
 import { useStore } from "../shell/store";
@@ -18,17 +19,17 @@ export default function Column() {
   // The newest comes first, where it is seen. An address can name one thing twice.
   const cards = [...new Map(selection.map((selected) => [keyOf(selected), selected]))].reverse();
   const focus = useKeptFocus(cards.map(([key]) => key).join());
+  const clear = () => go({ selection: [] });
+  useKey("Escape", clear);
   return (
     <aside className="cards" aria-label="Selection" tabIndex={-1} {...focus}>
       <div className="cards-bar">
         <span className="cards-tense clip">
           {at === null ? "As it is now" : `As it was at ${formatMoment(at)}`}
         </span>
-        {cards.length > 1 && (
-          <button type="button" className="cards-link" onClick={() => go({ selection: [] })}>
-            Close all {cards.length}
-          </button>
-        )}
+        <button type="button" className="cards-link" onClick={clear}>
+          Clear selection
+        </button>
       </div>
       <RevisionContext value={useRevision()}>
         <Roll>

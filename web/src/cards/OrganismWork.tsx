@@ -8,7 +8,7 @@ import { useSurvey } from "./survey";
 import { formatShare } from "./words";
 
 const StepFields = graphql(`fragment CardStep on Step {
-  traceId spanId: id kind status summary: name startedAt durationMs statusMessage
+  traceId spanId: id kind status summary startedAt durationMs statusMessage
 }`);
 
 const Work = graphql(
@@ -16,9 +16,9 @@ const Work = graphql(
     mind(at: $at) {
       organism(id: $id) {
         statistics { since truncated count errors errorRate p50Ms p95Ms p99Ms }
-        decided: steps(kinds: [DECISION], first: 1) { nodes { ...CardStep reason decision { ...CardDecision } } }
-        withheld: steps(kinds: [WITHHELD], first: 3) { nodes { ...CardStep reason } }
-        recent: steps(first: 8) { nodes { ...CardStep inputPreview } }
+        decided: steps(kinds: [DECISION], first: 1) { nodes { ...CardStep name reason decision { ...CardDecision } } }
+        withheld: steps(kinds: [WITHHELD], first: 3) { nodes { ...CardStep name reason } }
+        recent: steps(first: 8) { nodes { ...CardStep } }
       }
     }
   }`,
@@ -37,24 +37,24 @@ export function OrganismWork({ id }: { id: string }) {
       {decided && (
         <Section title="Last decision">
           <ul className="cards-list">
-            <SpanRow span={decided} note={decided.reason} />
+            <SpanRow span={{ ...decided, summary: decided.name }} note={decided.reason} />
           </ul>
           {decided.decision && <Options decision={decided.decision} />}
         </Section>
       )}
       <Fold title="Withheld">
         {work.withheld.nodes.map((step) => (
-          <SpanRow key={step.traceId + step.spanId} span={step} note={step.reason} />
+          <SpanRow
+            key={step.traceId + step.spanId}
+            span={{ ...step, summary: step.name }}
+            note={step.reason}
+          />
         ))}
       </Fold>
       <Numbers {...work.statistics} />
       <Fold title="Recent events">
         {work.recent.nodes.map((step) => (
-          <SpanRow
-            key={step.traceId + step.spanId}
-            span={step}
-            note={step.statusMessage ?? (step.kind === "LLM" ? null : step.inputPreview)}
-          />
+          <SpanRow key={step.traceId + step.spanId} span={step} />
         ))}
       </Fold>
     </>

@@ -7,6 +7,7 @@ import { type About, Card } from "./Card";
 import { CauseFields, Causes } from "./Causes";
 import { Glyph } from "./Glyph";
 import { DecisionFields, Options } from "./Options";
+import { repeats } from "./previews";
 import { Figures, Section, Standing } from "./sections";
 import { useSurvey } from "./survey";
 import { Who } from "./Who";
@@ -14,7 +15,7 @@ import { KINDS, standingOfSpan } from "./words";
 
 const SpanFields = graphql(
   `fragment CardSpan on Span {
-    endedAt reason provider model inputPreview outputPreview
+    name endedAt reason provider model inputPreview outputPreview
     decision { ...CardDecision } change { before after } usage { ...UsageFields }
   }`,
   [DecisionFields, UsageFields],
@@ -50,7 +51,7 @@ export function SpanCard({ selected }: About<"span">) {
       answer={answer}
       icon={<Glyph of={brief?.kind ?? "OTHER"} tone={brief ? standingOfSpan(brief).tone : "quiet"} />}
       kind={KINDS[brief?.kind ?? "OTHER"]}
-      title={brief?.summary ?? selected.spanId}
+      title={(brief?.kind === "WITHHELD" ? trace?.span?.name : brief?.summary) ?? selected.spanId}
     >
       {brief && trace?.span && (
         <>
@@ -68,6 +69,9 @@ function Body({ brief, span, run }: { brief: Brief; span: ResultOf<typeof SpanFi
   const time = brief.durationMs ? formatDuration(brief.durationMs) : null;
   // Its result shows only from its end.
   const instant = fromIso(span.endedAt ?? brief.startedAt);
+  const output = repeats(span.outputPreview, [span.reason, decision?.chosen, change?.after])
+    ? null
+    : span.outputPreview;
   return (
     <>
       <Standing {...standing}>
@@ -112,7 +116,7 @@ function Body({ brief, span, run }: { brief: Brief; span: ResultOf<typeof SpanFi
         </Section>
       )}
       <Section title="Input">{span.inputPreview && <pre>{span.inputPreview}</pre>}</Section>
-      <Section title="Output">{span.outputPreview && <pre>{span.outputPreview}</pre>}</Section>
+      <Section title="Output">{output && <pre>{output}</pre>}</Section>
     </>
   );
 }
