@@ -121,6 +121,7 @@ def test_a_drag_selects_a_period_and_the_wheel_scrubs_or_steps(screen, navigator
     expect(navigator.rows("Micro-steps")).to_have_count(100)
     screen.press("Earlier")
     expect(navigator.rows("Micro-steps").first).to_contain_text("stitch 0.")
+    expect(navigator.rows("Micro-steps").filter(has_text="stitch 29.")).to_be_in_viewport()
 
 
 def test_the_time_bar_steps_plays_through_the_quiet_and_returns_to_live(screen, navigator):
@@ -133,6 +134,12 @@ def test_the_time_bar_steps_plays_through_the_quiet_and_returns_to_live(screen, 
     screen.scrubber.press("Home")
     expect(navigator.panel).to_contain_text("Nothing had happened yet.")
     expect(screen.organisms.filter(has_text="planner")).to_have_count(0)
+
+    screen.travel_to(after(0))
+    screen.press("Play")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
 
     screen.travel_to(after(2.5))
     expect_clock(screen, "17:30:02.500")

@@ -1,5 +1,6 @@
 import { type CSSProperties, memo } from "react";
 import { CreatureIcon } from "../creatures/CreatureIcon";
+import { KINDS } from "../waterfall/kinds";
 import { formatClock, formatDuration } from "./instant";
 import type { markOf, Row } from "./rows";
 import "./row.css";
@@ -31,8 +32,10 @@ export const RowButton = memo(function RowButton({ row, index, here, ahead, mark
         <span
           className="time-bead"
           data-level={row.level}
-          data-tint={span ? span.kind : row.level === "HOUR" ? organism?.zone : undefined}
-          style={{ "--heat": row.heat } as CSSProperties}
+          data-zone={row.level === "HOUR" ? organism?.zone : undefined}
+          style={
+            { "--heat": row.heat, "--tint": span ? KINDS[span.kind].colour : undefined } as CSSProperties
+          }
         >
           {row.level === "MILESTONE" && organism ? (
             <CreatureIcon id={organism.id} creature={organism.creature} size={30} />
@@ -58,9 +61,6 @@ function detailOf({ span, spans, from, organism, level }: Row): (string | false 
   if (!span) return [`${spans.toLocaleString()} ${spans === 1 ? "step" : "steps"}`, organism?.label];
   const ended = span.status === "OK" || span.status === "ERROR";
   const length = ended ? !!span.durationMs && formatDuration(span.durationMs) : span.status.toLowerCase();
-  const kind =
-    span.kind === "LLM"
-      ? "model"
-      : /THOUGHT|DECISION|WITHHELD|TOOL/.test(span.kind) && span.kind.toLowerCase();
-  return [formatClock(from), length, (level === "MICRO_STEP" && kind) || organism?.label];
+  const who = level === "MICRO_STEP" ? KINDS[span.kind].label : organism?.label;
+  return [formatClock(from), length, who];
 }

@@ -1,5 +1,6 @@
-import { useLayoutEffect, useRef } from "react";
+import { useLayoutEffect, useRef, useState } from "react";
 import { place } from "../shell/navigation";
+import { useSize } from "../shell/size";
 import { useStore } from "../shell/store";
 import type { Bearings } from "./bearings";
 import { useFishEye } from "./fishEye";
@@ -7,7 +8,7 @@ import type { Instant } from "./instant";
 import { useLocated } from "./located";
 import { RowButton } from "./RowButton";
 import { useRowInput } from "./rowInput";
-import { hereIn, markOf } from "./rows";
+import { hereIn, markOf, type Row } from "./rows";
 import { BELOW } from "./scope";
 
 const LISTS = {
@@ -27,7 +28,7 @@ export function RowList({
   instant,
 }: Pick<Bearings, "scope" | "listing"> & { instant: Instant }) {
   const { rows, stale, empty, hasEarlier, hasLater, turnTo } = listing;
-  const { selection } = useStore(place);
+  const { at, selection } = useStore(place);
   const scroller = useRef<HTMLDivElement>(null);
   const list = useRef<HTMLOListElement>(null);
   const { dragged, handlers } = useRowInput(list, rows);
@@ -37,14 +38,19 @@ export function RowList({
   const where = here.index < 0 ? "before" : here.inside ? "inside" : "after";
   useFishEye(list, nearest, rows);
 
-  // Not scrollIntoView, which would also scroll a narrow page down to the navigator.
-  const nearestId = rows[nearest]?.id;
+  // The mark is kept in view; after leafing through a long list, the row where the pages meet is.
+  const [leafed, setLeafed] = useState<{ id: string; at: Instant | null } | null>(null);
+  const seam = leafed?.at === at ? rows.findIndex(({ id }) => id === leafed.id) : -1;
+  const anchor = seam < 0 ? nearest : seam;
+  const anchorId = rows[anchor]?.id;
+  const { height } = useSize(scroller);
   useLayoutEffect(() => {
-    const [view, item] = [scroller.current, list.current?.children[nearest] as HTMLElement | undefined];
-    if (!view || !item || !nearestId) return;
-    const lowest = item.offsetTop + item.offsetHeight + MARGIN_PX - view.clientHeight;
+    const [view, item] = [scroller.current, list.current?.children[anchor] as HTMLElement | undefined];
+    if (!view || !item || !anchorId || height === 0) return;
+    // Not scrollIntoView, which would also scroll a narrow page down to the navigator.
+    const lowest = item.offsetTop + item.offsetHeight + MARGIN_PX - height;
     view.scrollTop = Math.max(lowest, Math.min(view.scrollTop, item.offsetTop - MARGIN_PX));
-  }, [nearest, nearestId]);
+  }, [anchor, anchorId, height]);
 
   // Drilling removes the button that was pressed, and the keyboard should not lose its place.
   const focused = useRef<Element | null>(null);
@@ -52,18 +58,21 @@ export function RowList({
     if (focused.current?.isConnected !== false || stale) return;
     focused.current = null;
     if (document.activeElement !== document.body) return;
-    list.current?.children[nearest]?.querySelector("button")?.focus({ preventScroll: true });
+    list.current?.children[anchor]?.querySelector("button")?.focus({ preventScroll: true });
   });
 
-  const leaf = (label: string, index: number) => (
-    <button
-      type="button"
-      className="button time-leaf"
-      onClick={() => turnTo(rows.at(index)?.from ?? instant)}
-    >
-      {label}
-    </button>
-  );
+  function leaf(label: string, edge: Row | undefined) {
+    const turn = () => {
+      if (!edge) return;
+      setLeafed({ id: edge.id, at });
+      turnTo(edge.from);
+    };
+    return (
+      <button type="button" className="button time-leaf" onClick={turn}>
+        {label}
+      </button>
+    );
+  }
 
   return (
     <div
@@ -80,7 +89,7 @@ export function RowList({
         })
       }
     >
-      {hasEarlier && leaf("Earlier", 0)}
+      {hasEarlier && leaf("Earlier", rows[0])}
       <ol ref={list} aria-label={LISTS[rows[0]?.level ?? BELOW[scope.level]]} {...handlers}>
         {rows.map((row, index) => (
           <RowButton
@@ -90,11 +99,11 @@ export function RowList({
             here={index === nearest && !stale ? where : undefined}
             ahead={row.from > instant}
             mark={markOf(row, dragged ? [dragged] : selection, located)}
-            tabStop={index === nearest}
+            tabStop={index === anchor}
           />
         ))}
       </ol>
-      {hasLater && leaf("Later", -1)}
+      {hasLater && leaf("Later", rows.at(-1))}
       {empty && (
         <p className="placeholder">
           Nothing was recorded in this {scope.level === "ALL" ? "workspace" : scope.level.toLowerCase()}.

@@ -1,11 +1,13 @@
 import { type CSSProperties, memo, useRef } from "react";
 import type { Selected } from "../shell/selected";
 import { useSize } from "../shell/size";
+import { SECOND } from "./instant";
 import type { Listing } from "./listing";
 import { fractionAt, overlap, type Stretch, ticks } from "./stretch";
 
 const TICK_WIDTH = 64;
-const HALF_LABEL = 24;
+// For labels with fractions of a second.
+const FINE_TICK_WIDTH = 96;
 
 interface Props extends Stretch {
   listing: Listing;
@@ -19,6 +21,7 @@ export const Track = memo(function Track({ from, to, listing, selection }: Props
   const stretch = { from, to };
   const x = (instant: number) => fractionAt(stretch, instant) * width;
   const over = (part: Stretch) => ({ left: x(part.from), width: x(part.to) - x(part.from) });
+  const room = to - from < 20 * SECOND ? FINE_TICK_WIDTH : TICK_WIDTH;
   const rows = listing.stale ? [] : listing.rows;
   const [first, last] = [rows[0], rows.at(-1)];
 
@@ -42,8 +45,8 @@ export const Track = memo(function Track({ from, to, listing, selection }: Props
         .map((period) => (
           <div key={`${period.from} ${period.to}`} className="time-period" style={over(period)} />
         ))}
-      {ticks(stretch, Math.floor(width / TICK_WIDTH))
-        .filter(({ at }) => x(at) > HALF_LABEL && x(at) < width - HALF_LABEL)
+      {ticks(stretch, Math.floor(width / room))
+        .filter(({ at }) => x(at) > room / 3 && x(at) < width - room / 3)
         .map(({ at, label }) => (
           <span key={at} className="time-tick" style={{ left: x(at) }}>
             {label}

@@ -1,4 +1,5 @@
 import { keyOf, type Selected } from "../shell/selected";
+import type { Kind } from "../waterfall/outline";
 import type { Instant } from "./instant";
 import type { BELOW } from "./scope";
 import { contains, overlap, type Stretch } from "./stretch";
@@ -15,7 +16,7 @@ export interface Row extends Stretch {
   heat: number;
   /** Whose span it is, or who was busiest in the period. */
   organism: { id: string; label: string; creature: string | null; zone: string } | undefined;
-  span: { traceId: string; spanId: string; kind: string; status: string; durationMs: number | null } | null;
+  span: { traceId: string; spanId: string; kind: Kind; status: string; durationMs: number | null } | null;
 }
 
 /** A span shows best at its end, when its result and all of its steps are known. */
