@@ -133,6 +133,7 @@ def test_a_long_trace_is_one_windowed_list_that_keys_and_findings_move_through(s
 
 def test_the_floating_waterfall_moves_resizes_collapses_closes_and_reopens(screen, workspace):
     workspace.send("baker", Span("knead", 0, 1), Span("bake", 2, 3))
+    screen.page.emulate_media(reduced_motion="reduce")
     screen.open(workspace.link())
     page, pane = screen.page, screen.waterfall
     page.keyboard.press("w")
