@@ -40,10 +40,15 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    """A fresh profile. An uncaught error or a breach of the content security policy fails the test."""
+    """A fresh profile. An uncaught error or a breach of the content security policy fails the test.
+
+    Motion is reduced, since drawing without a graphics card would take a whole core.
+    """
     faults = []
     viewport = {"width": 1440, "height": 900}
-    with browser.new_context(viewport=viewport, locale="en-US", timezone_id="Asia/Kolkata") as context:
+    with browser.new_context(
+        viewport=viewport, locale="en-US", timezone_id="Asia/Kolkata", reduced_motion="reduce"
+    ) as context:
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda event: faults.append(event.error))
         context.on(

@@ -14,7 +14,8 @@ class Screen:
         self.spans = self.waterfall.get_by_role("list", name="Spans").get_by_role("listitem")
         self.details = page.get_by_role("complementary", name="Span details")
         self.usage = page.get_by_role("region", name="Usage")
-        self.welcome = page.get_by_role("region", name="Send a first trace")
+        self.welcome = page.get_by_role("region", name="Connect an agent")
+        self.cards = page.get_by_role("complementary", name="Selection")
         self.sample = page.get_by_role("complementary", name="Sample data")
         self.scrubber = page.get_by_role("slider", name="Scrubber")
         self.instant = page.get_by_role("textbox", name="Instant")
@@ -32,6 +33,17 @@ class Screen:
 
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
+
+    def view(self, name):
+        self.page.get_by_role("navigation", name="Pages").get_by_role("link", name=name).click()
+
+    def buttons(self, list_name):
+        return self.page.get_by_role("list", name=list_name, exact=True).get_by_role("button")
+
+    def open_hour(self, hour):
+        """From whichever level of its day the navigator is at."""
+        self.buttons("Path").nth(3).click()
+        self.buttons("Hours").filter(has_text=hour).click()
 
     def travel_to(self, moment):
         self.instant.fill(moment.isoformat())

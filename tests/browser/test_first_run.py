@@ -65,7 +65,7 @@ def test_from_a_fresh_clone_to_a_live_trace_and_back_to_before_it_began(default_
         with make_run(clone, environment) as line:
             screen.open(line.split()[-1])
             expect(screen.sample).to_contain_text("Sample data")
-            expect(screen.reef).to_contain_text("mail")
+            expect(screen.reef).to_contain_text("Mail Agent")
             loads = []
             screen.page.on("load", lambda page: loads.append(page.url))
 
@@ -74,19 +74,21 @@ def test_from_a_fresh_clone_to_a_live_trace_and_back_to_before_it_began(default_
             expect(screen.sample).to_contain_text("Your own agent's data has arrived.")
             screen.press("Open my workspace")
             expect(screen.organisms).to_contain_text(["forecaster"])
+            screen.view("Traces")
             expect(screen.traces).to_contain_text(["answer a question"])
             expect(screen.spans).to_contain_text(
                 ["answer a question", "look up the weather", "write the reply"]
             )
             expect(screen.usage).to_contain_text("$0.0048")
             screen.scrubber.press("Home")
-            for part in (screen.organisms.filter(has_text="forecaster"), screen.traces, screen.spans):
+            for part in (screen.traces, screen.spans):
                 expect(part).to_have_count(0)
             assert loads == []
 
         with make_run(clone, environment, "PORT=0", "ARGS=--json") as line:
             banner = json.loads(line)
             screen.open(banner["link"])
+            screen.view("Traces")
             expect(screen.traces).to_contain_text(["answer a question"])
         assert f"{clone}/.venv/bin/mindscape" in banner["cli"]
         assert (folder / "stderr").read_text() == "", "The second run set something up again."

@@ -11,7 +11,8 @@ from tests.support.scratch import clean_environment
 
 def test_the_command_that_an_empty_workspace_shows_sends_a_trace(screen, workspace):
     screen.open(workspace.link())
-    expect(screen.welcome).to_contain_text(f"{workspace.server.url}/v1/traces")
+    expect(screen.welcome).to_contain_text(f"mindscape connect claude-code -w {workspace.name}")
+    screen.press("One span")
     command = screen.welcome.get_by_role("figure", name="send one span").locator("pre").inner_text()
     make_token = screen.welcome.get_by_text("TOKEN=$(").inner_text()
 
@@ -21,37 +22,35 @@ def test_the_command_that_an_empty_workspace_shows_sends_a_trace(screen, workspa
         ["sh", "-ec", f"{make_token}\n{command}"], env=environment, check=True, capture_output=True
     )
 
-    expect(screen.traces).to_contain_text(["hello"])
+    expect(screen.organisms).to_contain_text(["my-agent"])
+    expect(screen.welcome).to_have_count(0)
 
 
 def test_an_arrival_lights_its_organism_which_then_rests_and_all_without_polling(screen, workspace):
-    screen.page.clock.install()
     workspace.send("courier", Span("first"))
     screen.open(workspace.link())
-    expect(screen.spans).to_have_count(1)
-    screen.page.evaluate("document.fonts.ready")
-    requests = []
-    screen.page.on("request", lambda request: requests.append(request.url))
-
-    screen.page.clock.fast_forward("10:00")
+    expect(screen.organisms).to_have_count(1)
+    # All that follows must come by subscription.
+    screen.page.route("**/graphql", lambda route: None)
     # Renewed for as long as it takes to be seen, since the glow is brief.
     for _ in range(100):
         workspace.send("courier", Span("later", 5, 6))
         screen.page.wait_for_timeout(300)
-        if screen.organisms.text_content() == "courier, active":
+        if screen.organisms.text_content().startswith("courier, active"):
             break
     else:
         raise AssertionError("the organism never lit up")
 
-    expect(screen.organisms).to_have_text(["courier, idle"])
-    expect(screen.spans).to_contain_text(["later"])
-    assert [url for url in requests if "/assets/" not in url] == []
+    expect(screen.organisms).to_contain_text(["courier, idle"])
+    expect(screen.page.get_by_role("region", name="Activity")).to_have_text("0 active1 idle")
 
 
 def test_a_lost_connection_is_shown_and_recovers_by_itself(screen, workspace):
     server = workspace.server
     workspace.send("courier", Span("before the restart"))
     screen.open(workspace.link())
+    screen.view("Traces")
+    expect(screen.traces).to_have_count(1)
 
     server.stop()
     try:
@@ -64,3 +63,4 @@ def test_a_lost_connection_is_shown_and_recovers_by_itself(screen, workspace):
     expect(screen.traces).to_contain_text(["after the restart", "before the restart"])
     expect(screen.alerts).to_have_count(0)
     screen.expect_live()
+    expect(screen.usage).to_contain_text("Spans2")

@@ -58,11 +58,11 @@ def test_the_switcher_changes_workspace_and_back_returns(screen, workspace):
     screen.open(workspace.server.link)
 
     screen.workspace.select_option(workspace.name)
-    expect(screen.traces).to_contain_text(["only here"])
+    expect(screen.organisms).to_contain_text(["courier"])
 
     screen.page.go_back()
     expect(screen.workspace).to_have_value("default")
-    expect(screen.page.get_by_text("only here")).to_have_count(0)
+    expect(screen.organisms.filter(has_text="courier")).to_have_count(0)
 
 
 def test_an_unknown_workspace_is_named_and_offers_a_way_out(screen, server):
