@@ -28,7 +28,7 @@ export function drawBubbles(frame: Frame): void {
     drawBubble(frame, step, at, Math.min(1, risen * 8) * age * Math.max(0.4, presence));
     frame.halo(at, radius + 4.5, step.key, id);
     // Words wait until their neighbours have made room.
-    const words = motion.fade(id, pill && risen > 0.25 ? Math.max(0.62, presence) : 0, -2);
+    const words = motion.fade(id, pill && risen > 0.25 ? Math.max(0.74, presence) : 0, -2);
     if (pill && words > 0) {
       pen.globalAlpha = words;
       const x = rest.x - bubble.x + box.x + box.width - pill.width / 2;

@@ -89,7 +89,7 @@ export function drawLabels(frame: Frame): void {
     const { key, seat, body, pill, mood, group, members } = figure;
     const { x, y } = motion.ease(key, body);
     const top = y + (seat.height - LABEL_HEIGHT) / 2;
-    pen.globalAlpha = Math.max(0.62, presenceOf(frame, figure));
+    pen.globalAlpha = Math.max(0.74, presenceOf(frame, figure));
     drawPill(pen, pill, { x, y: top });
     const progress = !group && members[0] && isBusy(members[0]) ? members[0].progress : null;
     if (progress !== null) {
