@@ -33,7 +33,7 @@ export function drawCurrents(frame: Frame): void {
     });
 
     const length = Math.max(40, distance(curve[0], curve[3]));
-    const count = flowing ? Math.min(7, 2 + Math.floor(length / 70)) : 0;
+    const count = flowing ? Math.min(5, 2 + Math.floor(length / 110)) : 0;
     for (let index = 0; index < count; index++) {
       const share = ((seconds * 70) / length + (index + 0.5) / count) % 1;
       // At a bottleneck they slow down and crowd before the funnel.

@@ -1,3 +1,4 @@
+import { creatureOf } from "../../creatures";
 import { clamp } from "../layout/geometry";
 import { LABEL_HEIGHT } from "../layout/lattice";
 import { isBusy, LOOKS, moodOf } from "../looks";
@@ -10,10 +11,14 @@ import { drawPill } from "./text";
 
 const FLASH_SECONDS = 1.5;
 const MOST_FRY = 24;
+/** So many are painted stroke by stroke, with moving limbs. The others are sprites that sway and breathe. */
+const MOST_LIVELY = 5;
 
 export function drawBodies(frame: Frame, sprites: Sprites, sinceFlash: number): void {
   const { scene, motion, emphasis, seconds } = frame;
-  sprites.refresh(scene.figures, seconds, motion.still);
+  sprites.refresh(scene.figures, motion.still);
+  const few = scene.figures.length <= MOST_LIVELY;
+  const lively = scene.figures.filter(({ mood }) => few || LOOKS[mood].tempo > 1).slice(0, MOST_LIVELY);
   // One that a sweep passes lights up, although it may be idle again at the instant reached.
   const stirred = new Set<Figure | undefined>();
   for (const { step, began } of motion.acts.values()) {
@@ -33,7 +38,7 @@ export function drawBodies(frame: Frame, sprites: Sprites, sinceFlash: number): 
     frame.pen.scale(radius, radius);
     frame.pen.globalAlpha = presence;
     if (figure.group) drawShoal(frame, members);
-    else drawCreature(frame, figure, sprites.of(figure));
+    else drawCreature(frame, figure, lively.includes(figure) ? null : sprites.of(figure));
     frame.pen.restore();
 
     frame.halo(at, radius * 1.36, key);
@@ -49,17 +54,21 @@ function presenceOf(frame: Frame, { key, members }: Figure): number {
   return frame.emphasis.selected.has(key) ? 1 : Math.max(...members.map(({ id }) => frame.presenceOf(id)));
 }
 
+/** With a null `sprite` it is painted afresh. With none yet, only its cue shows for a frame or two. */
 function drawCreature(
   { pen, seconds }: Frame,
-  { mood, manner, seat }: Figure,
-  sprite?: HTMLCanvasElement,
+  { mood, manner, seat, members }: Figure,
+  sprite?: null | HTMLCanvasElement,
 ): void {
   const [look, phase] = [LOOKS[mood], manner * 40];
   pen.save();
-  pen.scale(look.scale, look.scale);
+  const beat = seconds * look.tempo + phase;
+  const breath = 0.025 * Math.sin(beat);
+  pen.transform(look.scale + breath, 0, 0.04 * Math.cos(beat * 0.7), look.scale - breath, 0, 0);
   pen.rotate(mood === "DORMANT" ? -0.35 : 0.07 * Math.cos(seconds * 0.31 + phase));
   if (look.glow === 0) pen.globalAlpha *= mood === "IDLE" ? 0.86 : 0.65;
   if (sprite) pen.drawImage(sprite, -REACH, -REACH, 2 * REACH, 2 * REACH);
+  else if (sprite === null && members[0]) creatureOf(members[0]).draw(pen, look.body, beat);
   pen.restore();
   pen.strokeStyle = pen.fillStyle = look.text;
   pen.lineWidth = 1.3 / seat.radius;

@@ -4,58 +4,47 @@ import type { Figure } from "../scene";
 
 interface Sprite {
   canvas: HTMLCanvasElement;
-  /** All that it shows but its pose. */
+  /** What it shows, and how large. */
   likeness: string;
-  posedAt: number;
 }
 
 /** How far a sprite reaches from its middle, in radii of the body. */
 export const REACH = 1.35;
-const POSES_A_FRAME = 5;
-const FRESH_A_FRAME = 10;
+const FRESH_A_FRAME = 3;
 
-/** A picture of each creature. Only a few are painted anew in a frame, so a crowd costs little more than a few. */
+/** A still picture of each creature. Painting one is costly, so it is kept until its state or size changes. */
 export class Sprites {
   private sprites = new Map<string, Sprite>();
+  private figures: readonly Figure[] = [];
+  private settled = false;
 
   of({ key }: Figure): HTMLCanvasElement | undefined {
     return this.sprites.get(key)?.canvas;
   }
 
-  /** Those whose state or size has changed come first, then those whose limbs have moved furthest. */
-  refresh(figures: readonly Figure[], seconds: number, still: boolean): void {
+  /** Paints a few that are out of date, or all if no further frame will come. */
+  refresh(figures: readonly Figure[], all: boolean): void {
+    if (this.settled && figures === this.figures) return;
     const kept = new Map<string, Sprite>();
-    const due = figures.flatMap((figure) => {
-      const [organism] = figure.members;
-      if (figure.group || !organism) return [];
-      const sprite = this.sprites.get(figure.key) ?? {
-        canvas: document.createElement("canvas"),
-        likeness: "",
-        posedAt: 0,
-      };
-      kept.set(figure.key, sprite);
-      const creature = creatureOf(organism);
+    let painted = 0;
+    for (const { key, group, members, mood, manner, seat } of figures) {
+      if (group || !members[0]) continue;
+      const creature = creatureOf(members[0]);
       // Finer than a plain screen, since it is drawn between pixels.
-      const size = 8 * Math.ceil((figure.seat.radius * REACH * Math.max(1.5, devicePixelRatio)) / 4);
-      const likeness = `${creature.name} ${figure.mood} ${size}`;
-      const lag = Math.abs(seconds - sprite.posedAt) * LOOKS[figure.mood].tempo;
-      return { figure, sprite, creature, size, likeness, lag, changed: likeness !== sprite.likeness };
-    });
-    this.sprites = kept;
-
-    const changed = due.filter((each) => each.changed).slice(0, still ? undefined : FRESH_A_FRAME);
-    const moved = due.filter((each) => !each.changed && each.lag > 0.04).sort((a, b) => b.lag - a.lag);
-    for (const each of [...changed, ...moved.slice(0, Math.max(0, POSES_A_FRAME - changed.length))]) {
-      const { figure, sprite, creature, size, likeness } = each;
-      const { canvas } = sprite;
-      if (canvas.width !== size || canvas.height !== size) canvas.width = canvas.height = size;
-      const pen = canvas.getContext("2d") as CanvasRenderingContext2D;
-      const [look, unit] = [LOOKS[figure.mood], size / 2 / REACH];
-      pen.reset();
-      pen.setTransform(unit, 0, 0, unit, size / 2, size / 2);
-      pen.lineCap = pen.lineJoin = "round";
-      creature.draw(pen, look.body, seconds * look.tempo + figure.manner * 40);
-      Object.assign(sprite, { likeness, posedAt: seconds });
+      const size = 8 * Math.ceil((seat.radius * REACH * Math.max(1.5, devicePixelRatio)) / 4);
+      const likeness = `${creature.name} ${mood} ${size}`;
+      let sprite = this.sprites.get(key);
+      if (sprite?.likeness !== likeness && (all || painted++ < FRESH_A_FRAME)) {
+        const canvas = sprite?.canvas ?? document.createElement("canvas");
+        canvas.width = canvas.height = size;
+        const pen = canvas.getContext("2d") as CanvasRenderingContext2D;
+        pen.setTransform(size / 2 / REACH, 0, 0, size / 2 / REACH, size / 2, size / 2);
+        pen.lineCap = pen.lineJoin = "round";
+        creature.draw(pen, LOOKS[mood].body, manner * 40);
+        sprite = { canvas, likeness };
+      }
+      if (sprite) kept.set(key, sprite);
     }
+    [this.sprites, this.figures, this.settled] = [kept, figures, painted <= FRESH_A_FRAME];
   }
 }
