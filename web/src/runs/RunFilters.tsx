@@ -20,11 +20,11 @@ const RunChoices = graphql(`
   }
 `);
 
-export function RunFilters() {
+export function RunFilters({ newest }: { newest: string | undefined }) {
   const [filter, setFilter] = useRunFilter();
-  // The choices are asked for again only when somebody reaches for them.
+  // The choices are asked for again only when a run has begun, or somebody reaches for them.
   const [visits, setVisits] = useState(0);
-  const { data } = useCalm(RunChoices, { zone: ZONE }, String(visits));
+  const { data } = useCalm(RunChoices, { zone: ZONE }, `${newest} ${visits}`);
   const projects = data?.cost.groups.nodes.flatMap(({ key }) => key ?? []).sort() ?? [];
   const part = (name: keyof RunFilter) => ({
     value: filter[name],

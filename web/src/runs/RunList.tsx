@@ -21,7 +21,7 @@ export function RunList({ listing: { asked, pages }, ...chosen }: Props & { list
   const runs = asked.data?.runs;
   return (
     <section className="panel" aria-label="Runs" aria-busy={asked.busy}>
-      <RunFilters />
+      <RunFilters newest={runs?.nodes[0]?.id} />
       <Unanswered asked={asked} what="runs" />
       {runs?.nodes.length === 0 && pages.index === 0 ? (
         <NoRuns traced={Boolean(asked.data?.beganAt)} />
