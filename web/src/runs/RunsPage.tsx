@@ -5,7 +5,6 @@ import { Comparison } from "./Comparison";
 import { useListing } from "./listing";
 import { OpenRun } from "./OpenRun";
 import { RunList } from "./RunList";
-import "../traces/traces.css";
 import "./runs.css";
 
 const PAUSE_MS = 4000;
