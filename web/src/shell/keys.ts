@@ -3,8 +3,8 @@ import { useEffect, useRef } from "react";
 /** Every key that works anywhere on the page. The help lists them from here. */
 export const KEYS = {
   " ": "Play or pause",
-  ArrowLeft: "Step back",
-  ArrowRight: "Step forward",
+  ArrowLeft: "Step back; with Shift, by milestone",
+  ArrowRight: "Step forward; with Shift, by milestone",
   "-": "Play slower",
   "+": "Play faster",
   l: "Back to live",

@@ -29,7 +29,8 @@ def classify(text: str) -> tuple[Said, str]:
     if text.startswith("<bash-input>"):
         return Said.COMMAND, f"!{_element(text, 'bash-input')}"
     if text.startswith("<task-notification>"):
-        return Said.NOTIFICATION, text
+        # Its summary goes first, since lists show only the start.
+        return Said.NOTIFICATION, f"{_element(text, 'summary')}\n\n{text}".lstrip()
     if text.startswith(_OUTPUTS):
         return Said.OUTPUT, re.sub(r"</?(?:local-command|bash)-[a-z]+>", "\n", text).strip()
     if text.startswith("[Request interrupted by user"):
