@@ -1,10 +1,11 @@
-import { lazy, Suspense } from "react";
+import { type CSSProperties, lazy, Suspense, useRef } from "react";
 import type { Access } from "./access/SignedIn";
 import { Help } from "./help/Help";
 import { ReefView } from "./ReefView";
 import { Header } from "./shell/Header";
 import { place } from "./shell/navigation";
 import { Problems } from "./shell/Problems";
+import { useSize } from "./shell/size";
 import { useStore } from "./shell/store";
 import { Telemetry } from "./telemetry/Telemetry";
 import { usePresent } from "./time/present";
@@ -21,9 +22,11 @@ const PLAIN_PAGES = {
 export function Page({ access }: { access: Access }) {
   const { at, view } = useStore(place);
   const present = usePresent();
+  const footer = useRef<HTMLElement>(null);
+  const room = { "--footer": `${useSize(footer).height}px` } as CSSProperties;
   const Plain = view === "reef" ? null : PLAIN_PAGES[view];
   return (
-    <div className={at === null ? "page ms" : "page ms past"}>
+    <div className={at === null ? "page ms" : "page ms past"} style={room}>
       <Header access={access} view={view}>
         <Help />
       </Header>
@@ -33,7 +36,7 @@ export function Page({ access }: { access: Access }) {
           {Plain ? <Plain /> : <ReefView present={present} workspace={access.viewer.workspace} />}
         </Suspense>
       </main>
-      <footer>
+      <footer ref={footer}>
         <TimeBar present={present} />
         <Telemetry skew={present.skew} />
       </footer>

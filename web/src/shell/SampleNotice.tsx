@@ -15,7 +15,7 @@ export function SampleNotice({ workspaces }: { workspaces: readonly { name: stri
   return (
     <aside className="sample ms" aria-label="Sample data">
       <strong>Sample data</strong>
-      <span>These agents are made up.</span>
+      <span className="sample-aside">These agents are made up.</span>
       {workspaces.some(({ name }) => name === OWN) && (
         <ConnectionContext value={own}>
           <WayHome />
