@@ -114,6 +114,7 @@ def test_nothing_is_drawn_in_a_hidden_tab_and_reduced_motion_stands_still(page, 
     workspace.send("courier", Span("deliver", 0, 10))
     open_at(page, workspace, 5)
     expect(buttons(page, "Bubbles")).to_have_count(1)
+    expect(screen.organisms).to_have_text(["courier, active"])
     assert page.evaluate(COUNT_PICTURES) > 0
 
     page.evaluate(SET_HIDDEN, True)
