@@ -112,6 +112,7 @@ def test_a_crowd_is_grouped_and_one_chosen_from_a_group_comes_out(page, screen, 
 
 def test_nothing_is_drawn_in_a_hidden_tab_and_reduced_motion_stands_still(page, screen, workspace):
     workspace.send("courier", Span("deliver", 0, 10))
+    page.emulate_media(reduced_motion="no-preference")
     open_at(page, workspace, 5)
     expect(buttons(page, "Bubbles")).to_have_count(1)
     expect(screen.organisms).to_have_text(["courier, active"])
