@@ -151,7 +151,7 @@ def _span(view: View, row: Row[PlacedSpan], span: SpanObserved, label: SpanLabel
     return Span(
         id=strawberry.ID(span.span_id),
         parent_id=None if span.parent_id is None else strawberry.ID(span.parent_id),
-        position=row.span.parts[0],
+        position=BigInt(row.span.parts[0]),
         depth=row.depth,
         detached=row.detached,
         name=label.name,
