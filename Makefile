@@ -28,7 +28,7 @@ test: lint
 	$(BIN)/python -m scripts.web lint typecheck test
 	$(BIN)/python -m scripts.subscriber
 	@$(BIN)/python -m scripts.browser
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: tools
 	$(BIN)/ruff check

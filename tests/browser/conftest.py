@@ -1,7 +1,6 @@
 import os
 import shutil
 import uuid
-from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -9,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.screen import Screen
 from tests.browser.workspace import Workspace
-from tests.support.postgres import OWN_DATABASE_URL, scratch_database
+from tests.support.postgres import scratch_database
 from tests.support.scratch import scratch_folder
 from tests.support.server import Server
 
@@ -64,11 +63,10 @@ def screen(page):
 
 
 @pytest.fixture(scope="session")
-def server():
-    database = scratch_database(OWN_DATABASE_URL) if OWN_DATABASE_URL else nullcontext()
+def server(postgres_url):
     with (
         scratch_folder() as folder,
-        database as url,
+        scratch_database(postgres_url) as url,
         Server(folder / "home", MINDSCAPE_DATABASE_URL=url) as server,
     ):
         yield server

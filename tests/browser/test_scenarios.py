@@ -50,10 +50,11 @@ def test_checking_on_the_night_and_seeing_what_it_thinks_now(reef):
     expect(organism(reef, "Temporal Decay")).to_contain_text("idle")
     reef.travel_to(yesterday(3, 0, 4))
     expect(organism(reef, "Temporal Decay")).to_contain_text(re.compile("active|processing"))
+    reef.open_hour("03:00")
     expect(reef.buttons("Milestones")).to_contain_text(["Nightly Garden", "Fade old", "Back up the day"])
     reef.buttons("Milestones").filter(has_text="Back up the day").click()
     expect(reef.cards).to_contain_text("A day's notes exist only once.")
-    expect(organism(reef, "Temporal Decay")).to_contain_text("faded")
+    expect(organism(reef, "Temporal Decay")).to_contain_text("idle")
 
     reef.page.keyboard.press("l")
     reef.expect_live()
