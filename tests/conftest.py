@@ -1,14 +1,23 @@
 import signal
 
+import pytest
+
 pytest_plugins = ["tests.support.postgres", "tests.support.fixtures"]
 
 
 LONGEST = ("test_installing.py", "test_first_run.py", "test_time_travel_law.py", "test_scenarios.py")
 
 
-def pytest_collection_modifyitems(items):
+def pytest_addoption(parser):
+    parser.addoption("--installs", action="store_true", help="also install Mindscape from scratch")
+
+
+def pytest_collection_modifyitems(config, items):
     """The longest files go first, so that no worker is left with one of them at the end."""
     items.sort(key=lambda item: item.path.name not in LONGEST)
+    for item in items:
+        if item.get_closest_marker("installs") and not config.getoption("installs"):
+            item.add_marker(pytest.mark.skip("It installs everything anew: `make test ARGS=--installs`."))
 
 
 def pytest_configure():

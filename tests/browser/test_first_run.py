@@ -54,6 +54,7 @@ def make_run(clone, environment, *arguments):
     assert running(family) == []
 
 
+@pytest.mark.installs
 @pytest.mark.timeout(900)
 def test_from_a_fresh_clone_to_a_live_trace_and_back_to_before_it_began(default_port, screen):
     database = scratch_database(OWN_DATABASE_URL) if OWN_DATABASE_URL else nullcontext()

@@ -76,6 +76,7 @@ def pip_install(venv, source, **variables):
     run(*pip, "install", "--no-compile", *constraints, source, cwd=venv.parent, **variables)
 
 
+@pytest.mark.installs
 def test_a_wheel_built_from_the_sdist_serves_outside_the_checkout(
     scratch, repository, venv, folder, database
 ):
@@ -92,6 +93,7 @@ def test_a_wheel_built_from_the_sdist_serves_outside_the_checkout(
         assert_serves_its_page_and_api(server.url, server.token)
 
 
+@pytest.mark.installs
 def test_a_git_url_installs_without_node_and_serves(repository, venv, path_without_node, folder, database):
     pip_install(venv, f"git+{repository.as_uri()}", PATH=path_without_node)
     with Server(folder, command=[venv / "bin/mindscape"], MINDSCAPE_DATABASE_URL=database) as server:
