@@ -77,9 +77,7 @@ def test_from_a_fresh_clone_to_a_live_trace_and_back_to_before_it_began(default_
             expect(screen.organisms).to_contain_text(["forecaster"])
             screen.view("Traces")
             expect(screen.traces).to_contain_text(["answer a question"])
-            expect(screen.spans).to_contain_text(
-                ["answer a question", "look up the weather", "write the reply"]
-            )
+            expect(screen.spans).to_contain_text(["answer a question", "weather", "Call to claude-sonnet"])
             expect(screen.usage).to_contain_text("$0.0048")
             screen.scrubber.press("Home")
             for part in (screen.traces, screen.spans):
