@@ -47,7 +47,7 @@ schema: environment
 
 constraints: tools
 	$(BIN)/python -m pip freeze --exclude-editable --exclude mindscape > .venv/constraints.txt
-	@mv .venv/constraints.txt constraints.txt
+	@sed 's/+cpu$$//' .venv/constraints.txt > constraints.txt
 
 environment: python
 	@$(PYTHON) -m scripts.environment

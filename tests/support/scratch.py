@@ -17,6 +17,7 @@ WITHHELD = ("ANTHROPIC_", "CLAUDE_", "CLAUDECODE", "OTEL_", "MINDSCAPE_", "XDG_"
 
 # Worked out at import, before any test changes HOME.
 PACKAGE_CACHE = Path(os.environ.get("RATTLER_CACHE_DIR") or user_cache_path("rattler") / "cache")
+MODEL_CACHE = Path(os.environ.get("HF_HUB_CACHE") or user_cache_path("huggingface") / "hub")
 REAL_HOME = Path.home()
 PIP_CACHE = user_cache_path("pip")
 PIP_FILES = (user_config_path("pip") / "pip.conf", REAL_HOME / ".pip" / "pip.conf")
@@ -38,7 +39,7 @@ def scratch_folder():
 def clean_environment(home, **extra):
     """`home` becomes both HOME and MINDSCAPE_HOME. An extra of None removes that variable."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith(WITHHELD)}
-    environment |= _way_to_conda_forge()
+    environment |= _way_to_conda_forge() | {"HF_HUB_CACHE": MODEL_CACHE}
     # Without bytecode, each of the many processes that tests start would compile all that it imports.
     environment |= {"HOME": home, "MINDSCAPE_HOME": home, "PYTHONDONTWRITEBYTECODE": None, **extra}
     return {name: str(value) for name, value in environment.items() if value is not None}
