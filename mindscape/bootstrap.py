@@ -11,6 +11,9 @@ from sqlalchemy import Engine
 
 from mindscape.application.access import Authenticator
 from mindscape.application.following import Follower
+from mindscape.application.memory.embedding import EmbeddingGenerator
+from mindscape.application.memory.lane import Lane
+from mindscape.application.memory.understanding import Understander
 from mindscape.application.prices import RateCopier
 from mindscape.application.reading import Reader
 from mindscape.application.services import Services
@@ -45,6 +48,12 @@ def open_storage(url: str) -> Iterator[Storage]:
     finally:
         log.dispose()
         views.dispose()
+
+
+def make_lane(storage: Storage, settings: Settings) -> Lane:
+    embedding = EmbeddingGenerator()
+    understanding = Understander()
+    return Lane(storage.views, embedding, understanding)
 
 
 def collect_garbage_rarely() -> None:

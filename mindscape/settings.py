@@ -40,6 +40,7 @@ class Settings:
 
     max_otlp_bytes: int = 64 * MIB
     max_body_bytes: int = 16 * MIB
+    max_message_bytes: int = MIB
     max_line_bytes: int = 64 * MIB
     max_pending_exports: int = 32
     max_nesting: int = 64

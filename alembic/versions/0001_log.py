@@ -47,9 +47,53 @@ def upgrade() -> None:
             PRIMARY KEY (workspace, position)
         );
 
+        -- The content of `holder` may hold text of `origin`: it is as guarded, and is erased with it.
+        CREATE TABLE mindscape.links (
+            holder bigint NOT NULL,
+            origin bigint NOT NULL,
+            workspace text COLLATE "C" NOT NULL,
+            PRIMARY KEY (workspace, holder, origin)
+        );
+        CREATE INDEX links_by_origin ON mindscape.links (workspace, origin);
+
+        -- Today's sensitivity of each message; null until it is classified.
+        CREATE TABLE mindscape.levels (
+            position bigint NOT NULL,
+            level smallint,
+            corrected boolean NOT NULL DEFAULT false,
+            workspace text COLLATE "C" NOT NULL,
+            scope text COLLATE "C" NOT NULL,
+            conversation text COLLATE "C" NOT NULL,
+            actor text NOT NULL,
+            PRIMARY KEY (workspace, position),
+            FOREIGN KEY (workspace, position) REFERENCES mindscape.content ON DELETE CASCADE
+        );
+
+        CREATE TABLE mindscape.jobs (
+            position bigint NOT NULL,
+            round bigint NOT NULL DEFAULT 0,
+            stage smallint NOT NULL DEFAULT 0,
+            bulk boolean NOT NULL,
+            blocked boolean NOT NULL DEFAULT false,
+            workspace text COLLATE "C" NOT NULL,
+            conversation text COLLATE "C" NOT NULL,
+            PRIMARY KEY (workspace, position),
+            FOREIGN KEY (workspace, position) REFERENCES mindscape.content ON DELETE CASCADE
+        );
+        CREATE INDEX live_jobs ON mindscape.jobs (workspace, position) WHERE NOT bulk;
+        CREATE INDEX bulk_jobs ON mindscape.jobs (workspace, stage, blocked, position) WHERE bulk;
+        CREATE INDEX jobs_by_conversation ON mindscape.jobs (workspace, conversation)
+        WHERE bulk AND stage < 2;
+
+        -- Statistics keep samples of values, which an erasure would not reach.
+        ALTER TABLE mindscape.content ALTER label SET STATISTICS 0, ALTER body SET STATISTICS 0;
+
         -- Statistics would have a new workspace hold no rows, and so make every index on it look as good.
         ALTER TABLE mindscape.events ALTER workspace SET STATISTICS 0;
         ALTER TABLE mindscape.content ALTER workspace SET STATISTICS 0;
+        ALTER TABLE mindscape.links ALTER workspace SET STATISTICS 0;
+        ALTER TABLE mindscape.levels ALTER workspace SET STATISTICS 0;
+        ALTER TABLE mindscape.jobs ALTER workspace SET STATISTICS 0;
 
         CREATE FUNCTION mindscape.refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
         BEGIN

@@ -7,9 +7,11 @@ import secrets
 from dataclasses import dataclass
 
 from mindscape.application.workspaces import Workspace, Workspaces
-from mindscape.domain.access import Principal, Role, token_digest
+from mindscape.domain.access import Bounds, Principal, Role, token_digest
 from mindscape.domain.errors import Forbidden, NotFound, Unauthenticated
 from mindscape.domain.events import Cause
+from mindscape.domain.memory.messages import scope_id
+from mindscape.domain.memory.sensitivity import Clearance
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
 
 # A token names its workspace, so that one log is enough to check it.
@@ -24,11 +26,9 @@ class Credentials:
     workspace: str | None
 
 
-def issue_token(
-    workspace: Workspace, name: str, role: Role, agent: str | None, cause: Cause
-) -> tuple[str, int]:
+def issue_token(workspace: Workspace, name: str, role: Role, bounds: Bounds, cause: Cause) -> tuple[str, int]:
     secret = f"mst_{workspace.name}_{secrets.token_hex(32)}"
-    return secret, workspace.decide(lambda: workspace.keyring().issue(name, role, agent, secret, cause))
+    return secret, workspace.decide(lambda: workspace.keyring().issue(name, role, bounds, secret, cause))
 
 
 def revoke_token(workspace: Workspace, name: str, cause: Cause) -> int:
@@ -74,4 +74,10 @@ class Authenticator:
             raise unknown
         if token.revoked_at is not None:
             raise Unauthenticated(f"This token was revoked. {_WHERE}")
-        return Principal(f"token:{token.name}", token.role, workspace.name, token.agent)
+        actor = f"token:{token.name}"
+        clearance = Clearance(
+            actor, token.ceiling, token.scope and scope_id(workspace.store.key, token.scope)
+        )
+        return Principal(
+            actor, token.role, workspace.name, token.agent, scope=token.scope, clearance=clearance
+        )

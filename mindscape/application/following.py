@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
 from mindscape.application.reading import Reader, wait_for
+from mindscape.domain.access import Principal
 from mindscape.domain.errors import Refused
 from mindscape.domain.instants import FOREVER, SECOND
 from mindscape.projections.events import event_page
@@ -38,17 +39,17 @@ class Follower:
         self._counting: dict[str, asyncio.Lock] = {}
 
     async def events(
-        self, workspace: str, after: int | None, topics: Sequence[str] | None, guard: Guard
+        self, who: Principal, after: int | None, topics: Sequence[str] | None, guard: Guard
     ) -> AsyncGenerator[tuple[Snapshot, AnyRow]]:
         if after is not None and after < 0:
             raise Refused("A position is 0 or more.", field="after")
         while True:
-            signal = self._reader.pulse.appended(workspace)
-            progress = await self._reader.progress(workspace)
+            signal = self._reader.pulse.appended(who.workspace)
+            progress = await self._reader.progress(who.workspace)
             after = progress.head if after is None else after
             await guard()
             while after < progress.head:
-                snapshot = self._reader.as_of(workspace, progress, progress.head)
+                snapshot = self._reader.as_of(who, progress, progress.head)
                 page = await event_page(snapshot, topics, Window(_EVENTS_AT_ONCE, after=(after, "")))
                 for _, row in page.entries:
                     yield snapshot, row
@@ -59,13 +60,13 @@ class Follower:
                 await guard()
             await wait_for(signal, _RECHECK)
 
-    async def snapshots(self, workspace: str, guard: Guard) -> AsyncGenerator[Snapshot]:
+    async def snapshots(self, who: Principal, guard: Guard) -> AsyncGenerator[Snapshot]:
         """The present, and again when projections advance or something that was read from it expires."""
         sent: Snapshot | None = None
         while True:
-            signal = self._reader.pulse.projected(workspace)
-            progress = await self._reader.progress(workspace)
-            snapshot = self._reader.as_of(workspace, progress, progress.readable)
+            signal = self._reader.pulse.projected(who.workspace)
+            progress = await self._reader.progress(who.workspace)
+            snapshot = self._reader.as_of(who, progress, progress.readable)
             await guard()
             if sent is None or not _answers_for(sent, snapshot):
                 sent, began = snapshot, time.monotonic()
@@ -76,10 +77,10 @@ class Follower:
             await wait_for(signal, min(_RECHECK, (sent.expires - self._reader.clock()) / SECOND))
 
     async def changed_organisms(
-        self, workspace: str, guard: Guard
+        self, who: Principal, guard: Guard
     ) -> AsyncGenerator[tuple[Snapshot, list[Organism]]]:
         known: dict[str, Organism] | None = None
-        async for snapshot in self.snapshots(workspace, guard):
+        async for snapshot in self.snapshots(who, guard):
             census = await self._census(snapshot, _stands_in)
             changed = [each for each in census.organisms if known is None or known.get(each.name) != each]
             if changed or known is None:
@@ -92,7 +93,9 @@ class Follower:
         return (await self._census(snapshot, _was_just_taken)).organisms
 
     async def _census(self, snapshot: Snapshot, serves: Callable[[Snapshot, Snapshot], bool]) -> _Census:
-        """Taken once for all of a workspace's subscribers."""
+        """Taken once for all of a workspace's subscribers, but for those with a ceiling."""
+        if not snapshot.clearance.is_full:
+            return _Census(snapshot, await organisms(snapshot))
         async with self._counting.setdefault(snapshot.workspace, asyncio.Lock()):
             census = self._censuses.get(snapshot.workspace)
             if census is None or not serves(census.snapshot, snapshot):

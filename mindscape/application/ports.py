@@ -2,10 +2,11 @@
 
 import asyncio
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
+from uuid import UUID
 
 from eventsourcing.persistence import ApplicationRecorder, StoredEvent
 
@@ -38,7 +39,20 @@ class Log(ApplicationRecorder):
 
     @abstractmethod
     def append_new(self, records: Sequence[Record]) -> Appended:
-        """Append those whose stream and version are not yet taken. It may commit in parts."""
+        """Append those whose stream and version are not yet taken. It may commit in parts.
+
+        One with an erased event among its sources is left out, so that work under way brings no text back.
+        """
+
+    @abstractmethod
+    def positions_of(self, observations: Collection[UUID]) -> dict[UUID, int]:
+        """Of those that are in the log, erased or not."""
+
+    @abstractmethod
+    def erase(
+        self, positions: Collection[int], record: Callable[[Sequence[int]], Sequence[Record]]
+    ) -> Appended:
+        """Find all content that holds the text of these events, and append what `record` makes of that."""
 
 
 class Logs(Protocol):

@@ -7,6 +7,7 @@ import psycopg
 from sqlalchemy import Engine, exc, func, select
 
 from mindscape.application.workspaces import Workspaces
+from mindscape.domain.errors import Unavailable
 from mindscape.projections import schemas
 from mindscape.projections.checkpoints import Checkpoint, Progress, as_progress, move, select_progress
 from mindscape.projections.folding import LIVE, Batch, Fold, Logged, Projection
@@ -15,10 +16,21 @@ from mindscape.projections.log import read_log
 BATCH = 2000
 CHANNEL = "mindscape_projected"
 
-# Not the event's fault, so no reason to halt: the connection, the disk, a lock.
-_CIRCUMSTANCES = (psycopg.OperationalError, psycopg.InterfaceError, exc.TimeoutError, MemoryError)
+_CIRCUMSTANCES = (
+    psycopg.OperationalError,
+    psycopg.InterfaceError,
+    exc.TimeoutError,
+    MemoryError,
+    Unavailable,
+)
 
 logger = logging.getLogger(__name__)
+
+
+def is_circumstance(error: Exception) -> bool:
+    """Not the event's fault, so no reason to give it up: the connection, the disk, a lock."""
+    cause = getattr(error, "orig", error)
+    return isinstance(cause, _CIRCUMSTANCES) and not isinstance(cause, psycopg.errors.ProgramLimitExceeded)
 
 
 class Projector:
@@ -44,6 +56,9 @@ class Projector:
         self._folds: dict[tuple[str, str], tuple[int, Fold]] = {}
         # A halted projection gets one more try from each new process, whose code may have been mended.
         self._failed: set[tuple[str, str, int]] = set()
+
+        self.stride = 0
+        """How many events the last step read."""
 
     def progress(self, workspace: str) -> Progress:
         with self._reader.connect() as connection:
@@ -73,6 +88,7 @@ class Projector:
                 if event.topic in projection.topics and (projection.name, event.position) not in skipped
             ]
             self._advance(workspace, projection, after, last, wanted)
+        self.stride = max(map(len, read.values()), default=0)
         if read:
             self._announce(workspace)
         return bool(read)
@@ -84,13 +100,10 @@ class Projector:
         try:
             return self._fold(workspace, projection, after, upto, events)
         except Exception as error:
-            cause = getattr(error, "orig", error)
-            if isinstance(cause, _CIRCUMSTANCES) and not isinstance(
-                cause, psycopg.errors.ProgramLimitExceeded
-            ):
+            if is_circumstance(error):
                 raise
             if upto == after + 1:
-                self._halt(workspace, projection, after, cause)
+                self._halt(workspace, projection, after, getattr(error, "orig", error))
                 return False
         middle = (after + upto) // 2
         first = [event for event in events if event.position <= middle]

@@ -8,9 +8,11 @@ from contextlib import suppress
 from sqlalchemy.ext.asyncio import AsyncEngine
 
 from mindscape.application.ports import Pulse
+from mindscape.domain.access import Principal
 from mindscape.domain.errors import Refused, Unavailable
 from mindscape.projections.checkpoints import Progress, as_progress, select_progress
 from mindscape.projections.folding import Projection
+from mindscape.projections.memory.jobs import select_owed
 from mindscape.projections.snapshot import Snapshot, fetch
 
 HEAD_WAIT = 0.25
@@ -43,7 +45,12 @@ class Reader:
     async def progress(self, workspace: str) -> Progress:
         return as_progress(await fetch(self._engine, select_progress(workspace)), self._names)
 
-    async def snapshot(self, workspace: str, at: int | None, position: int | None) -> Snapshot:
+    async def backlog(self, workspace: str) -> int:
+        [(owed,)] = await fetch(self._engine, select_owed(workspace))
+        return int(owed)
+
+    async def snapshot(self, reader: Principal, at: int | None, position: int | None) -> Snapshot:
+        workspace = reader.workspace
         if position is not None and position < 0:
             raise Refused("A position is 0 or more.", field="position")
         deadline = time.monotonic() + (HEAD_WAIT if position is None else POSITION_WAIT)
@@ -61,9 +68,9 @@ class Reader:
                 f"Position {position} was not reached within {POSITION_WAIT:.0f} s: the log ends at "
                 f"{progress.head}, and projections are at {progress.readable}."
             )
-        return self.as_of(workspace, progress, progress.readable if position is None else position, at)
+        return self.as_of(reader, progress, progress.readable if position is None else position, at)
 
-    def as_of(self, workspace: str, progress: Progress, position: int, at: int | None = None) -> Snapshot:
+    def as_of(self, reader: Principal, progress: Progress, position: int, at: int | None = None) -> Snapshot:
         halted = {
             name: (
                 f"The {name} projection is halted at event {checkpoint.halted_at} ({checkpoint.failure}). "
@@ -72,4 +79,5 @@ class Reader:
             for name, checkpoint in progress.checkpoints.items()
             if checkpoint.halted_at and checkpoint.position < position
         }
-        return Snapshot(self._engine, workspace, position, at, self.clock() if at is None else at, halted)
+        now = self.clock() if at is None else at
+        return Snapshot(self._engine, reader.workspace, position, at, now, halted, clearance=reader.clearance)

@@ -11,6 +11,7 @@ from mindscape.application.workspaces import Workspaces
 from mindscape.domain.chain import GENESIS, chain_hash, content_digest, event_digest
 from mindscape.domain.instants import to_micros
 from mindscape.projections import schemas
+from mindscape.projections.erasure import erased_positions
 from mindscape.projections.folding import Projection
 from mindscape.projections.log import content, events
 from mindscape.projections.log import workspaces as heads
@@ -36,6 +37,7 @@ def check_chains(engine: Engine, goals: Mapping[str, int], report: Report) -> It
         for workspace in goals:
             head = connection.execute(select(heads).where(heads.c.workspace == workspace)).one()
             position, previous = 0, GENESIS
+            erased = erased_positions(connection, workspace)
             for event in _whole_events(connection, workspace):
                 if event.position != position + 1:
                     yield Finding(
@@ -43,7 +45,7 @@ def check_chains(engine: Engine, goals: Mapping[str, int], report: Report) -> It
                     )
                 elif event.hash != _hash(event, previous):
                     yield Finding(workspace, "log", event.position, "The event does not match its hash.")
-                for problem in _content_problems(event):
+                for problem in _content_problems(event, event.position in erased):
                     yield Finding(workspace, "log", event.position, problem)
                 position, previous = event.position, event.hash
                 if position % _PAGE == 0:
@@ -80,12 +82,15 @@ def _hash(event: AnyRow, previous: bytes) -> bytes:
     return chain_hash(previous, event.position, to_micros(event.recorded_at), digest)
 
 
-def _content_problems(event: AnyRow) -> Iterator[str]:
+def _content_problems(event: AnyRow, erased: bool) -> Iterator[str]:
     for part, digest, salt, text in (
         ("label", event.label_digest, event.label_salt, event.label),
         ("body", event.body_digest, event.body_salt, event.body),
     ):
-        if text is None and digest is not None:
+        if erased:
+            if text is not None:
+                yield f"The event's {part} was erased, but is still there."
+        elif text is None and digest is not None:
             yield f"The event's {part} is missing."
         elif text is not None and content_digest(salt or b"", text) != digest:
             yield f"The event's {part} does not match its digest."

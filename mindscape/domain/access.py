@@ -10,6 +10,8 @@ from uuid import UUID
 
 from mindscape.domain.errors import Forbidden, NotFound, Refused
 from mindscape.domain.events import Cause, Event, Payload, stream_id
+from mindscape.domain.memory.messages import DEFAULT_SCOPE, checked_label
+from mindscape.domain.memory.sensitivity import FULL, Clearance, Sensitivity
 from mindscape.domain.text import checked_name
 
 KEYRING_ID = stream_id("keyring", "")
@@ -27,16 +29,19 @@ class Right(StrEnum):
 
     READ = "read what was recorded"
     RECORD = "record traces"
+    REMEMBER = "remember"
+    RECALL = "recall"
+    CURATE = "correct or erase memories"
     ADMINISTER = "manage tokens, prices or projections"
     READ_FILES = "have the server read its own files; only the installation's owner token may"
     CREATE_WORKSPACES = "create workspaces; only the installation's owner token may"
 
 
 _RIGHTS = {
-    Role.OWNER: {Right.READ, Right.RECORD, Right.ADMINISTER},
-    Role.APPROVER: {Right.READ},
-    Role.VIEWER: {Right.READ},
-    Role.AGENT: {Right.RECORD},
+    Role.OWNER: {Right.READ, Right.RECORD, Right.REMEMBER, Right.RECALL, Right.CURATE, Right.ADMINISTER},
+    Role.APPROVER: {Right.READ, Right.RECALL},
+    Role.VIEWER: {Right.READ, Right.RECALL},
+    Role.AGENT: {Right.RECORD, Right.REMEMBER, Right.RECALL},
 }
 
 
@@ -49,19 +54,34 @@ class Principal:
     workspace: str
     agent: str | None = None
     owns_installation: bool = False
+    scope: str | None = None
+    """The name of the one memory scope that it is bound to."""
+    clearance: Clearance = FULL
+
+    def may(self, right: Right) -> bool:
+        return self.owns_installation or right in _RIGHTS[self.role]
 
     def require(self, right: Right) -> None:
-        if not self.owns_installation and right not in _RIGHTS[self.role]:
+        if not self.may(right):
             raise Forbidden(f"This {self.role} token may not {right}.")
+
+    def scope_for(self, asked: str | None) -> str:
+        """Whatever names no scope is about one all the same: nothing crosses scopes."""
+        if self.scope is not None and asked not in (None, self.scope):
+            raise Forbidden(f"This token opens only the scope {self.scope!r}.")
+        return self.scope or (DEFAULT_SCOPE if asked is None else checked_label(asked, "scope"))
 
 
 class TokenIssued(Payload, frozen=True):
+    """Its label is the scope that it is bound to, if any."""
+
     topic = "token.issued"
 
     name: str
     role: Role
     digest: str
     agent: str | None = None
+    ceiling: Sensitivity | None = None
 
 
 class TokenRevoked(Payload, frozen=True):
@@ -78,6 +98,17 @@ class Token:
     agent: str | None
     issued_at: datetime
     revoked_at: datetime | None = None
+    scope: str | None = None
+    ceiling: Sensitivity | None = None
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """What narrows a role."""
+
+    agent: str | None = None
+    scope: str | None = None
+    ceiling: Sensitivity | None = None
 
 
 def token_digest(secret: str) -> str:
@@ -93,18 +124,21 @@ class Keyring:
     version: int = 0
     tokens: Mapping[str, Token] = field(default_factory=dict)
 
-    def issue(
-        self, name: str, role: Role, agent: str | None, secret: str, cause: Cause
-    ) -> Event[TokenIssued]:
+    def issue(self, name: str, role: Role, bounds: Bounds, secret: str, cause: Cause) -> Event[TokenIssued]:
         name = checked_name(name, "name")
         if self._digest_of(name):
             raise Refused(f"A token named {name!r} exists. Revoke it, or choose another name.", field="name")
-        if agent is not None:
-            agent = checked_name(agent, "agent")
-            if role is not Role.AGENT:
-                raise Refused("Only a token with the agent role can be bound to an agent.", field="agent")
-        issued = TokenIssued(name, role, token_digest(secret), agent)
-        return Event(self.id, self.version + 1, issued, cause.at, cause.actor)
+        agent = None if bounds.agent is None else checked_name(bounds.agent, "agent")
+        scope = None if bounds.scope is None else checked_label(bounds.scope, "scope")
+        if agent and role is not Role.AGENT:
+            raise Refused("Only a token with the agent role can be bound to an agent.", field="agent")
+        if scope and role is not Role.AGENT:
+            raise Refused("Only a token with the agent role can be bound to a scope.", field="scope")
+        if bounds.ceiling and role is Role.OWNER:
+            raise Refused("An owner could make itself another token, so it has no ceiling.", field="ceiling")
+        ceiling = bounds.ceiling or (Sensitivity.SENSITIVE if role is Role.AGENT else None)
+        issued = TokenIssued(name, role, token_digest(secret), agent, ceiling)
+        return Event(self.id, self.version + 1, issued, cause.at, cause.actor, label=scope)
 
     def revoke(self, name: str, cause: Cause) -> Event[TokenRevoked]:
         digest = self._digest_of(name)
@@ -125,8 +159,8 @@ def evolve_keyring(keyring: Keyring | None, events: Iterable[Event[Any]]) -> Key
     for event in events:
         version = event.originator_version
         match event.payload:
-            case TokenIssued(name, role, digest, agent):
-                tokens[digest] = Token(name, role, agent, event.occurred_at)
+            case TokenIssued(name, role, digest, agent, ceiling):
+                tokens[digest] = Token(name, role, agent, event.occurred_at, None, event.label, ceiling)
             case TokenRevoked(_, digest):
                 tokens[digest] = replace(tokens[digest], revoked_at=event.occurred_at)
     return Keyring(version=version, tokens=tokens)

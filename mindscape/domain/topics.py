@@ -3,9 +3,13 @@
 import msgspec
 
 from mindscape.domain.access import TokenIssued, TokenRevoked
+from mindscape.domain.erasure import ContentErased
 from mindscape.domain.events import Payload
 from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.health import HealthSampled
+from mindscape.domain.memory.lane import ReprocessRequested
+from mindscape.domain.memory.messages import MessageRemembered, MessageSighted
+from mindscape.domain.memory.sensitivity import MessageClassified, MessageReclassified
 from mindscape.domain.notes import NoteObserved
 from mindscape.domain.prices import RateListed, RateSet
 from mindscape.domain.reports import HeartbeatHeard, ItemsDropped, OrganismRegistered, StateReported
@@ -17,16 +21,22 @@ from mindscape.domain.workspaces import WorkspaceCreated
 PAYLOADS: dict[str, type[Payload]] = {
     payload.topic: payload
     for payload in (
+        ContentErased,
         EventSkipped,
         FolderUnwatched,
         FolderWatched,
         HealthSampled,
         HeartbeatHeard,
         ItemsDropped,
+        MessageClassified,
+        MessageReclassified,
+        MessageRemembered,
+        MessageSighted,
         NoteObserved,
         OrganismRegistered,
         RateListed,
         RateSet,
+        ReprocessRequested,
         SpanGlimpsed,
         SpanObserved,
         StateReported,

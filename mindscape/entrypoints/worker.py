@@ -1,4 +1,4 @@
-"""The worker: keeps every workspace's projections at the head of its log, and runs the Health Monitor."""
+"""The worker: keeps every workspace's projections at the head of its log, and runs reactors beside them."""
 
 import logging
 import threading
@@ -9,8 +9,10 @@ import psycopg
 
 from mindscape.application.health import HealthMonitor
 from mindscape.application.projector import Projector
-from mindscape.bootstrap import Storage, open_storage
+from mindscape.bootstrap import Storage, make_lane, open_storage
 from mindscape.domain.errors import Unavailable
+from mindscape.domain.workspaces import DEFAULT_WORKSPACE
+from mindscape.entrypoints.reactors import Reactors
 from mindscape.infrastructure.machine import Gauge
 from mindscape.infrastructure.postgres.appending import CHANNEL
 from mindscape.infrastructure.postgres.engines import connection_options, outages
@@ -23,12 +25,18 @@ from mindscape.settings import Settings
 _SWEEP_SECONDS = 10
 """Notifications can be lost, so every workspace is looked at this often anyway."""
 
+_FLOOD = 600
+"""So many events in one batch come from an import, which the lane's own batches never match."""
+
 logger = logging.getLogger(__name__)
 
 
 def run_worker(url: str, stop: threading.Event) -> None:
     with open_storage(url) as storage:
         worker = _Worker(url, storage, stop)
+        # A daemon, since a model may be in the middle of a long call. What it leaves undone is done again.
+        reacting = threading.Thread(target=worker.reactors.run, name="reactors", daemon=True)
+        reacting.start()
         while not stop.is_set():
             try:
                 with outages():
@@ -38,6 +46,7 @@ def run_worker(url: str, stop: threading.Event) -> None:
                     logger.warning("The worker is waiting. %s", error)
                 worker.connected = False
                 stop.wait(0.5)
+        reacting.join(2)
 
 
 class _Worker:
@@ -47,7 +56,10 @@ class _Worker:
         self._stop = stop
         self._projector = Projector(storage.views, storage.workspaces, PROJECTIONS)
         self._repriced: set[str] = set()
-        gauge = Gauge(Settings.from_environment().home)
+        settings = Settings.from_environment()
+        self._lane = make_lane(storage, settings)
+        self.reactors = Reactors(storage, [self._lane], stop)
+        gauge = Gauge(settings.home)
         self._monitor = HealthMonitor(storage.views, storage.workspaces, self._projector, gauge)
         # The first reading of the CPU needs a moment to average over.
         self._visit_at = time.monotonic() + 1
@@ -56,6 +68,7 @@ class _Worker:
     def follow(self) -> None:
         with psycopg.connect(**connection_options(self._url), autocommit=True) as listener:
             listener.execute(f"LISTEN {CHANNEL}")
+            self._lane.introduce(self._storage.workspaces.get(DEFAULT_WORKSPACE))
             behind: set[str] = set()
             sweep_at = 0.0
             while not self._stop.is_set():
@@ -80,7 +93,9 @@ class _Worker:
             logger.debug("The Health Monitor took no sample. %s", error)
 
     def _step(self, workspace: str) -> bool:
-        if self._projector.step(workspace):
+        stepped = self._projector.step(workspace)
+        self.reactors.wake(workspace, flooded=stepped and self._projector.stride >= _FLOOD)
+        if stepped:
             return True
         if workspace not in self._repriced:
             self._reprice(workspace)

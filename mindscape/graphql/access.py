@@ -5,10 +5,11 @@ from typing import Annotated
 import strawberry
 
 from mindscape.application.access import issue_token, revoke_token
-from mindscape.domain.access import Right, Role
+from mindscape.domain.access import Bounds, Right, Role
 from mindscape.domain.errors import Refused
 from mindscape.graphql.caller import caller_of, cause_of
 from mindscape.graphql.describing import argument, describe_enum, described, input_type, object_type, resolver
+from mindscape.graphql.memory.enums import Sensitivity
 from mindscape.graphql.receipts import Receipt, UserError, receipt_for, user_error
 from mindscape.graphql.scalars import BigInt
 
@@ -18,7 +19,7 @@ describe_enum(
     OWNER="Everything in its workspace.",
     APPROVER="Read.",
     VIEWER="Read.",
-    AGENT="Record, but not read.",
+    AGENT="Record, remember and recall, but read nothing else.",
 )
 
 
@@ -38,6 +39,8 @@ class Token:
     name: str = described("Unique among valid tokens.")
     role: Role = described("What it may do.")
     agent: str | None = described("The agent that all its spans are filed under.")
+    scope: str | None = described("The one memory scope that it opens.")
+    ceiling: Sensitivity | None = described("The most guarded content that it reads; null for all.")
     issued_at: datetime = described("When it was made.")
     revoked_at: datetime | None = described("Null while it is valid.")
 
@@ -50,6 +53,12 @@ class CreateTokenInput:
     role: Role = described("What it may do.")
     agent: str | None = described(
         "File all its spans under this agent. For the agent role only.", default=None
+    )
+    scope: str | None = described("Open only this memory scope. For the agent role only.", default=None)
+    ceiling: Sensitivity | None = described(
+        "Hide more guarded content, and unclassified content that others wrote. "
+        "An agent's is `SENSITIVE` unless given; an owner can have none.",
+        default=None,
     )
 
 
@@ -99,7 +108,12 @@ class AccessMutations:
         workspace = caller.services.workspaces.get(owner.workspace)
         try:
             secret, position = await asyncio.to_thread(
-                issue_token, workspace, input.name, input.role, input.agent, cause_of(owner)
+                issue_token,
+                workspace,
+                input.name,
+                input.role,
+                Bounds(input.agent, input.scope, input.ceiling),
+                cause_of(owner),
             )
         except Refused as refusal:
             return TokenReceipt(token=None, position=None, errors=[user_error(refusal)])

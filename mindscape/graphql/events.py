@@ -5,6 +5,7 @@ from typing import Annotated
 import strawberry
 from strawberry.scalars import JSON
 
+from mindscape.domain.memory.messages import MessageRemembered
 from mindscape.graphql.describing import argument, described, object_type, resolver
 from mindscape.graphql.scalars import BigInt
 from mindscape.graphql.view import View
@@ -44,7 +45,9 @@ class Event:
     async def body(self) -> JSON | None:
         """Its long content, such as a span's attributes."""
         body = await self.view.event_bodies.load(self.position)
-        return None if body is None else _stored(body)
+        if body is None:
+            return None
+        return JSON(body) if self.topic == MessageRemembered.topic else _stored(body)
 
 
 def _stored(text: str) -> JSON:

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import strawberry
 
+from mindscape.application.services import Services
 from mindscape.domain import usage as domain
-from mindscape.domain.access import Right
+from mindscape.domain.access import Principal, Right
 from mindscape.domain.instants import from_micros
 from mindscape.graphql.caller import caller_of
 from mindscape.graphql.causes import CauseReads
@@ -17,6 +18,8 @@ from mindscape.graphql.cost import CostReads
 from mindscape.graphql.describing import argument, object_type, resolver
 from mindscape.graphql.events import Event, Topics, event_type
 from mindscape.graphql.filters import Since, Until, criteria_of, micros, selection_of
+from mindscape.graphql.memory.episodes import EpisodeReads
+from mindscape.graphql.memory.view import MemoryView
 from mindscape.graphql.organisms import OrganismReads
 from mindscape.graphql.portals import PortalReads
 from mindscape.graphql.prices import Price, price_types
@@ -32,8 +35,9 @@ from mindscape.graphql.usage import (
     usage_groups_type,
     usage_type,
 )
-from mindscape.graphql.view import View
+from mindscape.graphql.view import ClosedView, View
 from mindscape.projections.events import event_count, event_page
+from mindscape.projections.snapshot import Snapshot
 from mindscape.projections.traces.summaries import first_start
 from mindscape.projections.traces.usage import Grouping, usage_groups
 
@@ -43,18 +47,18 @@ TraceId = Annotated[strawberry.ID | None, argument("Only this trace.")]
 
 
 @object_type
-class Mind(ComparisonReads, CauseReads, TimelineReads, PortalReads, CostReads, OrganismReads):
+class Mind(EpisodeReads, ComparisonReads, CauseReads, TimelineReads, PortalReads, CostReads, OrganismReads):
     """A workspace as of one instant and one position: as if rebuilt from only the events within both."""
 
     @resolver
     def position(self) -> BigInt:
         """The last event known to every field of this mind."""
-        return BigInt(self.view.snapshot.position)
+        return BigInt(self.memory.snapshot.position)
 
     @resolver
     def at(self) -> datetime:
         """The instant viewed: the given one, or else the server's time of the request."""
-        return from_micros(self.view.snapshot.now)
+        return from_micros(self.memory.snapshot.now)
 
     @resolver
     async def began_at(self) -> datetime | None:
@@ -163,6 +167,11 @@ class Mind(ComparisonReads, CauseReads, TimelineReads, PortalReads, CostReads, O
         return connection(page, events, partial(event_count, snapshot, topics))
 
 
+def mind_type(snapshot: Snapshot, reader: Principal, services: Services) -> Mind:
+    view = View(snapshot, services.settings) if reader.may(Right.READ) else ClosedView(reader)
+    return Mind(view=view, memory=MemoryView(snapshot, reader, services))
+
+
 @object_type
 class MindQueries:
     @resolver
@@ -174,8 +183,11 @@ class MindQueries:
             BigInt | None, argument("Only what was known by this event. It is waited for, up to 5 s.")
         ] = None,
     ) -> Mind:
-        """Everything that had happened by `at` and was known by `position`. Both default to no bound."""
+        """Everything that had happened by `at` and was known by `position`. Both default to no bound.
+
+        An agent's token may read only its memory.
+        """
         caller = caller_of(info)
-        principal = await caller.identify(Right.READ)
-        snapshot = await caller.services.reader.snapshot(principal.workspace, micros(at), position)
-        return Mind(view=View(snapshot, caller.services.settings))
+        principal = await caller.identify(Right.RECALL)
+        snapshot = await caller.services.reader.snapshot(principal, micros(at), position)
+        return mind_type(snapshot, principal, caller.services)

@@ -13,6 +13,7 @@ from mindscape.domain.errors import MindscapeError, Refused
 from mindscape.graphql.access import AccessMutations, AccessQueries
 from mindscape.graphql.describing import object_type
 from mindscape.graphql.limits import Limits
+from mindscape.graphql.memory.remembering import RememberMutations
 from mindscape.graphql.mind import MindQueries
 from mindscape.graphql.prices import PriceMutations
 from mindscape.graphql.reports import ReportMutations
@@ -34,7 +35,13 @@ class Query(WatchQueries, WorkspaceQueries, AccessQueries, StatusQueries, MindQu
 
 @object_type
 class Mutation(
-    ReportMutations, WatchMutations, StatusMutations, PriceMutations, AccessMutations, WorkspaceMutations
+    RememberMutations,
+    ReportMutations,
+    WatchMutations,
+    StatusMutations,
+    PriceMutations,
+    AccessMutations,
+    WorkspaceMutations,
 ):
     """Commands. Each is answered after its event has been committed."""
 

@@ -28,7 +28,8 @@ class Status:
     head: BigInt = described("The position of the last event.")
     projected: BigInt = described("The lowest checkpoint of all projections.")
     backlog: BigInt = described(
-        "Work that reactors still owe, blocked work aside; 0 when idle. Projecting is not counted here."
+        "Messages that the lane has still to work through, blocked work aside; 0 when idle. "
+        "Projecting is not counted here."
     )
     projections: list[ProjectionStatus] = described("Each projection's own progress.")
 
@@ -51,7 +52,10 @@ class StatusQueries:
     async def status(self, info: strawberry.Info) -> Status:
         """The state of the log and its projections, now."""
         caller = caller_of(info)
-        progress = await caller.services.reader.progress((await caller.identify()).workspace)
+        workspace = (await caller.identify()).workspace
+        # In this order, so that with no backlog the head includes all that reactors have written.
+        backlog = await caller.services.reader.backlog(workspace)
+        progress = await caller.services.reader.progress(workspace)
         projections = [
             ProjectionStatus(
                 name=name,
@@ -64,8 +68,7 @@ class StatusQueries:
         return Status(
             head=BigInt(progress.head),
             projected=BigInt(progress.projected),
-            # Nothing reacts to the log after a request is answered: rates are copied before spans commit.
-            backlog=BigInt(0),
+            backlog=BigInt(backlog),
             projections=projections,
         )
 

@@ -9,7 +9,7 @@ from mindscape.domain.access import Right
 from mindscape.graphql.caller import caller_of
 from mindscape.graphql.describing import argument, object_type, subscriber
 from mindscape.graphql.events import Event, Topics, event_type
-from mindscape.graphql.mind import Mind
+from mindscape.graphql.mind import Mind, mind_type
 from mindscape.graphql.organisms import Organism, organism_type
 from mindscape.graphql.scalars import BigInt
 from mindscape.graphql.view import View
@@ -31,9 +31,7 @@ class Subscription:
         """Every event after a position, in order, then live."""
         caller = caller_of(info)
         services, guard = caller.services, partial(caller.identify, Right.READ)
-        async with aclosing(
-            services.follower.events((await guard()).workspace, after, topics, guard)
-        ) as events:
+        async with aclosing(services.follower.events(await guard(), after, topics, guard)) as events:
             async for snapshot, row in events:
                 yield event_type(View(snapshot, services.settings), row)
 
@@ -42,7 +40,7 @@ class Subscription:
         """All organisms once, then those that changed."""
         caller = caller_of(info)
         services, guard = caller.services, partial(caller.identify, Right.READ)
-        async with aclosing(services.follower.changed_organisms((await guard()).workspace, guard)) as changes:
+        async with aclosing(services.follower.changed_organisms(await guard(), guard)) as changes:
             async for snapshot, changed in changes:
                 view = View(snapshot, services.settings)
                 yield [organism_type(view, organism) for organism in changed]
@@ -52,6 +50,7 @@ class Subscription:
         """The present mind at once, and again whenever it may have changed: at most ten times a second."""
         caller = caller_of(info)
         services, guard = caller.services, partial(caller.identify, Right.READ)
-        async with aclosing(services.follower.snapshots((await guard()).workspace, guard)) as snapshots:
+        who = await guard()
+        async with aclosing(services.follower.snapshots(who, guard)) as snapshots:
             async for snapshot in snapshots:
-                yield Mind(view=View(snapshot, services.settings))
+                yield mind_type(snapshot, who, services)

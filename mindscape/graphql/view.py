@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from strawberry.dataloader import DataLoader
 
+from mindscape.domain.access import Principal, Right
 from mindscape.domain.prices import PriceBook
 from mindscape.domain.spans import SpanBody, SpanLabel, SpanObserved
 from mindscape.domain.usage import Usage
@@ -25,7 +26,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 
-class View:
+class Loads:
     def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
         self.snapshot = snapshot
         self.settings = settings
@@ -41,6 +42,8 @@ class View:
     def _loader(self, load: Callable[[Snapshot, Sequence[K]], Awaitable[Sequence[V]]]) -> DataLoader[K, V]:
         return DataLoader(partial(load, self.snapshot))
 
+
+class View(Loads):
     async def prices(self) -> PriceBook:
         return await self.once("prices", partial(price_book, self.snapshot))
 
@@ -126,3 +129,14 @@ class View:
             return await usage.usage_of_spans(self.snapshot, await self.prices(), keys)
 
         return DataLoader(load)
+
+
+class ClosedView(View):
+    """For a token that may not read. It has no snapshot, so whatever a field asks of it is refused."""
+
+    def __init__(self, reader: Principal) -> None:
+        self._reader = reader
+
+    def __getattr__(self, name: str) -> Any:
+        self._reader.require(Right.READ)
+        raise AttributeError(name)

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Select, and_, func, select
 from mindscape.domain.errors import Refused
 from mindscape.domain.instants import from_micros
 from mindscape.domain.topics import PAYLOADS
+from mindscape.projections.clearance import readable
 from mindscape.projections.folding import Logged
 from mindscape.projections.log import among, as_logged, content, events, select_logged, workspaces
 from mindscape.projections.paging import Page, Window
@@ -29,7 +30,7 @@ def _chosen(snapshot: Snapshot, topics: Sequence[str] | None) -> ColumnElement[b
 
 def _select(snapshot: Snapshot, topics: Sequence[str] | None) -> Select[*tuple[Any, ...]]:
     beside = and_(content.c.workspace == snapshot.workspace, content.c.position == events.c.position)
-    label = select(content.c.label).where(beside).scalar_subquery()
+    label = select(content.c.label).where(beside, readable(snapshot, content.c.position)).scalar_subquery()
     return select(events, label.label("label")).where(_chosen(snapshot, topics))
 
 
@@ -74,7 +75,9 @@ async def _content_at(
     if not positions:
         return []
     statement = select(content.c.position, part).where(
-        content.c.workspace == snapshot.workspace, among(content.c.position, positions)
+        content.c.workspace == snapshot.workspace,
+        among(content.c.position, positions),
+        readable(snapshot, content.c.position),
     )
     found = {position: text for position, text in await snapshot.rows(statement)}  # noqa: C416
     return [found.get(position) for position in positions]

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import (
     ARRAY,
     BigInteger,
+    Boolean,
     Column,
     ColumnElement,
     Connection,
@@ -15,6 +16,7 @@ from sqlalchemy import (
     LargeBinary,
     MetaData,
     Select,
+    SmallInteger,
     Table,
     Text,
     Uuid,
@@ -71,13 +73,41 @@ content = Table(
     Column("body", Text),
 )
 
+links = Table(
+    "links", _metadata, Column("workspace", Text), Column("holder", BigInteger), Column("origin", BigInteger)
+)
+
+levels = Table(
+    "levels",
+    _metadata,
+    Column("workspace", Text),
+    Column("position", BigInteger),
+    Column("scope", Text),
+    Column("conversation", Text),
+    Column("actor", Text),
+    Column("level", SmallInteger),
+    Column("corrected", Boolean),
+)
+
+jobs = Table(
+    "jobs",
+    _metadata,
+    Column("workspace", Text),
+    Column("position", BigInteger),
+    Column("conversation", Text),
+    Column("stage", SmallInteger),
+    Column("round", BigInteger),
+    Column("bulk", Boolean),
+    Column("blocked", Boolean),
+)
+
 
 def among(column: ColumnElement[Any], values: Collection[Any]) -> ColumnElement[bool]:
     """IN, as one array parameter, so that the statement is the same for any number of values."""
     return column == any_(literal(list(values), ARRAY(column.type)))
 
 
-def each(values: Collection[Any], kind: type[Text | BigInteger] = Text) -> FromClause:
+def each(values: Collection[Any], kind: type[Text | BigInteger | Uuid[Any]] = Text) -> FromClause:
     """A table of `key`s, to look up one by one through an index whatever the planner estimates."""
     return func.unnest(literal(list(values), ARRAY(kind))).table_valued("key").render_derived()
 

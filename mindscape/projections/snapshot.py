@@ -10,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine
 
 from mindscape.domain.errors import Halted, LimitExceeded, Unavailable
 from mindscape.domain.instants import FOREVER
+from mindscape.domain.memory.sensitivity import FULL, Clearance
 
 AnyRow = Row[*tuple[Any, ...]]
 
@@ -48,6 +49,7 @@ class Snapshot:
     halted: Mapping[str, str] = field(default_factory=dict)
     expires: int = FOREVER
     """When the passing of time alone would change something that was read."""
+    clearance: Clearance = FULL
 
     @property
     def cut(self) -> int:

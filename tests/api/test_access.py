@@ -14,7 +14,7 @@ EVERYONE = {"OWNER", "APPROVER", "VIEWER", "AGENT"}
 READERS = EVERYONE - {"AGENT"}
 
 OPERATIONS = {
-    "query mind": ("{ position }", READERS),
+    "query mind": ("{ beganAt }", READERS),
     "query status": ("{ head }", EVERYONE),
     "query viewer": ("{ role }", EVERYONE),
     "query workspaces": ("{ name }", EVERYONE),
@@ -29,6 +29,8 @@ OPERATIONS = {
     "mutation createWorkspace": ('(input: {name: "x"}) { position }', set()),
     "mutation registerOrganism": ('(input: {name: "x"}) { position }', {"OWNER", "AGENT"}),
     "mutation report": ('(input: {organism: "x"}) { position }', {"OWNER", "AGENT"}),
+    "mutation remember": ("(input: {messages: []}) { position }", {"OWNER", "AGENT"}),
+    "mutation reclassify": ('(input: {key: "x", sensitivity: OPEN}) { position }', {"OWNER"}),
     "subscription events": ("(after: 0) { position }", READERS),
     "subscription organisms": ("{ name }", READERS),
     "subscription mind": ("{ position }", READERS),

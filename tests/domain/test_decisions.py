@@ -6,7 +6,7 @@ from uuid import uuid4
 
 import pytest
 
-from mindscape.domain.access import Keyring, Role, TokenRevoked, evolve_keyring, token_digest
+from mindscape.domain.access import Bounds, Keyring, Role, TokenRevoked, evolve_keyring, token_digest
 from mindscape.domain.errors import NotFound, Refused
 from mindscape.domain.instants import EPOCH
 from mindscape.domain.prices import Rate, set_rate
@@ -14,7 +14,7 @@ from mindscape.domain.skips import Skips, evolve_skips
 from mindscape.domain.workspaces import create_workspace
 from tests.support.installation import CAUSE
 
-ISSUED = Keyring().issue("ci", Role.VIEWER, None, "secret", CAUSE)
+ISSUED = Keyring().issue("ci", Role.VIEWER, Bounds(), "secret", CAUSE)
 
 
 def test_a_token_is_kept_only_as_a_digest():
@@ -25,7 +25,7 @@ def test_a_token_is_kept_only_as_a_digest():
 def test_a_name_is_free_again_once_its_token_is_revoked():
     keyring = evolve_keyring(None, [ISSUED])
     with pytest.raises(Refused, match="exists"):
-        keyring.issue("ci", Role.AGENT, None, "other", CAUSE)
+        keyring.issue("ci", Role.AGENT, Bounds(), "other", CAUSE)
 
     revoked = keyring.revoke("ci", CAUSE)
     assert (revoked.originator_version, revoked.payload) == (2, TokenRevoked("ci", token_digest("secret")))
@@ -33,13 +33,13 @@ def test_a_name_is_free_again_once_its_token_is_revoked():
     keyring = evolve_keyring(keyring, [revoked])
     with pytest.raises(NotFound):
         keyring.revoke("ci", CAUSE)
-    assert keyring.issue("ci", Role.AGENT, None, "other", CAUSE).originator_version == 3
+    assert keyring.issue("ci", Role.AGENT, Bounds(), "other", CAUSE).originator_version == 3
 
 
 @pytest.mark.parametrize(("name", "agent"), [("", None), ("a\nb", None), ("x" * 257, None), ("ok", "ada")])
 def test_a_bad_name_or_a_viewer_bound_to_an_agent_is_refused(name, agent):
     with pytest.raises(Refused):
-        Keyring().issue(name, Role.VIEWER, agent, "secret", CAUSE)
+        Keyring().issue(name, Role.VIEWER, Bounds(agent), "secret", CAUSE)
 
 
 @pytest.mark.parametrize("name", ["", "Upper", "-a", "a b", "a\n", "é", "x" * 64])

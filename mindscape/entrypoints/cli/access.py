@@ -3,6 +3,7 @@
 import click
 
 from mindscape.domain.access import Role
+from mindscape.domain.memory.sensitivity import Sensitivity
 from mindscape.entrypoints.cli.client import Client
 from mindscape.entrypoints.cli.terminal import json_option, print_json, print_table, workspace_option
 
@@ -47,18 +48,32 @@ def token() -> None:
     type=click.Choice([role.value for role in Role], case_sensitive=False),
     default=Role.AGENT.value,
     show_default=True,
-    help="An agent records, a viewer or approver reads, an owner does everything.",
+    help="An agent records, remembers and recalls, a viewer or approver reads, an owner does everything.",
 )
 @click.option("--agent", metavar="NAME", help="File all its spans under this agent.")
+@click.option("--scope", metavar="NAME", help="Let an agent remember and recall in this scope only.")
+@click.option(
+    "--ceiling",
+    type=click.Choice([level.value for level in Sensitivity], case_sensitive=False),
+    help="The most guarded content that it may read. An agent's is sensitive unless given.",
+)
 @workspace_option
 @json_option
-def create_token(name: str, role: str, agent: str | None, workspace: str | None, as_json: bool) -> None:
+def create_token(
+    name: str,
+    role: str,
+    agent: str | None,
+    scope: str | None,
+    ceiling: str | None,
+    workspace: str | None,
+    as_json: bool,
+) -> None:
     """Make a token, and print it. It cannot be shown again."""
-    receipt = Client(workspace).command(
-        "createToken", {"name": name, "role": role.upper(), "agent": agent}, "token"
-    )
+    asked = {"name": name, "role": role.upper(), "agent": agent}
+    bounds = {"scope": scope, "ceiling": ceiling and ceiling.upper()}
+    receipt = Client(workspace).command("createToken", asked | bounds, "token")
     if as_json:
-        print_json({"name": name, "role": role.upper(), "agent": agent, **receipt})
+        print_json(asked | receipt)
     else:
         click.echo(receipt["token"])
         click.echo(
@@ -71,11 +86,14 @@ def create_token(name: str, role: str, agent: str | None, workspace: str | None,
 @json_option
 def list_tokens(workspace: str | None, as_json: bool) -> None:
     """List tokens, without their secrets."""
-    found = Client(workspace).ask("{ tokens { name role agent issuedAt revokedAt } }")["tokens"]
+    found = Client(workspace).ask("{ tokens { name role agent scope ceiling issuedAt revokedAt } }")["tokens"]
     if as_json:
         print_json(found)
     else:
-        print_table(["name", "role", "agent", "issued", "revoked"], [list(each.values()) for each in found])
+        print_table(
+            ["name", "role", "agent", "scope", "ceiling", "issued", "revoked"],
+            [list(each.values()) for each in found],
+        )
 
 
 @token.command("revoke")

@@ -6,7 +6,7 @@ from typing import Any
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
-from sqlalchemy import Engine, create_engine, exc
+from sqlalchemy import Connection, Engine, create_engine, exc
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from mindscape.domain.errors import Refused, Unavailable
@@ -99,12 +99,17 @@ def outages() -> Iterator[None]:
 @contextmanager
 def transaction(engine: Engine) -> Iterator[psycopg.Cursor[Any]]:
     """A plain psycopg cursor, committed at the end of the block."""
-    with outages(), engine.begin() as connection:
-        driver = connection.connection.driver_connection
-        assert isinstance(driver, psycopg.Connection)
-        try:
-            with driver.cursor() as cursor:
-                yield cursor
-        finally:
-            if driver.broken:
-                connection.invalidate()
+    with outages(), engine.begin() as connection, cursor_of(connection) as cursor:
+        yield cursor
+
+
+@contextmanager
+def cursor_of(connection: Connection) -> Iterator[psycopg.Cursor[Any]]:
+    driver = connection.connection.driver_connection
+    assert isinstance(driver, psycopg.Connection)
+    try:
+        with driver.cursor() as cursor:
+            yield cursor
+    finally:
+        if driver.broken:
+            connection.invalidate()

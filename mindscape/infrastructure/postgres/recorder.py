@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import UTC, datetime, timedelta, timezone
 from typing import Any
 from uuid import UUID
@@ -16,14 +16,16 @@ from eventsourcing.persistence import (
     StoredEvent,
     Subscription,
 )
-from sqlalchemy import Engine, Select, and_, select
+from sqlalchemy import Engine, Select, Uuid, and_, select, true
 
 from mindscape.application.ports import Appended, Log, Record
 from mindscape.domain.chain import GENESIS
-from mindscape.domain.events import SYSTEM
-from mindscape.infrastructure.postgres.appending import lock_head, seal, untaken, write
-from mindscape.infrastructure.postgres.engines import outages, transaction
-from mindscape.projections.log import content, events, heads, workspaces
+from mindscape.domain.events import OBSERVED, SYSTEM
+from mindscape.infrastructure.postgres.appending import Head, Sealed, lock_head, seal, untaken, write
+from mindscape.infrastructure.postgres.consequences import erased_among, follow_up
+from mindscape.infrastructure.postgres.engines import cursor_of, outages, transaction
+from mindscape.projections.erasure import select_reach
+from mindscape.projections.log import content, each, events, heads, workspaces
 from mindscape.projections.snapshot import AnyRow
 
 BULK = 1000
@@ -41,7 +43,7 @@ class PostgresLog(Log):
         try:
             with transaction(self._engine) as cursor:
                 head = lock_head(cursor, self._workspace)
-                last = write(cursor, self._workspace, head, batch)
+                last = self._write(cursor, head, batch)
         except psycopg.errors.UniqueViolation as error:
             raise IntegrityError("A version of this stream is taken.") from error
         return list(range(head.position + 1, last + 1))
@@ -53,10 +55,38 @@ class PostgresLog(Log):
             offered = [seal(record) for record in records[start : start + BULK]]
             with transaction(self._engine) as cursor:
                 head = lock_head(cursor, self._workspace)
-                batch = untaken(cursor, self._workspace, offered)
-                position = write(cursor, self._workspace, head, batch)
-            added.extend(each.record for each in batch)
+                batch = self._of_unerased(cursor, untaken(cursor, self._workspace, offered))
+                position = self._write(cursor, head, batch)
+            added.extend(sealed.record for sealed in batch)
         return Appended(added, position)
+
+    def positions_of(self, observations: Collection[UUID]) -> dict[UUID, int]:
+        if not observations:
+            return {}
+        wanted, e = each(observations, Uuid), events.c
+        own = and_(e.workspace == self._workspace, e.stream_id == wanted.c.key, e.stream_version == OBSERVED)
+        found = select(e.stream_id, e.position).where(own).limit(1).lateral()
+        rows = self._rows(select(found).select_from(wanted.join(found, true())))
+        return {row.stream_id: row.position for row in rows}
+
+    def erase(
+        self, positions: Collection[int], record: Callable[[Sequence[int]], Sequence[Record]]
+    ) -> Appended:
+        with outages(), self._engine.begin() as connection, cursor_of(connection) as cursor:
+            head = lock_head(cursor, self._workspace)
+            records = record(connection.scalars(select_reach(self._workspace, positions)).all())
+            return Appended(records, self._write(cursor, head, [seal(one) for one in records]))
+
+    def _of_unerased(self, cursor: psycopg.Cursor[Any], batch: list[Sealed]) -> list[Sealed]:
+        sources = list({source for sealed in batch for source in sealed.record.sources})
+        if not sources or not (erased := erased_among(cursor, self._workspace, sources)):
+            return batch
+        return [sealed for sealed in batch if erased.isdisjoint(sealed.record.sources)]
+
+    def _write(self, cursor: psycopg.Cursor[Any], head: Head, batch: Sequence[Sealed]) -> int:
+        position = write(cursor, self._workspace, head, batch)
+        follow_up(cursor, self._workspace, head.position, [sealed.record for sealed in batch])
+        return position
 
     def select_events(
         self,

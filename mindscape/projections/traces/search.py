@@ -21,6 +21,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
 
 from mindscape.domain.traces import Criteria
+from mindscape.projections.clearance import readable
 from mindscape.projections.log import among, content
 from mindscape.projections.snapshot import Snapshot, nanos
 from mindscape.projections.traces.membership import any_row, parts_of, within
@@ -71,7 +72,7 @@ def _span_conditions(
 
     def has_content(condition: ColumnElement[bool]) -> ColumnElement[bool]:
         beside = and_(content.c.workspace == snapshot.workspace, content.c.position == any_(parts_of(span)))
-        return any_row(content, beside, condition)
+        return any_row(content, beside, condition, readable(snapshot, content.c.position))
 
     for key, value in criteria.attributes:
         yield and_(ended, has_content(_has_attribute(key, value)))

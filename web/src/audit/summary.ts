@@ -11,6 +11,7 @@ interface Topic {
 
 const quoted = (text: unknown) => (text ? `“${text}”` : "");
 const joined = (...words: unknown[]) => words.filter(Boolean).join(" ");
+const lengthOf = (list: unknown) => (Array.isArray(list) ? list.length : 0);
 const percent = (part: unknown, whole: unknown) => `${Math.round((100 * Number(part)) / Number(whole))}%`;
 
 const DEEDS: Record<string, string> = {
@@ -103,6 +104,31 @@ export const TOPICS: Record<string, Topic> = {
     tell: (_, __, path) => `${typeof path === "string" ? path : "A folder"} is now followed`,
   },
   "folder.unwatched": { name: "Folders let go", tell: () => "A folder is no longer followed" },
+  "message.remembered": {
+    name: "Messages remembered",
+    tell: (_, { speaker, scope }) =>
+      joined("A message", speaker && `by ${speaker}`, "was remembered", scope && `in ${quoted(scope)}`),
+  },
+  "message.sighted": {
+    name: "Messages seen again",
+    tell: ({ messages }) => `A span repeats ${formatCount(lengthOf(messages), "remembered message")}`,
+  },
+  "message.classified": {
+    name: "Messages classified",
+    tell: ({ message, level }) => `Message ${message} is ${level}`,
+  },
+  "message.reclassified": {
+    name: "Sensitivity corrected",
+    tell: ({ message, level }) => `The owner made message ${message} ${level}`,
+  },
+  "message.reprocess_requested": {
+    name: "Messages read again",
+    tell: ({ messages }) => `The owner had ${formatCount(lengthOf(messages), "message")} read again`,
+  },
+  "content.erased": {
+    name: "Erasures",
+    tell: ({ positions }) => `The content of ${formatCount(lengthOf(positions), "event")} was erased`,
+  },
   "projection.event_skipped": {
     name: "Skipped events",
     tell: ({ projection, position }) => `The ${projection} projection was told to skip event ${position}`,

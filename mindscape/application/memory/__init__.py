@@ -1,0 +1,1 @@
+"""Remembering, the lane that works through messages, recall and erasure."""

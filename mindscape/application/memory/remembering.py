@@ -1,0 +1,70 @@
+"""Storing messages. It answers once they are committed; the lane does the rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import uuid4
+
+from mindscape.application.workspaces import Workspace
+from mindscape.domain.access import Principal
+from mindscape.domain.errors import NotFound
+from mindscape.domain.events import Cause
+from mindscape.domain.memory.messages import (
+    MOST_LIVE,
+    Message,
+    message_stream,
+    offer_messages,
+    scope_id,
+    within_scope,
+)
+from mindscape.domain.memory.sensitivity import Sensitivity, reclassified
+
+
+@dataclass(frozen=True)
+class Remembered:
+    position: int
+    added: int
+    keys: list[str]
+    """Of all the messages, new or known, in the order given."""
+
+
+def remember(
+    workspace: Workspace,
+    scope: str | None,
+    conversation: str | None,
+    messages: Sequence[Message],
+    sender: Principal,
+    now: datetime,
+    most_bytes: int,
+    *,
+    bulk: bool | None = None,
+) -> Remembered:
+    offers = offer_messages(
+        sender.scope_for(scope),
+        conversation,
+        messages,
+        Cause(sender.actor, now),
+        workspace.store.key,
+        bulk=len(messages) > MOST_LIVE if bulk is None else bulk,
+        most_bytes=most_bytes,
+    )
+    twins = workspace.store.positions_of([offer.twin for offer in offers if offer.twin])
+    appended = workspace.observe(offer.event for offer in offers if offer.twin not in twins)
+    keys = [offer.twin_key if offer.twin_key and offer.twin in twins else offer.key for offer in offers]
+    return Remembered(appended.position, len(appended.added), keys)
+
+
+def messages_keyed(workspace: Workspace, scope: str, keys: Sequence[str]) -> dict[str, int]:
+    """The position of each message that was ever remembered under one of these keys."""
+    secret = workspace.store.key
+    in_scope = scope_id(secret, scope)
+    streams = {message_stream(in_scope, within_scope(secret, "message", in_scope, key)): key for key in keys}
+    return {streams[id]: position for id, position in workspace.store.positions_of(streams).items()}
+
+
+def reclassify(workspace: Workspace, scope: str, key: str, level: Sensitivity, cause: Cause) -> int:
+    message = messages_keyed(workspace, scope, [key]).get(key)
+    appended = workspace.observe([] if message is None else [reclassified(message, level, cause, uuid4())])
+    if not appended.added:
+        raise NotFound(f"The scope {scope[:80]!r} has no message with the key {key[:80]!r}.", field="key")
+    return appended.position

@@ -1,0 +1,1 @@
+"""Memory's types, reads and commands."""

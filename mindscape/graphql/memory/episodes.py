@@ -1,0 +1,121 @@
+"""Remembered messages, and the scopes that hold them."""
+
+from datetime import datetime
+from functools import partial
+from typing import Annotated
+
+import strawberry
+
+from mindscape.domain.instants import from_micros
+from mindscape.domain.memory.messages import within_scope
+from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
+from mindscape.graphql.describing import argument, described, object_type, resolver
+from mindscape.graphql.memory.enums import Author, Sensitivity
+from mindscape.graphql.memory.view import MemoryView, Scope
+from mindscape.graphql.scalars import BigInt
+from mindscape.projections.memory.episodes import Kept, episode_count, episode_page, scope_rows
+from mindscape.projections.paging import Page
+
+
+@object_type
+class Episode:
+    """A remembered message, whole."""
+
+    position: BigInt = described("Of the event that remembered it.")
+    key: strawberry.ID = described("The caller's key, or one made for it. Unique within its scope.")
+    scope: str = described("The scope that holds it.")
+    conversation: str | None = described("The conversation that it belongs to.")
+    speaker: str | None = described("Who said it.")
+    author: Author = described("What kind of speaker that is.")
+    at: datetime = described("When it was said, with the sender's offset.")
+    text: str = described("With known shapes of secrets masked.")
+    sensitivity: Sensitivity | None = described("Today's, at any instant. Null until it is classified.")
+    corrected: bool = described("Whether the owner gave it that sensitivity.")
+    run_id: strawberry.ID | None = described("The run that it was taken from.")
+    trace_id: strawberry.ID | None = described("The trace that it was taken from.")
+    span_id: strawberry.ID | None = described("The span that it was taken from.")
+
+
+def episode_type(kept: Kept) -> Episode:
+    episode, names, ids = kept.episode, kept.episode.names, kept.episode.ids
+    run_id, trace_id, span_id = (
+        strawberry.ID(id) if id else None for id in (ids.run_id, ids.trace_id, ids.span_id)
+    )
+    return Episode(
+        position=BigInt(episode.position),
+        key=strawberry.ID(names.key),
+        scope=names.scope,
+        conversation=names.conversation,
+        speaker=names.speaker,
+        author=ids.author,
+        at=episode.at,
+        text=episode.text,
+        sensitivity=kept.level,
+        corrected=kept.corrected,
+        run_id=run_id,
+        trace_id=trace_id,
+        span_id=span_id,
+    )
+
+
+@object_type
+class MemoryScope:
+    """One memory, such as a project's or an end user's. Nothing is read across scopes."""
+
+    name: str = described("For the `scope` argument.")
+    episodes: BigInt = described("How many messages it holds.")
+    last_at: datetime = described("The time of its latest message.")
+
+
+@object_type
+class EpisodeReads:
+    memory: strawberry.Private[MemoryView]
+
+    @resolver
+    async def scopes(self, first: First = None) -> list[MemoryScope]:
+        """Memory scopes, the one with the latest message first."""
+        size = window(self.memory.settings, first, None, None, None).size
+        rows = await scope_rows(self.memory.snapshot, size)
+        examples = await self.memory.episodes.load_many([row.example for row in rows])
+        return [
+            MemoryScope(
+                name=kept.episode.names.scope, episodes=row.episodes, last_at=from_micros(row.last_us)
+            )
+            for row, kept in zip(rows, examples, strict=True)
+            if kept
+        ]
+
+    @resolver
+    async def episodes(
+        self,
+        scope: Scope = None,
+        conversation: Annotated[str | None, argument("Only this conversation.")] = None,
+        first: First = None,
+        after: After = None,
+        last: Last = None,
+        before: Before = None,
+    ) -> Connection[Episode]:
+        """A scope's messages, the last remembered first."""
+        memory = self.memory
+        in_scope = memory.scope_id(scope)
+        thread = (
+            None if conversation is None else within_scope(memory.key, "conversation", in_scope, conversation)
+        )
+        page = await episode_page(
+            memory.snapshot, in_scope, thread, window(memory.settings, first, after, last, before)
+        )
+        found = await memory.episodes.load_many([row.position for _, row in page.entries])
+        entries = [
+            (key, episode_type(kept)) for (key, _), kept in zip(page.entries, found, strict=True) if kept
+        ]
+        return connection(
+            Page(entries, page.has_previous, page.has_next),
+            [episode for _, episode in entries],
+            partial(episode_count, memory.snapshot, in_scope, thread),
+        )
+
+    @resolver
+    async def episode(self, position: Annotated[BigInt, argument("Its position.")]) -> Episode | None:
+        """One message; null if it is erased, or beyond this token."""
+        kept = await self.memory.episodes.load(position)
+        return None if kept is None else episode_type(kept)

@@ -1,0 +1,52 @@
+"""The one place that says which content a token may read."""
+
+from typing import Any
+
+from sqlalchemy import ColumnElement, FromClause, and_, func, or_, select, true
+
+from mindscape.domain.events import SYSTEM
+from mindscape.domain.memory.sensitivity import Clearance
+from mindscape.domain.reports import OrganismRegistered
+from mindscape.projections.log import events, levels, links
+from mindscape.projections.snapshot import Snapshot
+
+
+def admits(clearance: Clearance, level: FromClause) -> ColumnElement[bool]:
+    """For a row of `levels`. A message that is not yet classified is its writer's alone."""
+    conditions: list[ColumnElement[bool]] = [true()]
+    if clearance.scope is not None:
+        conditions.append(level.c.scope == clearance.scope)
+    if clearance.ceiling is not None:
+        below = level.c.level <= clearance.ceiling.rank
+        conditions.append(func.coalesce(below, level.c.actor == clearance.actor))
+    return and_(*conditions)
+
+
+def cleared(snapshot: Snapshot, message: ColumnElement[Any]) -> ColumnElement[bool]:
+    """Whether the message at a position may be read. For messages it equals `readable`, and costs less."""
+    if snapshot.clearance.is_full:
+        return true()
+    level = levels.alias()
+    own = and_(level.c.workspace == snapshot.workspace, level.c.position == message)
+    verdict = select(admits(snapshot.clearance, level)).where(own).correlate_except(level)
+    return func.coalesce(verdict.scalar_subquery(), False)
+
+
+def readable(snapshot: Snapshot, position: ColumnElement[Any]) -> ColumnElement[bool]:
+    """Content is as guarded as the most guarded message that it holds. If it holds none, it has no level."""
+    clearance, workspace = snapshot.clearance, snapshot.workspace
+    if clearance.is_full:
+        return true()
+    link, level, event = links.alias(), levels.alias(), events.alias()
+    of_origin = and_(level.c.workspace == workspace, level.c.position == link.c.origin)
+    each = select(admits(clearance, level)).where(of_origin).correlate_except(level).scalar_subquery()
+    of_all = select(func.bool_and(each)).where(link.c.workspace == workspace, link.c.holder == position)
+    introduction = and_(event.c.actor == SYSTEM, event.c.topic == OrganismRegistered.topic)
+    unclassified = select(or_(event.c.actor == clearance.actor, introduction)).where(
+        event.c.workspace == workspace, event.c.position == position
+    )
+    return func.coalesce(
+        of_all.correlate_except(link).scalar_subquery(),
+        unclassified.correlate_except(event).scalar_subquery(),
+        False,
+    )

@@ -1,0 +1,62 @@
+"""The lane's queue. A job is added with its message, in one transaction, and goes with it."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, and_, delete, func, not_, select, update
+
+from mindscape.domain.memory.lane import Job, Stage
+from mindscape.projections.log import among, jobs
+
+_j = jobs.c
+
+
+def take_live(connection: Connection, workspace: str, most: int) -> list[Job]:
+    return _take(connection, workspace, most, not_(_j.bulk), _j.stage < Stage.EMBED.value)
+
+
+def take_bulk(connection: Connection, workspace: str, stage: Stage, most: int) -> list[Job]:
+    return _take(connection, workspace, most, _j.bulk, _j.stage == stage.value, not_(_j.blocked))
+
+
+def _take(connection: Connection, workspace: str, most: int, *conditions: ColumnElement[bool]) -> list[Job]:
+    statement = select(_j.position, _j.stage, _j.bulk, _j.round).where(_j.workspace == workspace, *conditions)
+    rows = connection.execute(statement.order_by(_j.position).limit(most))
+    return [Job(position, Stage(stage), bulk, round) for position, stage, bulk, round in rows]
+
+
+def _these(workspace: str, taken: Collection[Job], round: int) -> ColumnElement[bool]:
+    """Unless they were asked for again meanwhile."""
+    positions = [job.position for job in taken if job.round == round]
+    return and_(_j.workspace == workspace, among(_j.position, positions), _j.round == round)
+
+
+def finish(connection: Connection, workspace: str, done: Sequence[Job]) -> None:
+    for round in {job.round for job in done}:
+        connection.execute(delete(jobs).where(_these(workspace, done, round)))
+
+
+def postpone(
+    connection: Connection, workspace: str, taken: Sequence[Job], stage: Stage, *, blocked: bool = False
+) -> None:
+    for round in {job.round for job in taken}:
+        chosen = update(jobs).where(_these(workspace, taken, round))
+        connection.execute(chosen.values(stage=stage.value, bulk=True, blocked=blocked))
+
+
+def set_blocked(connection: Connection, workspace: str, stage: Stage, blocked: bool) -> int:
+    """Returns how many jobs that changed."""
+    chosen = and_(_j.workspace == workspace, _j.bulk, _j.stage == stage.value, _j.blocked != blocked)
+    return connection.execute(update(jobs).where(chosen).values(blocked=blocked)).rowcount
+
+
+def select_owed(workspace: str, *, blocked: bool = False) -> Select[Any]:
+    return select(func.count()).where(_j.workspace == workspace, _j.blocked == blocked)
+
+
+def select_unread(workspace: str) -> Select[Any]:
+    return select(func.count()).where(_j.workspace == workspace, _j.bulk, _j.stage < Stage.EMBED.value)
+
+
+def has_any(connection: Connection, workspace: str) -> bool:
+    return connection.scalar(select(_j.position).where(_j.workspace == workspace).limit(1)) is not None
