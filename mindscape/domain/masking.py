@@ -15,22 +15,13 @@ _FIELDS = (
     r"|(?:access|refresh|auth|session)[_-]token"
 )
 
-_FIELD_HINTS = (
-    "authorization",
-    "cookie",
-    "passw",
-    "apikey",
-    "api_key",
-    "api-key",
-    "secret",
-    "_token",
-    "-token",
-)
+# A field is followed by its value. So every model call's `input_tokens` is no hint, nor is prose.
+_FIELD_HINTS = (rf"(?:{_FIELDS})(?:\\n)?[\\\"']* ?[:=]",)
 
-# What to look for in lower-cased text before paying for a pattern, and the pattern.
+# What RE2 must find, in any case and also once the text is escaped as JSON, before a pattern is paid for.
 # A group named `keep` is the part that stays.
 _SHAPES: list[tuple[tuple[str, ...], str]] = [
-    (("sk-",), _START + r"sk-(?=[\w-]{0,40}[A-Z]|(?:[a-z_-]{0,40}+\d){4})[\w-]{20,}"),
+    ((r"sk-[\w-]{8}",), _START + r"sk-(?=[\w-]{0,40}[A-Z]|(?:[a-z_-]{0,40}+\d){4})[\w-]{20,}"),
     (("k_live_", "k_test_"), _START + r"[sr]k_(?:live|test)_[A-Za-z0-9]{16,}"),
     (("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), _START + r"gh[pousr]_[A-Za-z0-9]{30,}"),
     (("github_pat_", "glpat-"), _START + r"(?:github_pat_|glpat-)[\w-]{20,}"),
@@ -39,19 +30,19 @@ _SHAPES: list[tuple[tuple[str, ...], str]] = [
     (("xox",), _START + r"xox[abeprs]-[A-Za-z0-9-]{10,}"),
     (("hf_", "gsk_", "npm_"), _START + r"(?:hf|gsk|npm)_[A-Za-z0-9]{30,}"),
     (("mst_",), _START + r"mst_[a-z0-9_-]{0,64}[0-9a-f]{64}"),
-    ((".eyj",), _START + r"eyJ[\w-]{8,2000}\.eyJ[\w-]{8,}+\.[\w-]*"),
+    ((r"\.eyj",), _START + r"eyJ[\w-]{8,2000}\.eyJ[\w-]{8,}+\.[\w-]*"),
     (("bearer",), r"(?P<keep>[Bb]earer(?: |%20))(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{16,}=*"),
-    (("@",), r"(?P<keep>://[^\s:/?#@\"]{0,200}:)[^\s/?#@\"]{1,200}(?=@)"),
+    (("://[^ /?#@]*@",), r"(?P<keep>://[^\s:/?#@\"]{0,200}:)[^\s/?#@\"]{1,200}(?=@)"),
     (
         ("private key-----",),
         # To its end, whatever a tool put before each line. If cut short, as far as it looks like a key.
         r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:(?:(?!-----(?:BEGIN|END) )[^\"]){0,20000}+"
         r"-----END [A-Z ]{0,20}PRIVATE KEY-----|(?:[A-Za-z0-9+/=\s→]|\\+[nrt])*+)",
     ),
-    (("cookie",), r"(?P<keep>(?i:cookie): )[\w.-]{1,100}=[^\n\"'\\]{4,}+"),
+    (("cookie: ",), r"(?P<keep>(?i:cookie): )[\w.-]{1,100}=[^\n\"'\\]{4,}+"),
     # As in a .env file, and in ~/.aws/credentials.
     (
-        ("secret", "_token", "passw", "_key="),
+        ("secret=", "_token=", "password=", "passwd=", "_key="),
         r"(?P<keep>(?:SECRET|_TOKEN|PASSWORD|PASSWD|_KEY)=)(?![$(\[])(?=[^\s\"'\\]{0,40}\d)[^\s\"'\\]{8,}+",
     ),
     (_FIELD_HINTS, rf"(?P<keep>(?i:{_FIELDS}) = )(?=[\w+/-]{{0,40}}\d)[\w+/-]{{20,}}+(?![(\[.])"),
@@ -66,19 +57,28 @@ _SHAPES: list[tuple[tuple[str, ...], str]] = [
     (_FIELD_HINTS, rf"(?P<keep>(?i:{_FIELDS})(?:=|: ))(?=[\w.~+/-]{{0,40}}\d)[\w.~+/-]{{8,}}+(?![(\[%])"),
     (_FIELD_HINTS, rf"(?P<keep>[?&](?i:{_FIELDS})=)[\w.~+/%-]{{4,}}"),
 ]
-_PATTERNS = [(hints, re.compile(pattern, re.ASCII)) for hints, pattern in _SHAPES]
+_PATTERNS = [re.compile(pattern, re.ASCII) for _, pattern in _SHAPES]
 _SECRET_KEY = re.compile(rf"(?:^|[._-])(?:{_FIELDS})$", re.IGNORECASE)
 
-# Every model call has attributes such as `input_tokens`, which must not count as a hint.
-_HINTS = {re.escape(hint) + r"\b" * hint.endswith("token") for hints, _ in _SHAPES for hint in hints}
-# RE2 looks for all of them in one pass, several times faster than `re` or a search for each.
-_ANY_HINT = re2.compile("|".join(sorted(_HINTS)).encode())
+
+def _hints() -> Any:
+    """RE2 looks for all of them in one pass, several times faster than `re` or a search for each."""
+    options = re2.Options()
+    options.case_sensitive, options.encoding = False, re2.Options.Encoding.LATIN1
+    hints = re2.Set.SearchSet(options)
+    for own, _ in _SHAPES:
+        hints.Add("|".join(own).encode())
+    hints.Compile()
+    return hints
+
+
+_HINTS = _hints()
 
 
 def may_hold_secret(json_text: str | bytes) -> bool:
     """A cheap test on a whole JSON document: false means that `mask` would change nothing in it."""
     encoded = json_text.encode() if isinstance(json_text, str) else json_text
-    return _ANY_HINT.search(encoded.lower()) is not None
+    return _HINTS.Match(encoded) is not None
 
 
 def mask(value: Any) -> Any:
@@ -98,10 +98,8 @@ def mask(value: Any) -> Any:
 def _mask_text(text: str) -> str:
     if len(text) < 12:
         return text
-    lowered = text.lower()
-    for hints, pattern in _PATTERNS:
-        if any(map(lowered.__contains__, hints)):
-            text = pattern.sub(_masked, text)
+    for number in sorted(_HINTS.Match(text.encode(errors="replace")) or ()):
+        text = _PATTERNS[number].sub(_masked, text)
     return text
 
 
