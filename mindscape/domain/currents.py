@@ -51,6 +51,9 @@ class Lineage:
         meetings = [(seeker, own, max(at, begun)) for seeker, at in self._seekers.get(id, {}).items()]
         if span.parent_id is not None:
             meetings += self._seek((id, span.service, span.agent, 0), span.parent_id, begun)
+        elif span.thread is not None:
+            # A subagent with a trace of its own still works for its service.
+            meetings.append(((id, span.service, span.agent, 0), (span.service, None, None), begun))
         return self._meet(meetings) if meetings else []
 
     def _seek(self, seeker: _Seeker, parent_id: str, at: int) -> list[tuple[_Seeker, _Span, int]]:

@@ -103,4 +103,4 @@ def _report_row(event: Logged) -> tuple[Any, ...]:
     )
 
 
-ORGANISMS = Projection(NAME, 2, _SPANS | _REPORTS | {HealthSampled.topic}, metadata, OrganismFold)
+ORGANISMS = Projection(NAME, 3, _SPANS | _REPORTS | {HealthSampled.topic}, metadata, OrganismFold)
