@@ -7,8 +7,9 @@ from uuid import uuid4
 from mindscape.application.ports import PriceList
 from mindscape.application.workspaces import Workspace
 from mindscape.domain import prices
-from mindscape.domain.events import Cause
+from mindscape.domain.events import Cause, Payload
 from mindscape.domain.prices import Rate, RateListed, list_rate
+from mindscape.domain.spans import SpanObserved
 
 Model = tuple[str | None, str]
 """A provider and a model, as a span names them."""
@@ -24,6 +25,11 @@ class RateCopier:
     @property
     def edition(self) -> str:
         return self._list.edition
+
+    def copy_for(self, workspace: Workspace, payloads: Iterable[Payload]) -> None:
+        """The rates of the models whose tokens these events count."""
+        spans = (payload for payload in payloads if isinstance(payload, SpanObserved))
+        self.copy(workspace, {(span.provider, span.model) for span in spans if span.model and span.tokens})
 
     def copy(self, workspace: Workspace, models: Iterable[Model]) -> None:
         """Copying twice adds nothing; remembering only spares the look-up."""

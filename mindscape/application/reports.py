@@ -12,7 +12,6 @@ from mindscape.application.workspaces import Workspace
 from mindscape.domain.access import Principal
 from mindscape.domain.errors import Refused
 from mindscape.domain.events import Cause, Event
-from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.reports import Registration, State, Voice
 from mindscape.domain.steps import Step, glimpse_of
 from mindscape.domain.testimony import observe
@@ -73,8 +72,7 @@ def record_report(
             events.append(make())
         except Refused as refusal:
             refusals.append(Refused(str(refusal), ".".join(filter(None, (path, refusal.field)))))
-    spans = (event.payload for event in events if isinstance(event.payload, SpanGlimpsed))
-    rates.copy(workspace, {(span.provider, span.model) for span in spans if span.model and span.tokens})
+    rates.copy_for(workspace, (event.payload for event in events))
     return Reported(workspace.observe(events).position, refusals)
 
 

@@ -25,8 +25,7 @@ def record_spans(
     workspace: Workspace, rates: RateCopier, spans: Sequence[Span], sender: Principal
 ) -> Appended:
     """Returns once they are committed. Rates go first, so that no position shows a known model unpriced."""
-    payloads = (span.payload for span in spans)
-    rates.copy(workspace, {(call.provider, call.model) for call in payloads if call.model and call.tokens})
+    rates.copy_for(workspace, (span.payload for span in spans))
     if reports := list(_reports(workspace, [span for span in spans if _MARK in span.body], sender)):
         workspace.observe(reports)
     key = workspace.store.key

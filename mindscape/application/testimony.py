@@ -8,7 +8,6 @@ from mindscape.application.prices import RateCopier
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.access import Principal
 from mindscape.domain.errors import Refused
-from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.testimony import Glimpse, Note, observe
 
 
@@ -17,8 +16,13 @@ class Recorded:
     position: int
     added: int
     known: int
-    rejected: Counter[str]
-    """How many, for each cause."""
+    refusals: dict[int, str]
+    """The cause, by the place among what was offered."""
+
+    @property
+    def rejected(self) -> Counter[str]:
+        """How many, for each cause."""
+        return Counter(self.refusals.values())
 
 
 def record_testimony(
@@ -30,13 +34,12 @@ def record_testimony(
 ) -> Recorded:
     """Returns once all are committed. One that is refused costs only itself."""
     events = []
-    rejected: Counter[str] = Counter()
-    for each in testimony:
+    refusals = {}
+    for number, each in enumerate(testimony):
         try:
             events.append(observe(each, sender.actor, sender.agent, workspace.store.key, nesting))
         except Refused as refusal:
-            rejected[str(refusal)] += 1
-    spans = (event.payload for event in events if isinstance(event.payload, SpanGlimpsed))
-    rates.copy(workspace, {(span.provider, span.model) for span in spans if span.model and span.tokens})
+            refusals[number] = str(refusal)
+    rates.copy_for(workspace, (event.payload for event in events))
     appended = workspace.observe(events)
-    return Recorded(appended.position, len(appended.added), len(events) - len(appended.added), rejected)
+    return Recorded(appended.position, len(appended.added), len(events) - len(appended.added), refusals)

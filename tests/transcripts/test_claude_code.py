@@ -59,8 +59,8 @@ def test_a_turn_is_a_trace_with_its_true_times_place_and_changes(tenant, take, t
     assert [
         label.get("files") or label["commits"] for label in labels if {"files", "commits"} & label.keys()
     ] == [
-        ["0a1b2c3 Mend the cart"],
         ["cart.py"],
+        ["0a1b2c3 Mend the cart"],
     ]
 
     [past] = turns("s1", "kind status output", at=instant(5))
@@ -233,3 +233,17 @@ def test_half_a_line_is_read_once_when_whole_and_a_replaced_file_from_its_start(
         assert sum(counts(tenant, "s1", "prompts", "llmCalls")) == expected
     take(write(path, user(9, "Another " * 200)))
     assert counts(tenant, "s1", "prompts") == (2,)
+
+
+@pytest.mark.parametrize("timed", [False, True])
+def test_a_file_without_a_message_keeps_its_unknown_records_once(tenant, take, tmp_path, timed):
+    def kept():
+        return tenant.mind('events(topics: ["note.observed"]) { totalCount }')["events"]["totalCount"]
+
+    odd = line("hologram", 0) if timed else {"type": "hologram"}
+    records = [{"type": "ai-title", "aiTitle": "Unsaid", "sessionId": "s1"}, odd]
+    path = write(tmp_path / "s1.jsonl", *records)
+    assert take(path) == []
+    assert kept() == 1
+    take(write(path, *records, user(1, "Go")))
+    assert kept() == 2

@@ -121,3 +121,32 @@ def test_a_paginated_rollout_has_each_prompt_once_and_an_aborted_reply_is_kept(t
     )
     assert turns(PARENT, "kind output")[0].count(("LLM", "Hel")) == 1
     assert counts(tenant, PARENT) == [2, 1, 0, 40, 60]
+
+
+@pytest.mark.parametrize(
+    "first",
+    [b'{"timestamp": "20\n', as_lines(meta(0, None)), as_lines(meta(0, PARENT) | {"timestamp": "soon"})],
+    ids=["cut short", "no id", "no time"],
+)
+def test_a_bad_session_meta_line_costs_only_itself(tenant, take, tmp_path, first):
+    path = tmp_path / f"rollout-2026-03-01T12-00-00-{PARENT}.jsonl"
+    path.write_bytes(first + as_lines(*turn(1, 100)))
+    assert [problem[:7] for problem in take(path)] == ["line 1:"]
+    assert counts(tenant, PARENT) == [1, 2, 2, 80, 120]
+
+    head = tenant.settle()
+    take(write(tmp_path / "mended.jsonl", meta(0, PARENT), *turn(1, 100)))
+    assert tenant.settle() == head
+
+
+def test_a_rollout_that_nothing_names_is_a_run_all_the_same(tenant, take, tmp_path):
+    assert take(write(tmp_path / "r.jsonl", *turn(1, 100))) == []
+    assert tenant.usage()["llmCalls"] == 2
+
+
+def test_a_subagent_with_a_trace_of_its_own_has_a_current(tenant, take, tmp_path):
+    spawn = {"thread_spawn": {"parent_thread_id": PARENT, "agent_role": "explorer"}}
+    take(write(tmp_path / "r.jsonl", meta(50, CHILD, source={"subagent": spawn}), *turn(51, 100)))
+    assert tenant.mind("currents { source target }")["currents"] == [
+        {"source": "codex", "target": "explorer"}
+    ]

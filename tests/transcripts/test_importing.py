@@ -135,6 +135,16 @@ def test_the_route_needs_a_token_and_a_bad_item_costs_only_itself(tenant):
         7,
     ]
     assert (post([good], {}).status_code, post({"not": "a list"}).status_code) == (401, 400)
-    reply = post([*bad, good]).json()
-    assert (reply["added"], sum(reply["rejected"].values())) == (1, len(bad))
+    reply = post([7, good, *bad]).json()
+    assert (reply["added"], [*map(int, reply["rejected"])]) == (1, [0, *range(2, len(bad) + 2)])
     assert tenant.usage(position=reply["position"])["toolCalls"] == 1
+
+
+def test_what_the_server_rejects_is_told_with_its_file(tenant, tmp_path):
+    before_1970 = line("system", 1, subtype="compact_boundary", compactMetadata={"durationMs": 2**31 - 1})
+    write(tmp_path / "a.jsonl", user(0, "Go"))
+    path = write(tmp_path / "b.jsonl", user(0, "Go"), before_1970 | {"timestamp": "1970-01-02T00:00:00Z"})
+    summary = json.loads(tenant.cli("import", tmp_path, "--json").stdout)
+    assert summary["problems"] == [
+        f"{path}: The server rejected 1 event: its times must lie between 1970 and 2262."
+    ]

@@ -1,6 +1,5 @@
 """The route by which `mindscape import` hands over what it read in transcripts."""
 
-from collections import Counter
 from functools import partial
 from typing import Any
 
@@ -26,20 +25,21 @@ def _record(services: Services, sender: Principal, body: bytes) -> dict[str, Any
         raws = _LIST.decode(body)
     except _UNREADABLE as error:
         raise Refused(f"The body is not a JSON list of glimpses and notes: {error}.") from None
-    items = []
-    unread: Counter[str] = Counter()
-    for raw in raws:
+    items, numbers, refusals = [], [], {}
+    for number, raw in enumerate(raws):
         try:
             items.append(_ITEM.decode(raw))
+            numbers.append(number)
         except _UNREADABLE as error:
-            unread[str(error)[:200]] += 1
+            refusals[number] = str(error)[:200]
     workspace = services.workspaces.get(sender.workspace)
     done = record_testimony(workspace, services.rates, items, sender, services.settings.max_nesting)
+    refusals |= {numbers[place]: cause for place, cause in done.refusals.items()}
     return {
         "position": done.position,
         "added": done.added,
         "known": done.known,
-        "rejected": unread + done.rejected,
+        "rejected": {str(number): refusals[number] for number in sorted(refusals)},
     }
 
 

@@ -17,7 +17,7 @@ from mindscape.domain.events import SYSTEM
 from mindscape.domain.testimony import Glimpse, Note
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
 from mindscape.infrastructure.postgres.engines import outages
-from mindscape.infrastructure.sources.transcripts.batches import Batches
+from mindscape.infrastructure.sources.transcripts.batches import Batch, Batches
 from mindscape.infrastructure.sources.transcripts.tail import Tail, Unread
 from mindscape.infrastructure.sources.transcripts.watching import PACE, Tails, file_key, mark_of
 from mindscape.projections.marks import read_marks, write_marks
@@ -116,7 +116,7 @@ class _Watcher:
         try:
             for found in tail.advance():
                 if isinstance(found, Glimpse | Note):
-                    batches.add(found)
+                    batches.add(found, path)
                 elif isinstance(found, Unread) and (warnings := warnings + 1) <= _WARNINGS_A_FILE:
                     logger.warning("%r: %s", str(path), found.text)
         except FileNotFoundError:
@@ -127,12 +127,12 @@ class _Watcher:
             return None
         return tail
 
-    def _record(self, batch: list[Glimpse | Note]) -> None:
+    def _record(self, batch: Batch) -> None:
         if self._stop.is_set():
             raise _Stopped
         sender = Principal(SYSTEM, Role.AGENT, self._workspace.name)
         done = record_testimony(
-            self._workspace, self._storage.rates, batch, sender, self._settings.max_nesting
+            self._workspace, self._storage.rates, batch.items, sender, self._settings.max_nesting
         )
-        for cause, count in done.rejected.items():
-            logger.warning("%d line(s) of a watched folder were rejected: %s.", count, cause)
+        for path, problem in batch.explain(done.refusals):
+            logger.warning("%r: %s", str(path), problem)

@@ -100,7 +100,7 @@ class Importer:
                 summary.problem(file.name, found.text)
                 damaged = True
             else:
-                batches.add(found)
+                batches.add(found, file.name)
                 if isinstance(found, Glimpse) and found.span.run_id:
                     summary.runs.add(found.span.run_id)
                 elif isinstance(found, Note) and found.note.kind is NoteKind.RECORD:

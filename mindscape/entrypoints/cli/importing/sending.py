@@ -10,11 +10,11 @@ import httpx
 import msgspec
 
 from mindscape.domain.errors import Refused
-from mindscape.domain.testimony import Glimpse, Note
 from mindscape.domain.text import storable_value
 from mindscape.entrypoints.cli.client import Client
 from mindscape.entrypoints.cli.importing.summary import Summary
 from mindscape.infrastructure.sources.otlp.files import Payload
+from mindscape.infrastructure.sources.transcripts.batches import Batch
 
 _ATTEMPTS = 8
 
@@ -26,35 +26,37 @@ class Sender:
         self._client = client
         self._summary = summary
         self._thread = ThreadPoolExecutor(1)
-        self._under_way: Future[httpx.Response] | None = None
+        self._under_way: tuple[Batch, Future[httpx.Response]] | None = None
 
     def close(self) -> None:
         self._thread.shutdown(wait=False)
 
-    def send(self, batch: list[Glimpse | Note]) -> None:
+    def send(self, batch: Batch) -> None:
         try:
-            body = msgspec.json.encode(batch)
+            body = msgspec.json.encode(batch.items)
         except UnicodeError:
-            body = msgspec.json.encode(storable_value(msgspec.to_builtins(batch)))
+            body = msgspec.json.encode(storable_value(msgspec.to_builtins(batch.items)))
         self.wait()
-        self._under_way = self._thread.submit(self._post, "/v1/glimpses", body, "application/json")
+        self._under_way = batch, self._thread.submit(self._post, "/v1/glimpses", body, "application/json")
 
     def wait(self) -> None:
         """Returns once all that was sent is committed."""
         under_way, self._under_way = self._under_way, None
         if under_way is None:
             return
-        response, summary = under_way.result(), self._summary
+        batch, response, summary = under_way[0], under_way[1].result(), self._summary
         if response.status_code == 413:
-            summary.problem(None, f"A line was refused. {self._client.failure(response)}")
+            for file in dict.fromkeys(batch.files):
+                summary.problem(file, f"Lines of it were refused. {self._client.failure(response)}")
             return
         if response.status_code != 200 or "added" not in (reply := _json(response)):
             raise self._client.failure(response)
         summary.position = reply["position"]
         summary.added += reply["added"]
         summary.known += reply["known"]
-        for cause, count in reply["rejected"].items():
-            summary.problem(None, f"{count} event(s) rejected: {cause}.")
+        refusals = {int(number): cause for number, cause in reply["rejected"].items()}
+        for file, problem in batch.explain(refusals):
+            summary.problem(file, problem)
 
     def export(self, path: Path, payload: Payload) -> None:
         self.wait()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from mindscape.domain.wording import counted
 from mindscape.entrypoints.cli.terminal import one_line, print_json
 
 _SHOWN = 20
@@ -28,10 +29,10 @@ class Summary:
     problems: list[str] = field(default_factory=list)
     problem_count: int = 0
 
-    def problem(self, path: Path | None, text: str) -> None:
+    def problem(self, path: Path, text: str) -> None:
         self.problem_count += 1
         if len(self.problems) < _KEPT:
-            self.problems.append(text if path is None else f"{path}: {text}")
+            self.problems.append(f"{path}: {text}")
 
     @property
     def is_news(self) -> bool:
@@ -41,13 +42,13 @@ class Summary:
         if as_json:
             print_json(vars(self) | {"runs": sorted(self.runs)})
             return
-        runs = f" in {_count(len(self.runs), 'run')}" if self.runs else ""
+        runs = f" in {counted(len(self.runs), 'run')}" if self.runs else ""
         if briefly:
-            click.echo(f"Added {_count(self.added, 'event')}{runs}.")
+            click.echo(f"Added {counted(self.added, 'event')}{runs}.")
         else:
             formats = ", ".join(f"{count:,} of {name}" for name, count in self.files.most_common())
-            click.echo(f"Read {_count(self.files.total(), 'file')}{formats and f' ({formats})'}{runs}.")
-            click.echo(f"Added {_count(self.added, 'event')}; {self.known:,} already known.")
+            click.echo(f"Read {counted(self.files.total(), 'file')}{formats and f' ({formats})'}{runs}.")
+            click.echo(f"Added {counted(self.added, 'event')}; {self.known:,} already known.")
             if self.skipped:
                 click.echo("Passed over:")
                 for reason, count in self.skipped.most_common():
@@ -62,10 +63,6 @@ class Summary:
             ]
             _list(unknown + self.notes, len(unknown) + len(self.notes))
         _list(self.problems, self.problem_count)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _list(remarks: list[str], total: int) -> None:

@@ -23,6 +23,11 @@ class Skipped:
     reason: str
 
 
+ROUTINE = Skipped("lines of bookkeeping")
+INJECTED = Skipped("pieces of injected context")
+REPEATED = Skipped("repeated lines")
+
+
 class BadRecord(Exception):
     """This record cannot be read. The message completes "line 7: …"."""
 
@@ -63,9 +68,11 @@ def instant_of(value: Any) -> tuple[int, int]:
     except (TypeError, ValueError):
         raise BadRecord("its time is missing, or not in ISO 8601") from None
     offset = moment.utcoffset()
-    if offset is None:
-        return to_micros(moment.replace(tzinfo=UTC)) * 1000, 0
-    return to_micros(moment) * 1000, int(offset.total_seconds())
+    at_ns = to_micros(moment.replace(tzinfo=UTC) if offset is None else moment) * 1000
+    # The server would refuse it too, and with it the other lines of its call.
+    if not 0 <= at_ns < 2**63:
+        raise BadRecord("its time does not lie between 1970 and 2262")
+    return at_ns, int(offset.total_seconds()) if offset else 0
 
 
 def text_in(record: Any, key: str) -> str | None:
@@ -81,10 +88,12 @@ def object_in(record: Any, key: str) -> Record:
 def count_in(record: Record, key: str) -> int:
     """A missing count is 0. One that is no count must not pass for 0."""
     value = record.get(key)
+    if type(value) is int and 0 <= value < 2**31:
+        return value
     if value is None:
         return 0
     if isinstance(value, str) and value.isdecimal() and len(value) < 20:
-        return int(value)
+        value = int(value)
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < 2**31 or value % 1:
         raise BadRecord(f"its {key} is not a count")
     return int(value)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from mindscape.infrastructure.sources.packing import DAMAGED, unpacked
 from mindscape.infrastructure.sources.transcripts.formats import format_of
+from mindscape.infrastructure.sources.transcripts.joining import Joiner
 from mindscape.infrastructure.sources.transcripts.lines import read_lines
 from mindscape.infrastructure.sources.transcripts.reading import (
     BadRecord,
@@ -17,6 +18,7 @@ from mindscape.infrastructure.sources.transcripts.reading import (
     Source,
 )
 
+_BUFFER = 1 << 16
 _TRIED_LINES = 100
 _WITNESS_BYTES = 256
 
@@ -37,16 +39,18 @@ class Tail:
         self.mid_line = False
         """It ends in half a line, which is read once it is whole."""
         self._reader: Reader | None = None
+        self._joiner = Joiner()
         self._offset = self._line = 0
         self._seen: tuple[int, bytes, bytes] | None = None
 
     def advance(self) -> Iterator[Found | Unread]:
         """What is new. Nothing, if no format is recognised. Raises `OSError`."""
-        with self._source.path.open("rb") as file:
+        with io.BufferedReader(io.FileIO(self._source.path), _BUFFER) as file:
             try:
                 yield from self._advance(file)
             except DAMAGED:
                 self._reader = None
+                yield from self._joiner.release()
                 yield Unread("Its packed data is damaged or cut short; what came before that was read.")
 
     def _advance(self, file: io.BufferedReader) -> Iterator[Found | Unread]:
@@ -55,6 +59,7 @@ class Tail:
             if self.format is None:
                 return
             self._reader, self._offset, self._line = self.format.reader(self._source), 0, 0
+            self._joiner = Joiner()
         file.seek(self._offset)
         stream = file if self._offset else unpacked(file)
         # Until the end is reached, a reading that was given up starts over.
@@ -64,23 +69,30 @@ class Tail:
                 self.mid_line = True
                 break
             for record in line.records:
-                yield from self._read(self._reader, record)
+                if problem := self._read(self._reader, record):
+                    yield Unread(f"line {self._line + 1}: {problem}.")
+                if self._joiner.ends_stretch():
+                    yield from self._joiner.release()
             self._offset += line.size
             self._line += line.ended
             self.progress = self._offset if stream is file else file.tell()
+        yield from self._joiner.release()
         yield from self._reader.pause()
         if stream is file:
             self._seen = self._identity(file)
 
-    def _read(self, reader: Reader, record: Record | BadRecord) -> Iterator[Found | Unread]:
+    def _read(self, reader: Reader, record: Record | BadRecord) -> str | None:
+        """Returns what is wrong with it."""
         try:
             if isinstance(record, BadRecord):
                 raise record
-            yield from reader.read(record)
+            for found in reader.read(record):
+                self._joiner.add(found)
         except BadRecord as problem:
-            yield Unread(f"line {self._line + 1}: {problem}.")
+            return str(problem)
         except RecursionError:
-            yield Unread(f"line {self._line + 1}: it is nested too deeply.")
+            return "it is nested too deeply"
+        return None
 
     def _identity(self, file: io.BufferedReader) -> tuple[int, bytes, bytes]:
         """It changes if the file shrinks, or another takes its place."""

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from mindscape.domain.glimpses import long_id
+from mindscape.domain.instants import from_micros
 from mindscape.domain.notes import NoteKind, NoteObserved
 from mindscape.domain.spans import Outcome, SpanKind
 from mindscape.domain.testimony import Note
@@ -17,6 +18,9 @@ from mindscape.infrastructure.sources.transcripts.claude_code.threads import Thr
 from mindscape.infrastructure.sources.transcripts.claude_code.tools import SPAWNING, content_text
 from mindscape.infrastructure.sources.transcripts.lines import read_lines
 from mindscape.infrastructure.sources.transcripts.reading import (
+    INJECTED,
+    REPEATED,
+    ROUTINE,
     BadRecord,
     Format,
     Found,
@@ -38,10 +42,7 @@ _SESSIONS_KEPT = 2000
 _JUST_AFTER_NS = 1000
 """The model call that answers a line starts after it, and so is listed after it."""
 
-_ROUTINE = Skipped("lines of bookkeeping")
 _PROGRESS = Skipped("progress lines")
-_INJECTED = Skipped("pieces of injected context")
-_REPEATED = Skipped("repeated lines")
 
 
 class TranscriptReader:
@@ -56,20 +57,42 @@ class TranscriptReader:
         self._last_ns = 0
         self._renamed = False
         self._early: list[Record] = []
+        self._early_told = 0
         self._summaries: dict[str, str] = {}
         self._compaction: tuple[Thread, str, int] | None = None
 
     def pause(self) -> Iterator[Found]:
-        return self._threads.pause()
+        return self._threads.pause() if self._run_id else self._without_message()
+
+    def _without_message(self) -> Iterator[Found]:
+        """What came before any message, since none may follow. If one does, these are known by then."""
+        waiting, self._early_told = self._early[self._early_told :], len(self._early)
+        if not waiting:
+            return
+        alone = TranscriptReader(replace(self._source, shared={}))
+        with suppress(BadRecord, OSError):
+            yield from alone._begin(self._stand_in())
+            for record in waiting:
+                with suppress(BadRecord, RecursionError):
+                    yield from filter(_stands_alone, alone.read(record))
+
+    def _stand_in(self) -> Record:
+        """For a first message: the first record with a time, else the time at which the file changed."""
+        named = next((each for each in self._early if text_in(each, "sessionId")), {})
+        for record in self._early:
+            with suppress(BadRecord):
+                instant_of(record.get("timestamp"))
+                return named | record
+        return named | {"timestamp": from_micros(self._source.path.stat().st_mtime_ns // 1000).isoformat()}
 
     def read(self, record: Record) -> Iterator[Found]:
         kind, uuid = text_in(record, "type"), text_in(record, "uuid")
         if kind is None:
             raise BadRecord("it has no type")
         if kind in _BOOKKEEPING:
-            yield _ROUTINE
+            yield ROUTINE
         elif uuid and hash(uuid) in self._seen:
-            yield _REPEATED
+            yield REPEATED
         elif not self._run_id and kind not in _MESSAGES:
             # Only the first message tells the run and the time.
             self._early.append(record)
@@ -117,12 +140,12 @@ class TranscriptReader:
             yield from self._attachment(record, line, agent_id)
         elif title := text_in(record, _TITLES.get(kind, "")):
             self._renamed |= kind == "custom-title"
-            yield _ROUTINE if self._renamed and kind != "custom-title" else self._title(title)
+            yield ROUTINE if self._renamed and kind != "custom-title" else self._title(title)
         elif kind == "summary":
             # It may sum up another conversation: it counts only if its last line is in this one.
             leaf, title = text_in(record, "leafUuid") or "", text_in(record, "summary") or ""
             self._summaries[leaf] = title
-            yield self._title(title) if title and hash(leaf) in self._seen else _ROUTINE
+            yield self._title(title) if title and hash(leaf) in self._seen else ROUTINE
         elif kind == "pr-link" and (url := text_in(record, "prUrl")):
             yield self._note((*line[:2], long_id(url)), NoteKind.LINK, "Pull request", url, thread)
         else:
@@ -143,7 +166,7 @@ class TranscriptReader:
     def _assistant(self, record: Record, line: Origin, agent_id: str | None) -> Iterator[Found]:
         message, at_ns = record["message"], self._last_ns
         if message.get("model") == "<synthetic>" and not record.get("isApiErrorMessage"):
-            yield _ROUTINE
+            yield ROUTINE
             return
         thread, opened = self._thread(record, line, agent_id)
         yield from opened
@@ -185,9 +208,9 @@ class TranscriptReader:
         elif said in (Said.OUTPUT, Said.INTERRUPTION) and known and not record.get("isMeta"):
             threads.touch(known, line, at_ns, over=True)
             name = "Output" if said is Said.OUTPUT else "Interrupted"
-            yield self._note(line, NoteKind.CONTEXT, name, text, known) if text else _ROUTINE
+            yield self._note(line, NoteKind.CONTEXT, name, text, known) if text else ROUTINE
         elif said is Said.NOTHING or (said is Said.OUTPUT and record.get("isMeta")):
-            yield _INJECTED
+            yield INJECTED
         elif agent_id or record.get("isMeta") or record.get("isCompactSummary") or said not in _OPENING:
             if known and not known.seems_over:
                 threads.touch(known, line, at_ns + _JUST_AFTER_NS)
@@ -204,7 +227,7 @@ class TranscriptReader:
     def _attachment(self, record: Record, line: Origin, agent_id: str | None) -> Iterator[Found]:
         attachment, at_ns = object_in(record, "attachment"), self._last_ns
         if attachment.get("type") != "queued_command":
-            yield _INJECTED
+            yield INJECTED
             return
         thread, opened = self._thread(record, line, agent_id)
         yield from opened
@@ -235,7 +258,7 @@ class TranscriptReader:
         elif subtype in (None, "turn_duration", "stop_hook_summary"):
             if subtype == "turn_duration" and thread:
                 self._threads.touch(thread, line, at_ns, over=True)
-            yield _ROUTINE
+            yield ROUTINE
         elif content := text_in(record, "content"):
             yield self._note(line, NoteKind.CONTEXT, subtype, content, thread)
         else:
@@ -258,7 +281,7 @@ class TranscriptReader:
 
     def _title(self, title: str) -> Found:
         if hash(title) in self._seen:
-            return _REPEATED
+            return REPEATED
         self._seen.add(hash(title))
         return self._note(
             ("claude-code.title", self._run_id, long_id(title)), NoteKind.TITLE, "Title", title, None
@@ -304,6 +327,11 @@ class TranscriptReader:
 
 
 _OPENING = (Said.PROMPT, Said.COMMAND, Said.NOTIFICATION)
+
+
+def _stands_alone(found: Found) -> bool:
+    """A title or a span would make a run of a file in which nothing was said."""
+    return isinstance(found, Skipped) or (isinstance(found, Note) and found.note.kind is not NoteKind.TITLE)
 
 
 def _recognises(record: Record) -> bool:

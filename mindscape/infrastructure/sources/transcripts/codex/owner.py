@@ -1,12 +1,21 @@
 """Whose rollout a file is, and where its own history starts."""
 
+import re
 from dataclasses import dataclass
+from pathlib import Path
 from uuid import UUID
 
 from mindscape.infrastructure.sources.transcripts.reading import BadRecord, Record, object_in, text_in
 
 _REPLAY_NS = 2 * 10**9
 """A fork stamps its parent's lines anew, all within this time."""
+
+_NAMED = re.compile(r"rollout-.*?([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})")
+
+
+def thread_named_by(path: Path) -> str | None:
+    found = _NAMED.match(path.name)
+    return found[1] if found else None
 
 
 @dataclass
@@ -20,6 +29,8 @@ class Owner:
     version: str | None
     began_ns: int
     replaying: bool
+    guessed: bool = False
+    """No line that could be read names the thread."""
 
     @classmethod
     def of(cls, meta: Record, at_ns: int) -> "Owner":
@@ -47,7 +58,8 @@ class Owner:
 
     def is_older_turn(self, turn_id: str | None) -> bool:
         born, turn_born = _birth(self.id), _birth(turn_id)
-        return self.run_id != self.id and born is not None and turn_born is not None and turn_born < born
+        may_replay = self.guessed or self.run_id != self.id
+        return may_replay and born is not None and turn_born is not None and turn_born < born
 
     def starts_own_history(self, event: str | None, turn_id: str | None, at_ns: int) -> bool:
         born, turn_born = _birth(self.id), _birth(turn_id)

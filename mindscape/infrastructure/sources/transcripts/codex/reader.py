@@ -6,10 +6,13 @@ from mindscape.domain.glimpses import long_id, short_id
 from mindscape.domain.notes import NoteKind, NoteObserved
 from mindscape.domain.spans import Outcome, SpanKind, Tokens
 from mindscape.domain.testimony import Note
-from mindscape.infrastructure.sources.transcripts.codex.owner import Owner
+from mindscape.infrastructure.sources.transcripts.codex.owner import Owner, thread_named_by
 from mindscape.infrastructure.sources.transcripts.codex.tools import Tools, text_of, tool_of
 from mindscape.infrastructure.sources.transcripts.codex.turns import SERVICE, SOURCE, Turn
 from mindscape.infrastructure.sources.transcripts.reading import (
+    INJECTED,
+    REPEATED,
+    ROUTINE,
     BadRecord,
     Format,
     Found,
@@ -31,13 +34,12 @@ _TOLD_TWICE = (
 _ENDINGS = ("task_complete", "turn_complete", "turn_aborted")
 
 _REPLAYED = Skipped("lines that a fork replays from its parent")
-_REPEATED = Skipped("repeated lines")
-_ROUTINE = Skipped("lines of bookkeeping")
-_INJECTED = Skipped("pieces of injected context")
 
 
 class RolloutReader:
     def __init__(self, source: Source) -> None:
+        self._named = thread_named_by(source.path)
+        self._meta: Record = {}
         self._owner: Owner | None = None
         self._tools = Tools(SOURCE, "")
         self._turn: Turn | None = None
@@ -56,29 +58,47 @@ class RolloutReader:
         kind, payload = text_in(record, "type"), object_in(record, "payload")
         if kind is None or not isinstance(record.get("payload"), dict):
             raise BadRecord("it has no type or no payload")
-        at_ns, owner = instant_of(record.get("timestamp"))[0], self._owner
+        if kind == "session_meta" and self._owner is None and not self._meta:
+            self._meta = payload
+        at_ns = instant_of(record.get("timestamp"))[0]
+        if kind == "session_meta" and self._is_own(payload):
+            self._belong(Owner.of(payload, at_ns))
+            return
+        owner = self._owner or self._guess_owner(record, at_ns)
         event = text_in(payload, "type") if kind == "event_msg" else None
-        if owner and self._turn is None and event == "task_started":
+        if self._turn is None and event == "task_started":
             # A subagent may replay its parent without saying that it is a fork.
             owner.replaying |= owner.is_older_turn(text_in(payload, "turn_id"))
-        if owner is None:
-            if kind != "session_meta":
-                raise BadRecord("it comes before the session_meta line, which names the thread")
-            self._owner = Owner.of(payload, at_ns)
-            self._tools = Tools(SOURCE, self._owner.id)
-        elif owner.replaying and not owner.starts_own_history(event, text_in(payload, "turn_id"), at_ns):
+        if owner.replaying and not owner.starts_own_history(event, text_in(payload, "turn_id"), at_ns):
             self._total = object_in(payload.get("info"), "total_token_usage") or self._total
             self._model = text_in(payload, "model") or self._model
             yield _REPLAYED
         elif kind == "session_meta":
             owner.replaying = self._turn is None and text_in(payload, "id") != owner.id
-            yield _ROUTINE
+            yield ROUTINE
         elif (digest := hash(as_text(record))) in self._seen:
-            yield _REPEATED
+            yield REPEATED
         else:
             owner.replaying = False
             self._seen.add(digest)
             yield from self._own(owner, event or kind, payload, at_ns)
+
+    def _is_own(self, meta: Record) -> bool:
+        """Whether a session_meta line is the file's own, and not that of a parent whom it replays."""
+        if self._owner is None:
+            return not self._meta or self._meta is meta
+        return self._owner.guessed and self._turn is None and self._named in (None, meta.get("id"))
+
+    def _guess_owner(self, first: Record, at_ns: int) -> Owner:
+        """From what is left of a bad session_meta line, else from the file's name, else from a line."""
+        id = text_in(self._meta, "id") or self._named or long_id(as_text(first) or "")
+        owner = Owner.of(self._meta | {"id": id}, at_ns)
+        owner.guessed = "id" not in self._meta
+        return self._belong(owner)
+
+    def _belong(self, owner: Owner) -> Owner:
+        self._owner, self._tools = owner, Tools(SOURCE, owner.id)
+        return owner
 
     def _own(self, owner: Owner, kind: str, payload: Record, at_ns: int) -> Iterator[Found]:
         item = object_in(payload, "item")
@@ -91,8 +111,9 @@ class RolloutReader:
             text = text_of(payload.get("message") or item.get("content")) or "[image]"
             yield from self._current(owner, at_ns).prompt(text, kind, at_ns)
         elif kind == "turn_context":
+            owner.project = owner.project or text_in(payload, "cwd")
             self._model = text_in(payload, "model") or self._model
-            yield _ROUTINE
+            yield ROUTINE
         elif kind == "response_item":
             yield from self._item(owner, payload, at_ns)
         elif kind == "token_count":
@@ -102,11 +123,11 @@ class RolloutReader:
         elif kind.endswith("_end"):
             yield from self._tools.end(payload, at_ns)
         elif title := text_in(payload, "thread_name"):
-            yield _ROUTINE if owner.agent else self._note(owner, NoteKind.TITLE, "Title", title, at_ns)
+            yield ROUTINE if owner.agent else self._note(owner, NoteKind.TITLE, "Title", title, at_ns)
         elif kind in _TOLD_TWICE:
-            yield _REPEATED
+            yield REPEATED
         elif kind in ("world_state", "thread_settings_applied") or kind.endswith(("_begin", "_delta")):
-            yield _ROUTINE
+            yield ROUTINE
         else:
             yield self._note(owner, NoteKind.RECORD, kind, as_text(payload) or "", at_ns)
 
@@ -127,7 +148,7 @@ class RolloutReader:
     def _item(self, owner: Owner, item: Record, at_ns: int) -> Iterator[Found]:
         kind = text_in(item, "type") or ""
         if kind == "message" and item.get("role") != "assistant":
-            yield _INJECTED
+            yield INJECTED
             return
         if kind not in ("message", "reasoning") and not kind.endswith(("_call", "_output")):
             yield self._note(owner, NoteKind.RECORD, kind or "response_item", as_text(item) or "", at_ns)
@@ -151,7 +172,7 @@ class RolloutReader:
     def _count(self, owner: Owner, info: Record, at_ns: int) -> Iterator[Found]:
         total, last = object_in(info, "total_token_usage"), object_in(info, "last_token_usage")
         if not total or total == self._total:
-            yield _REPEATED
+            yield REPEATED
             return
         given, read = count_in(last, "input_tokens"), count_in(last, "cached_input_tokens")
         written, output = count_in(last, "cache_write_input_tokens"), count_in(last, "output_tokens")
