@@ -8,7 +8,7 @@ from pathlib import Path
 from mindscape.domain.testimony import Glimpse, Note
 from mindscape.domain.wording import counted
 
-_ITEMS = 1000
+_ITEMS = 500
 _CHARACTERS = 2 << 20
 
 

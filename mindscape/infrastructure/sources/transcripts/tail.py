@@ -18,7 +18,6 @@ from mindscape.infrastructure.sources.transcripts.reading import (
     Source,
 )
 
-_BUFFER = 1 << 16
 _TRIED_LINES = 100
 _WITNESS_BYTES = 256
 
@@ -45,7 +44,7 @@ class Tail:
 
     def advance(self) -> Iterator[Found | Unread]:
         """What is new. Nothing, if no format is recognised. Raises `OSError`."""
-        with io.BufferedReader(io.FileIO(self._source.path), _BUFFER) as file:
+        with self._source.path.open("rb") as file:
             try:
                 yield from self._advance(file)
             except DAMAGED:
