@@ -71,7 +71,9 @@ def test_secrets_are_masked_and_odd_characters_survive(memory):
 def test_a_server_works_its_backlog_off_and_shows_how(tenant):
     tenant.command("remember", messages=[{"text": "The kettle is on."}])
     drained(tenant)
-    mind = tenant.mind("episodes { nodes { sensitivity } } organisms { label } usage { spans }")
+    mind = tenant.mind(
+        "episodes { nodes { sensitivity } } organisms { label } usage { spans } traces { totalCount }"
+    )
     assert mind["episodes"]["nodes"] == [{"sensitivity": "OPEN"}]
     assert {"Lane Queue", "Sensitivity Classifier"} <= {each["label"] for each in mind["organisms"]}
-    assert mind["usage"]["spans"] == 0
+    assert (mind["usage"]["spans"], mind["traces"]["totalCount"]) == (0, 0)

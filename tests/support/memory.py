@@ -65,5 +65,5 @@ def tables_holding(installation, text):
     return [
         table
         for (table,) in tables
-        if installation.sql(f"SELECT FROM {table} AS t WHERE {holds} LIMIT 1", text, text.encode().hex())
+        if installation.sql(f"SELECT 1 FROM {table} AS t WHERE {holds} LIMIT 1", text, text.encode().hex())
     ]
