@@ -77,7 +77,7 @@ def test_it_has_a_garden_an_error_a_bottleneck_a_withheld_action_and_a_coding_ag
     assert {"decay", "alarm-ear"} <= busy(3, 0, 5)
     assert busy(5, 30) == {"alarm-ear"}
     assert (bottlenecks(12, 30, 25), bottlenecks(12, 40), bottlenecks(8, 10, 3)) == (
-        [("queue", "extractor")],
+        [("queue", "transcriber")],
         [],
         [],
     )

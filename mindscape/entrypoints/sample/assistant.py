@@ -1,13 +1,14 @@
 """A personal assistant's daytime."""
 
 from mindscape.domain.organisms import OrganismState
+from mindscape.entrypoints.sample.household import OWNER
 from mindscape.entrypoints.sample.scene import CHEAP, STRONG, Scene
 
 _HEARD = (
-    ("I'll bring the ladder back to Odile on Saturday.", "Odile", "return the ladder on Saturday"),
-    ("Tobiah's recital moved to the ninth, at six.", "Tobiah", "recital on the ninth"),
-    ("The plumber, Mr Achterberg, can come on Tuesday morning.", "Achterberg", "plumber on Tuesday"),
-    ("I told Wrenna I'd read her draft this week.", "Wrenna", "read the draft this week"),
+    "I'll bring the ladder back to Odile on Saturday.",
+    "Tobiah's recital moved to the ninth, at six.",
+    "The plumber, Mr Achterberg, can come on Tuesday morning.",
+    "I told Wrenna I'd read her draft this week.",
 )
 _LETTERS = (
     ("Odile", "Are we still on for Saturday?", "Yes, and I'll bring the ladder. Is ten too early?"),
@@ -52,7 +53,7 @@ def briefing(scene: Scene) -> None:
 
 
 def conversation(scene: Scene, *, jammed: bool = False) -> None:
-    words, person, promise = scene.chance.choice(_HEARD)
+    words = scene.chance.choice(_HEARD)
     with scene.work(
         "listener", "Hear a conversation", "Someone is speaking nearby.", done="3 segments", input=words
     ):
@@ -65,26 +66,21 @@ def conversation(scene: Scene, *, jammed: bool = False) -> None:
                 scene.progress(
                     waiting / 20,
                     f"{waiting} waiting",
-                    "The extractor takes nothing: its model is still loading.",
+                    "The transcriber takes nothing: its model is still loading.",
                 )
                 scene.step(f"Hold {waiting} segments", 14)
-            with scene.work(
-                "extractor", "Extract", "It names a person and a day.", how=CHEAP, done="1 person, 1 plan"
-            ):
-                scene.model(CHEAP, 1.6, words, f"person: {person}; plan: {promise}")
-                scene.step(f"Found {person}: a person, confidence 0.93", 0.2)
-                scene.step("Passed over 'it': confidence 0.41, under 0.6", 0.1)
-                with scene.work(
-                    "graph", f"Link {person}", "New facts hang on known people.", done="1 fact added"
-                ):
-                    scene.tool("sql_query", 0.5, f"People named like {person}", "1 row")
-                    scene.decide(
-                        f"Is this the {person} I know?",
-                        "The same person",
-                        "Name and circle agree.",
-                        {"A new person": "Nobody else has that name."},
-                    )
-                    scene.change(f"Open plans with {person}", "none", promise)
+            with scene.work("transcriber", "Write it down", "The segments are whole.", done="1 sentence"):
+                scene.step("Tell the voices apart", 0.9)
+                scene.decide(
+                    "Who is speaking?",
+                    OWNER,
+                    "The voice matches, and it is close to the microphone.",
+                    {"A guest": "No second voice was heard."},
+                )
+                scene.model(CHEAP, 1.6, "Add punctuation to the transcript.", words)
+                scene.tool("sql_query", 0.5, "Today's transcript", "1 row")
+                scene.change("Today's transcript", "Without it", words)
+                scene.remember(OWNER, words)
 
 
 def crowded_conversation(scene: Scene) -> None:

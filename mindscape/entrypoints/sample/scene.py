@@ -8,6 +8,7 @@ from random import Random
 from typing import Any
 
 from mindscape.domain.glimpses import long_id, short_id
+from mindscape.domain.memory.messages import Message
 from mindscape.domain.organisms import OrganismState
 from mindscape.domain.reports import State
 from mindscape.domain.spans import Tokens
@@ -21,8 +22,8 @@ STRONG, CHEAP = "claude-sonnet-4-5", "claude-haiku-4-5"
 class Cue:
     at: datetime
     speaker: str
-    """An organism, or the run that a transcript's line belongs to."""
-    item: State | Step | Record
+    """An organism, a message's conversation, or the run that a transcript's line belongs to."""
+    item: State | Step | Message | Record
     only_live: bool = False
     """The start of a step, which its end repeats."""
 
@@ -96,6 +97,10 @@ class Scene:
             model=model,
             tokens=tokens,
         )
+
+    def remember(self, speaker: str, text: str) -> None:
+        message = Message(text=text, speaker=speaker, key=self.next_id(), at=self.now)
+        self.cues.append(Cue(self.now, f"heard on {self.start:%Y-%m-%d}", message))
 
     def think(self, thought: str) -> None:
         self._timed(StepKind.THOUGHT, thought, 0)

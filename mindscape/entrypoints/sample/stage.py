@@ -6,16 +6,19 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from mindscape.application.memory.remembering import remember
 from mindscape.application.reports import Report, record_report, register_organism
 from mindscape.application.testimony import record_testimony
 from mindscape.bootstrap import Storage
 from mindscape.domain.access import Principal, Role
 from mindscape.domain.events import SYSTEM, Cause
+from mindscape.domain.memory.messages import Message
 from mindscape.domain.reports import State
 from mindscape.domain.steps import Step
 from mindscape.domain.testimony import Glimpse, Note
 from mindscape.domain.workspaces import SAMPLE_WORKSPACE
 from mindscape.entrypoints.sample.cast import CAST
+from mindscape.entrypoints.sample.household import talks
 from mindscape.entrypoints.sample.scene import Cue
 from mindscape.infrastructure.sources.transcripts.claude_code.reader import TranscriptReader
 from mindscape.infrastructure.sources.transcripts.reading import Found, Source
@@ -40,14 +43,19 @@ class Stage:
         for member in CAST:
             # The key is all that it says, so it registers again only when that changes.
             register_organism(self._workspace, replace(member, at=at, key=repr(member)), _SENDER, now())
+        for conversation, messages in talks(at):
+            self._remember(conversation, messages)
 
     def perform(self, cues: Iterable[Cue]) -> None:
         spoken: dict[str, list[State | Step]] = defaultdict(list)
+        heard: dict[str, list[Message]] = defaultdict(list)
         found: list[Found] = []
         for cue in cues:
             if isinstance(cue.item, dict):
                 source = Source(Path(f"{cue.speaker}.jsonl"), Settings.max_line_bytes)
                 found += self._readers.setdefault(cue.speaker, TranscriptReader(source)).read(cue.item)
+            elif isinstance(cue.item, Message):
+                heard[cue.speaker].append(cue.item)
             else:
                 spoken[cue.speaker].append(cue.item)
         found += [each for reader in self._readers.values() for each in reader.pause()]
@@ -63,7 +71,12 @@ class Stage:
                 self._workspace, self._rates, report, _SENDER, now(), Settings.max_nesting
             ).refusals:
                 raise refusal
+        for conversation, messages in heard.items():
+            self._remember(conversation, messages)
 
     def clear(self) -> None:
         """Between scenes."""
         self._readers.clear()
+
+    def _remember(self, conversation: str, messages: list[Message]) -> None:
+        remember(self._workspace, None, conversation, messages, _SENDER, now(), Settings.max_message_bytes)
