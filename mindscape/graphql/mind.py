@@ -123,7 +123,7 @@ class Mind(EpisodeReads, ComparisonReads, CauseReads, TimelineReads, PortalReads
         last: Last = None,
         before: Before = None,
     ) -> Connection[Trace]:
-        """Traces, newest first."""
+        """Traces, newest first. Mindscape's own are left out unless a service or an agent is named."""
         chosen = window(self.view.settings, first, after, last, before)
         return await trace_connection(self.view, await criteria_of(self.view, filter), chosen)
 

@@ -8,7 +8,7 @@ from mindscape.domain.traces import Criteria
 from mindscape.projections.log import each
 from mindscape.projections.paging import Page, Window
 from mindscape.projections.snapshot import AnyRow, Snapshot
-from mindscape.projections.traces.membership import opens_trace, select_members
+from mindscape.projections.traces.membership import is_users, opens_trace, select_members
 from mindscape.projections.traces.search import has_spans, in_period, of_duration
 from mindscape.projections.traces.summaries import figures
 from mindscape.projections.traces.tables import NAME, openings
@@ -21,6 +21,8 @@ def _select(snapshot: Snapshot, criteria: Criteria) -> Select[*tuple[Any, ...]]:
         *in_period(criteria, s.start_ns),
         *has_spans(snapshot, criteria, s.trace_id),
     )
+    if criteria.service is None and criteria.agent is None and criteria.trace_id is None:
+        statement = statement.where(is_users(snapshot, s.trace_id))
     if criteria.run_id is not None:
         members = select_members(snapshot, each([criteria.run_id])).subquery()
         statement = statement.where(s.trace_id.in_(select(members.c.trace_id)))

@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, FromClause, Select, and_, func, or_, select, true, tuple_, union
 from sqlalchemy.dialects.postgresql import array
 
+from mindscape.domain.events import SYSTEM
 from mindscape.projections.snapshot import Snapshot
 from mindscape.projections.traces.tables import namings, openings, spans
 
@@ -47,6 +48,12 @@ def any_row(table: FromClause, *conditions: ColumnElement[bool]) -> ColumnElemen
 def _has_spans(snapshot: Snapshot, trace_id: ColumnElement[Any]) -> ColumnElement[bool]:
     """A trace that hooks opened is left empty when the transcript places its spans in another."""
     return any_row(_SPAN, within(snapshot, _SPAN, trace_id))
+
+
+def is_users(snapshot: Snapshot, trace_id: ColumnElement[Any]) -> ColumnElement[bool]:
+    """It is not only the work of Mindscape's own processes."""
+    s = _SPAN.c
+    return any_row(_SPAN, begun(snapshot, _SPAN), s.trace_id == trace_id, s.service != SYSTEM)
 
 
 def opens_trace(snapshot: Snapshot, opening: FromClause) -> ColumnElement[bool]:
