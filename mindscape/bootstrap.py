@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 
 from sqlalchemy import Engine
 
@@ -13,6 +14,7 @@ from mindscape.application.access import Authenticator
 from mindscape.application.following import Follower
 from mindscape.application.memory.embedding import EmbeddingGenerator
 from mindscape.application.memory.lane import Lane
+from mindscape.application.memory.ports import EmbedderSource
 from mindscape.application.memory.understanding import Understander
 from mindscape.application.prices import RateCopier
 from mindscape.application.reading import Reader
@@ -20,6 +22,7 @@ from mindscape.application.services import Services
 from mindscape.application.workspaces import Workspaces
 from mindscape.domain.events import SYSTEM, Cause
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
+from mindscape.infrastructure.models.sources import EmbedderLoader
 from mindscape.infrastructure.postgres.engines import DERIVED, DURABLE, outages, read_engine, sync_engine
 from mindscape.infrastructure.postgres.pulse import PostgresPulse
 from mindscape.infrastructure.postgres.recorder import PostgresLogs
@@ -48,6 +51,14 @@ def open_storage(url: str) -> Iterator[Storage]:
     finally:
         log.dispose()
         views.dispose()
+
+
+_embedder = cache(EmbedderLoader)
+
+
+def make_embedder(settings: Settings) -> EmbedderSource:
+    """One for each process. Nothing is loaded until it is asked for."""
+    return _embedder(settings.embedder)
 
 
 def make_lane(storage: Storage, settings: Settings) -> Lane:

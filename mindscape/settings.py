@@ -32,6 +32,7 @@ class Settings:
     owner_token: str | None = None
     public_url: str | None = None
     allowed_origins: tuple[str, ...] = ()
+    embedder: str = "Xenova/all-MiniLM-L6-v2"
 
     # What the CLI talks to, when that is not the server of `home`.
     url: str | None = None

@@ -40,6 +40,9 @@ class EmbedderSource(Protocol):
     def get(self, patience: float = 0) -> Embedder:
         """The first call starts loading in the background. Raises `ModelLoading` or `ModelMissing`."""
 
+    def identity(self) -> str | None:
+        """The name that the embedder will have, if its files are here. It loads nothing."""
+
 
 class Extractor(Protocol):
     def read(self, episodes: Sequence[Episode], vectors: Mapping[int, Vectors]) -> list[Reading]:

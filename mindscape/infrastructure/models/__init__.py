@@ -1,0 +1,1 @@
+"""Models: finding, fetching, loading and running them."""
