@@ -1,19 +1,23 @@
 """The reef in a real browser: script time per frame, and memory over three simulated hours.
 
-Fifty organisms report to a real server, and every layer is on. A frame's time is that of all the page's
-animation callbacks in a frame that draws. For memory, three recorded hours are played through one page, and
-the clock of its animations is moved on with them. The heap is read after collecting garbage.
+Fifty organisms report to a real server, and every layer is on. Times come from the browser's own trace. For
+memory, three recorded hours are played through one page, and the clock of its animations is moved on with them.
+The heap is read from a snapshot, which tells the page's data from the code that the engine compiles.
 """
 
 import argparse
+import json
 import secrets
 import shutil
 import statistics
 import time
+from bisect import bisect
+from collections import Counter
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 from typing import Any
 
-from playwright.sync_api import CDPSession, Page, sync_playwright
+from playwright.sync_api import Browser, CDPSession, Page, sync_playwright
 
 from tests.browser.conftest import BROWSERS, QUIET
 from tests.browser.workspace import Workspace
@@ -25,23 +29,20 @@ ZONES = ("LISTENING", "THINKING", "ACTING")
 STATES = ("ACTIVE", "PROCESSING", "IDLE", "WAITING", "IDLE", "ACTIVE", "BLOCKED")
 TOOLS = ("web_search", "mcp__browser__navigate", "mcp__github__issues", "Bash", "Read", "sql_query")
 HOURS = 3
+SCRIPT = ("FireAnimationFrame", "FunctionCall", "EvaluateScript", "RunMicrotasks")
+
+Event = dict[str, Any]
 
 INSTRUMENT = """
-window.bench = { frames: new Map(), drew: false, ahead: 0 };
+window.bench = { ahead: 0 };
 const { clearRect } = CanvasRenderingContext2D.prototype;
 CanvasRenderingContext2D.prototype.clearRect = function (...box) {
-  bench.drew = true;
+  console.timeStamp("picture");
   clearRect.apply(this, box);
 };
 const [request, clock] = [requestAnimationFrame.bind(window), performance.now.bind(performance)];
 performance.now = () => clock() + bench.ahead;
-window.requestAnimationFrame = (callback) => request((now) => {
-  const began = clock();
-  bench.drew = false;
-  callback(now + bench.ahead);
-  const [ms, drew] = bench.frames?.get(now) ?? [0, false];
-  bench.frames?.set(now, [ms + clock() - began, drew || bench.drew]);
-});
+window.requestAnimationFrame = (callback) => request((now) => callback(now + bench.ahead));
 """
 TRAVEL = """async ([at, ms]) => {
   const address = new URL(location);
@@ -96,7 +97,7 @@ def populate(workspace: Workspace, began: datetime) -> None:
         mutate(workspace, "report", "ReportInput", [{"organism": name, "steps": steps}])
 
 
-def time_frames(page: Page, workspace: Workspace, seconds: int) -> list[float]:
+def trace_frames(browser: Browser, page: Page, workspace: Workspace, seconds: int) -> list[Event]:
     """Live, while five in seven are busy and four errands a second arrive."""
     states = [
         {"state": STATES[number % 7], "metric": f"{number} in hand", "progress": 0.4} for number in range(50)
@@ -105,22 +106,58 @@ def time_frames(page: Page, workspace: Workspace, seconds: int) -> list[float]:
     mutate(workspace, "report", "ReportInput", reports)
     page.goto(workspace.link())
     page.get_by_role("list", name="Portals").wait_for(state="attached")
-    page.evaluate("bench.frames.clear()")
+    browser.start_tracing(page=page, categories=["devtools.timeline", "v8.execute"])
     for number in range(4 * seconds):
         steps = errand(number, datetime.now(UTC) - timedelta(seconds=1))
         mutate(workspace, "report", "ReportInput", [{"organism": NAMES[number % 50], "steps": steps}])
         time.sleep(0.2)
-    frames = page.evaluate(
-        "() => { const all = [...bench.frames.values()]; bench.frames = null; return all; }"
-    )
-    return [ms for ms, drew in frames if drew]
+    return list(json.loads(browser.stop_tracing())["traceEvents"])
+
+
+def report_frames(trace: list[Event]) -> None:
+    """A frame lasts from the start of one picture to the start of the next, so no script is left out."""
+    marks = [event for event in trace if event["args"].get("data", {}).get("message") == "picture"]
+    thread = [event for event in trace if (event["pid"], event["tid"]) == (marks[0]["pid"], marks[0]["tid"])]
+    scripts: list[Event] = []
+    for event in sorted(thread, key=lambda event: (event["ts"], -event.get("dur", 0))):
+        nested = scripts and event["ts"] < scripts[-1]["ts"] + scripts[-1]["dur"]
+        if event["name"] in SCRIPT and "dur" in event and not nested:
+            scripts.append(event)
+    starts = [event["ts"] for event in scripts]
+    cuts = sorted({bisect(starts, mark["ts"]) - 1 for mark in marks})
+    frames = [scripts[first:after] for first, after in pairwise(cuts)]
+    print(f"{len(frames)} frames, {1e6 * len(frames) / (starts[cuts[-1]] - starts[cuts[0]]):.0f} a second")
+    for part, names in (("Animation callbacks", SCRIPT[:1]), ("All script", SCRIPT)):
+        for clock, field in (("on the processor", "tdur"), ("by the clock", "dur")):
+            times = [sum(e.get(field, e["dur"]) for e in frame if e["name"] in names) for frame in frames]
+            ms = [each / 1000 for each in statistics.quantiles(times, n=100)]
+            print(f"{part}, {clock}: median {ms[49]:.1f} ms, p95 {ms[94]:.1f} ms")
 
 
 def memory(session: CDPSession) -> str:
+    chunks: list[str] = []
+
+    def receive(event: Event) -> None:
+        chunks.append(event["chunk"])
+
+    session.on("HeapProfiler.addHeapSnapshotChunk", receive)
     session.send("HeapProfiler.collectGarbage")
     heap, counters = session.send("Runtime.getHeapUsage"), session.send("Memory.getDOMCounters")
-    nodes, listeners = counters["nodes"], counters["jsEventListeners"]
-    return f"{heap['usedSize'] / 1e6:.2f} MB, {nodes} nodes, {listeners} listeners"
+    session.send("HeapProfiler.takeHeapSnapshot")
+    session.remove_listener("HeapProfiler.addHeapSnapshotChunk", receive)
+    snapshot = json.loads("".join(chunks))
+    meta, nodes = snapshot["snapshot"]["meta"], snapshot["nodes"]
+    fields = meta["node_fields"]
+    kinds, sizes = (nodes[fields.index(name) :: len(fields)] for name in ("type", "self_size"))
+    taken: Counter[str] = Counter()
+    for kind, size in zip(kinds, sizes, strict=True):
+        taken[meta["node_types"][0][kind]] += size
+    code, native = taken["code"], taken["native"]
+    return (
+        f"heap {heap['usedSize'] / 1e6:.2f} MB; in the snapshot, code {code / 1e6:.2f} MB, "
+        f"data {(taken.total() - code - native) / 1e6:.2f} MB, the browser's objects {native / 1e6:.2f} MB; "
+        f"{counters['nodes']} nodes, {counters['jsEventListeners']} listeners"
+    )
 
 
 def main() -> None:
@@ -135,9 +172,7 @@ def main() -> None:
         with playwright.chromium.launch(executable_path=program, args=QUIET) as browser:
             page = browser.new_page(viewport={"width": 1920, "height": 1080})
             page.add_init_script(INSTRUMENT)
-            frames = time_frames(page, workspace, options.seconds)
-            cuts = statistics.quantiles(frames, n=100)
-            print(f"Script time in {len(frames)} frames: median {cuts[49]:.1f} ms, p95 {cuts[94]:.1f} ms")
+            report_frames(trace_frames(browser, page, workspace, options.seconds))
             session = page.context.new_cdp_session(page)
             for move in range(1, HOURS * options.moves + 1):
                 at = began + timedelta(hours=move / options.moves)

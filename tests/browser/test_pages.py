@@ -87,6 +87,9 @@ def test_runs_arrive_and_are_read_filtered_and_compared(screen, workspace):
 
     listed.get_by_label("Model").select_option("small")
     expect(runs).to_have_text([re.compile("Mend the cart")])
+    expect(page).to_have_url(re.compile(r"runs\.model=small"))
+    page.goto(f"{page.url}&runs.status=nonsense&runs.period=2025-99")
+    expect(runs).to_have_text([re.compile("Mend the cart")])
     listed.get_by_role("searchbox").fill("probe7")
     screen.press("Clear the filters")
     expect(runs).to_have_count(2)

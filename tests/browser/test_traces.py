@@ -1,6 +1,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.workspace import NOON, Span, after
@@ -131,7 +132,9 @@ def test_a_long_trace_is_one_windowed_list_that_keys_and_findings_move_through(s
     expect(screen.spans.last.get_by_title("The instant viewed")).to_be_visible()
 
 
-def test_the_floating_waterfall_moves_resizes_collapses_closes_and_reopens(screen, workspace):
+def test_the_waterfall_leaves_the_reef_in_sight_and_moves_resizes_collapses_closes_and_reopens(
+    screen, workspace
+):
     workspace.send("baker", Span("knead", 0, 1), Span("bake", 2, 3))
     screen.page.emulate_media(reduced_motion="reduce")
     screen.open(workspace.link())
@@ -139,17 +142,26 @@ def test_the_floating_waterfall_moves_resizes_collapses_closes_and_reopens(scree
     page.keyboard.press("w")
     expect(screen.spans).to_contain_text(["bake"])
 
+    water, docked = page.locator(".reef").bounding_box(), pane.bounding_box()
+    assert water["y"] + water["height"] == pytest.approx(docked["y"])
+
+    pane.get_by_role("button", name="Move").press("ArrowUp")
     before = pane.bounding_box()
-    pane.get_by_role("button", name="Move").press("ArrowDown")
+    pane.get_by_role("button", name="Move").press("ArrowUp")
     pane.get_by_role("button", name="Resize").press("ArrowLeft")
     moved = pane.bounding_box()
-    assert (moved["y"] - before["y"], moved["width"] - before["width"]) == (24, -24)
+    assert (moved["y"] - before["y"], moved["width"] - before["width"]) == (-24, -24)
     pane.get_by_role("heading").hover()
     page.mouse.down()
-    page.mouse.move(1439, 899)
+    page.mouse.move(1439, 1)
     page.mouse.up()
     assert pane.bounding_box()["x"] > before["x"]
     expect(pane).to_be_in_viewport(ratio=1)
+    pane.get_by_role("heading").hover()
+    page.mouse.down()
+    page.mouse.move(700, 899)
+    page.mouse.up()
+    assert pane.bounding_box() == docked
 
     screen.press("Collapse the waterfall")
     expect(screen.spans).to_have_count(0)

@@ -10,6 +10,7 @@ import httpx
 from tests.support.server import Server
 
 NOON = datetime(2025, 6, 2, 12, tzinfo=UTC)
+CREATE = "mutation ($name: String!) { createWorkspace(input: {name: $name}) { errors { message } } }"
 
 
 def after(seconds):
@@ -50,8 +51,8 @@ class Workspace:
 
     @classmethod
     def create(cls, server, name):
-        done = server.cli("workspace", "create", name)
-        assert done.returncode == 0, done.stderr
+        answer = server.graphql(CREATE, {"name": name})
+        assert answer == {"data": {"createWorkspace": {"errors": []}}}, answer
         return cls(server, name)
 
     def link(self, path="/", token=None):

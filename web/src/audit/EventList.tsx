@@ -4,7 +4,7 @@ import { useInView } from "../plain/arrival";
 import { useCalm, useMoment } from "../plain/Calm";
 import { Choice } from "../plain/Choice";
 import { BackToLive, Empty, Unanswered } from "../plain/Empty";
-import { Kept, useKept } from "../plain/kept";
+import { useFilters } from "../plain/filters";
 import { Pager, usePages } from "../shell/Pager";
 import { formatMoment, fromIso, toLocalText } from "../time/instant";
 import { fieldsOf, summarise, TOPICS } from "./summary";
@@ -24,8 +24,7 @@ const EventsQuery = graphql(`
 
 type Listed = ResultOf<typeof EventsQuery>["mind"]["events"]["nodes"][number];
 
-const topicChoice = new Kept("");
-const useTopic = () => useKept(topicChoice);
+const CHECKS = { topic: (topic: string) => Object.hasOwn(TOPICS, topic) };
 
 interface Props {
   open: number | null;
@@ -33,7 +32,7 @@ interface Props {
 }
 
 export function EventList({ open, onOpen }: Props) {
-  const [topic, setTopic] = useTopic();
+  const [{ topic = "" }, choose] = useFilters("audit", CHECKS);
   const { at, position } = useMoment();
   const pages = usePages(topic);
   // The rows hold still while they are in use, or a busy log would move them from under the pointer.
@@ -55,7 +54,7 @@ export function EventList({ open, onOpen }: Props) {
           options={Object.keys(TOPICS)}
           name={(each) => `${TOPICS[each]?.name} (${each})`}
           value={topic}
-          onChoose={setTopic}
+          onChoose={(chosen) => choose({ topic: chosen || undefined })}
         />
         <ToPosition last={position} onOpen={onOpen} />
         {open !== null && shown < position && at === null && pages.index === 0 && (
@@ -70,7 +69,7 @@ export function EventList({ open, onOpen }: Props) {
           title={`No event${topic && " of this topic"} ${at === null ? "has been recorded" : "had happened by this instant"}`}
         >
           {topic && (
-            <button type="button" className="button" onClick={() => setTopic("")}>
+            <button type="button" className="button" onClick={() => choose({})}>
               Show all topics
             </button>
           )}

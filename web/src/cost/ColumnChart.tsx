@@ -1,8 +1,7 @@
 import { type KeyboardEvent, type MouseEvent, useRef, useState } from "react";
-import { formatDollars } from "../plain/money";
 import { namePeriod } from "../plain/period";
 import { useSize } from "../shell/size";
-import { formatCount } from "../usage/figures";
+import { formatCount, formatDollars } from "../usage/figures";
 import type { Column, Grain } from "./columns";
 import { MARGIN, Plot, WIDEST_BAR_PX } from "./Plot";
 import { PARTS, sum } from "./parts";

@@ -60,7 +60,11 @@ function Scoped({ outline, today }: { outline: Outline; today: string }) {
   const projects = keysOf(outline.projects);
   const opening = outline.usage.llmCalls > MOST_CALLS_UNASKED ? (months.at(-1) ?? "") : "";
   const scope: Scope = { period: opening, project: "", model: "", ...chosen };
-  const narrow = (change: Partial<Scope>) => setChosen({ ...chosen, ...change });
+  const narrow = (change: Partial<Scope>) => {
+    const { period, project, model } = { ...chosen, ...change };
+    // An empty period is a choice too: all time, where the page would open on a month.
+    setChosen({ period, project: project || undefined, model: model || undefined });
+  };
   const part = (name: keyof Scope) => ({
     value: scope[name],
     onChoose: (value: string) => narrow({ [name]: value }),

@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { graphql, type ResultOf } from "../api/graphql";
-import { formatDollars } from "../plain/money";
-import { UsageFields } from "../usage/figures";
+import { formatDollars, UsageFields } from "../usage/figures";
 import { amountsOf, formatShare, PARTS, PartFields } from "./parts";
 import "./ranking.css";
 

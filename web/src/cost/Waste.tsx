@@ -1,9 +1,8 @@
 import { graphql } from "../api/graphql";
 import { useCalm } from "../plain/Calm";
 import { Unanswered } from "../plain/Empty";
-import { formatDollars } from "../plain/money";
 import { formatMoment, fromIso } from "../time/instant";
-import { formatCount } from "../usage/figures";
+import { formatCount, formatDollars } from "../usage/figures";
 import { useLead } from "./leads";
 import { Rows } from "./Ranking";
 import type { Filter } from "./scope";

@@ -1,5 +1,5 @@
-import { Kept, useKept } from "../plain/kept";
-import { boundsOf, type Period } from "../plain/period";
+import { anything, useFilters } from "../plain/filters";
+import { boundsOf, isPeriod, type Period } from "../plain/period";
 
 /** Which calls are accounted for. An empty part leaves none out. */
 export interface Scope {
@@ -8,8 +8,8 @@ export interface Scope {
   model: string;
 }
 
-const chosenScopeChoice = new Kept<Partial<Scope>>({});
-export const useChosenScope = () => useKept(chosenScopeChoice);
+const CHECKS = { period: isPeriod, project: anything, model: anything };
+export const useChosenScope = () => useFilters("cost", CHECKS);
 
 export function filterOf({ period, project, model }: Scope, today: string) {
   return { ...boundsOf(period, today), project: project || null, model: model || null };

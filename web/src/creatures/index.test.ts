@@ -15,3 +15,10 @@ test("ids that are nearly alike spread over all the creatures", () => {
   const given = Array.from({ length: 200 }, (_, index) => creatureOf({ id: `worker-${index}` }));
   expect(new Set(given).size).toBe(18);
 });
+
+test("an organism that chooses none keeps its creature from one release to the next", () => {
+  const given = ["claude-code", "codex", "my-agent", "mail", "courier", "worker-1"].map(
+    (id) => creatureOf({ id }).name,
+  );
+  expect(given).toEqual(["jellyfish", "pegasus", "basilisk", "jellyfish", "pegasus", "griffin"]);
+});

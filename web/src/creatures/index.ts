@@ -30,7 +30,8 @@ export interface Creature {
   draw: Draw;
 }
 
-export const CREATURES: readonly Creature[] = [
+/** Given to organisms that choose none. Any change to this list would give nearly all of them another creature. */
+const GIVEN: readonly Creature[] = [
   jellyfish,
   siren,
   hydra,
@@ -51,11 +52,12 @@ export const CREATURES: readonly Creature[] = [
   minotaur,
 ];
 
+/** A new creature goes here, after those. */
+export const CREATURES: readonly Creature[] = [...GIVEN];
+
 /** The one that it chose, or else one that is always the same for its id. */
 export function creatureOf({ id, creature }: { id: string; creature?: string | null }): Creature {
-  return (
-    CREATURES.find(({ name }) => name === creature) ?? CREATURES[hash(id) % CREATURES.length] ?? jellyfish
-  );
+  return CREATURES.find(({ name }) => name === creature) ?? GIVEN[hash(id) % GIVEN.length] ?? jellyfish;
 }
 
 /** FNV-1a, whose high bits set apart ids that differ by one character. */

@@ -7,6 +7,10 @@ export const ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 export const RECENT: Period[] = ["1d", "7d", "30d", "90d"];
 
+export function isPeriod(text: string): boolean {
+  return /^([1-9]\d{0,3}d|[1-9]\d{3}-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?$/.test(text);
+}
+
 export function dayOf(date: Date): string {
   const two = (value: number) => String(value).padStart(2, "0");
   return `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())}`;

@@ -1,5 +1,6 @@
-import { type KeyboardEvent, type MouseEvent, useState } from "react";
+import { type KeyboardEvent, type MouseEvent, memo, type SyntheticEvent, useState } from "react";
 import { keyOf } from "../shell/selected";
+import type { Box } from "./layout/geometry";
 import type { Mark, Marks } from "./marks";
 
 interface Wiring {
@@ -35,38 +36,62 @@ function List({ name, marks, ...wiring }: Wiring & { name?: string; marks: Mark[
   const listed = last?.focused && !stillThere ? [...marks, { ...last.mark, tucked: true }] : marks;
   const stop = stillThere || last?.focused ? last?.mark.id : marks[0]?.id;
   if (listed.length === 0) return null;
+  const markOf = ({ target }: SyntheticEvent) =>
+    listed.find(({ id }) => id === (target as HTMLElement).closest("button")?.value);
+  // The list listens for all its buttons, so that those which have not changed need no rendering.
   return (
-    <ul className="reef-twin" aria-label={name} onKeyDown={rove}>
+    <ul
+      className="reef-twin"
+      aria-label={name}
+      onKeyDown={rove}
+      onClick={(event) => {
+        const mark = markOf(event);
+        if (mark) onPress(mark, event);
+      }}
+      onPointerOver={(event) => event.pointerType !== "touch" && onHover(markOf(event)?.id ?? null)}
+      onPointerLeave={() => onHover(null)}
+      onFocus={(event) => {
+        const mark = markOf(event);
+        setLast(mark && { mark, focused: true });
+        onFocus(mark && event.target.matches(":focus-visible") ? mark.id : null);
+      }}
+      onBlur={() => {
+        setLast((was) => was && { ...was, focused: false });
+        onFocus(null);
+      }}
+    >
       {listed.map((mark) => (
-        <li
+        <Item
           key={mark.id}
-          className={mark.tucked ? "reef-tucked" : undefined}
-          style={{ left: mark.box.x, top: mark.box.y, width: mark.box.width, height: mark.box.height }}
-        >
-          <button
-            type="button"
-            tabIndex={mark.id === stop ? 0 : -1}
-            aria-pressed={mark.target && selected.has(keyOf(mark.target))}
-            aria-expanded={mark.target ? undefined : opened === mark.id}
-            onClick={(event) => onPress(mark, event)}
-            onPointerEnter={(event) => event.pointerType !== "touch" && onHover(mark.id)}
-            onPointerLeave={() => onHover(null)}
-            onFocus={(event) => {
-              setLast({ mark, focused: true });
-              onFocus(event.target.matches(":focus-visible") ? mark.id : null);
-            }}
-            onBlur={() => {
-              setLast({ mark, focused: false });
-              onFocus(null);
-            }}
-          >
-            <span className="unseen">{mark.name}</span>
-          </button>
-        </li>
+          id={mark.id}
+          name={mark.name}
+          tucked={mark.tucked}
+          {...mark.box}
+          stop={mark.id === stop}
+          pressed={mark.target && selected.has(keyOf(mark.target))}
+          expanded={mark.target ? undefined : opened === mark.id}
+        />
       ))}
     </ul>
   );
 }
+
+interface ItemProps extends Box {
+  id: string;
+  name: string;
+  tucked: boolean | undefined;
+  stop: boolean;
+  pressed: boolean | undefined;
+  expanded: boolean | undefined;
+}
+
+const Item = memo(({ id, name, tucked, x, y, width, height, stop, pressed, expanded }: ItemProps) => (
+  <li className={tucked ? "reef-tucked" : undefined} style={{ left: x, top: y, width, height }}>
+    <button type="button" value={id} tabIndex={stop ? 0 : -1} aria-pressed={pressed} aria-expanded={expanded}>
+      <span className="unseen">{name}</span>
+    </button>
+  </li>
+));
 
 function rove(event: KeyboardEvent<HTMLElement>): void {
   const buttons = [...event.currentTarget.querySelectorAll("button")];

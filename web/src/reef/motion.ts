@@ -19,28 +19,47 @@ export class Motion {
   still = false;
   acts = new Map<string, Act>();
   private remaining = 0;
-  private before = new Map<string, Point>();
-  private places = new Map<string, Point>();
+  private frame = 0;
+  private readonly places = new Map<string, { value: Point; frame: number }>();
+  private readonly strengths = new Map<string, { value: number; frame: number }>();
   private running = new Set<string>();
 
   advance(seconds: number, still: boolean): void {
     this.remaining = still ? 0 : Math.exp((this.seconds - seconds) / EASE_SECONDS);
     [this.seconds, this.still] = [still ? 0 : seconds, still];
-    [this.before, this.places] = [this.places, new Map()];
+    for (const kept of [this.places, this.strengths]) {
+      kept.forEach(({ frame }, key) => {
+        if (frame !== this.frame) kept.delete(key);
+      });
+    }
+    this.frame++;
     for (const [key, { began }] of this.acts)
       if (still || seconds - began > ACT_SECONDS) this.acts.delete(key);
   }
 
   /** Where something is on its way to `target`. What is new starts at `origin`. */
   ease(key: string, target: Point, origin = target): Point {
-    const place = this.places.get(key) ?? between(target, this.before.get(key) ?? origin, this.remaining);
-    this.places.set(key, place);
-    return place;
+    const kept = this.entry(this.places, key, origin);
+    if (kept.frame !== this.frame) kept.value = between(target, kept.value, this.remaining);
+    kept.frame = this.frame;
+    return kept.value;
   }
 
   /** The same for a strength, such as a brightness. */
   fade(key: string, target: number, origin = target): number {
-    return this.ease(`${key} fade`, { x: target, y: 0 }, { x: origin, y: 0 }).x;
+    const kept = this.entry(this.strengths, key, origin);
+    if (kept.frame !== this.frame) kept.value = target + (kept.value - target) * this.remaining;
+    kept.frame = this.frame;
+    return kept.value;
+  }
+
+  private entry<T>(kept: Map<string, { value: T; frame: number }>, key: string, value: T) {
+    let entry = kept.get(key);
+    if (!entry) {
+      entry = { value, frame: -1 };
+      kept.set(key, entry);
+    }
+    return entry;
   }
 
   /** Acts out steps in quick succession: an even sample of them, if they are many. */

@@ -136,6 +136,7 @@ function flowsOf({ currents, selected }: Facts, homes: Scene["homes"]): Flow[] {
   const weight = ({ key, current }: Pick<Flow, "key" | "current">) =>
     4 * Number(selected.has(key)) + 2 * Number(current.bottleneck) + Number(current.flowing);
   const taken = [...new Set(homes.values())].map(boxOf);
+  const isClear = (spot: Box) => !taken.some((box) => overlaps(box, spot));
   return currents
     .flatMap((current) => {
       const [from, to] = [homes.get(current.source), homes.get(current.target)];
@@ -147,7 +148,7 @@ function flowsOf({ currents, selected }: Facts, homes: Scene["homes"]): Flow[] {
     .slice(0, MOST_FLOWS)
     .map((flow) => {
       const spot = (share: number) => around(along(flow.curve, share), KNOT_SIZE);
-      const knot = KNOTS.find((share) => !taken.some((box) => overlaps(box, spot(share)))) ?? null;
+      const knot = KNOTS.find((share) => isClear(spot(share))) ?? null;
       if (knot !== null) taken.push(spot(knot));
       return { ...flow, knot };
     });

@@ -5,6 +5,7 @@ import { drawCurrents } from "./draw/currents";
 import { type Emphasis, Frame } from "./draw/frame";
 import { drawBodies, drawLabels } from "./draw/organisms";
 import { Sprites } from "./draw/sprites";
+import { labels } from "./draw/text";
 import { Motion } from "./motion";
 import type { Step } from "./readings";
 import type { Scene } from "./scene";
@@ -83,6 +84,8 @@ export class Stage {
     this.drawn.backdrop = ground;
     this.drawnAt = now;
     this.motion.advance(now / 1000, this.stillness.matches);
+    this.sprites.begin(now, this.motion.still);
+    labels.age(now);
 
     const frame = new Frame(clean(this.life, scene), scene, emphasis, this.motion);
     if (scene.actions) drawActionsBelow(frame, scene.actions);

@@ -2,8 +2,9 @@ import { useEffect, useMemo, useRef, useState } from "react";
 import { ask, useAnswer, useConnection } from "../api/answers";
 import type { Connection } from "../api/connection";
 import { fromIso, type Instant, toIso } from "../time/instant";
-import { joined, passageBetween, type Sighting, type Stretch, within } from "./passage";
+import { passageBetween, type Sighting } from "./passage";
 import { readStep, type Step, StepsQuery, SweepQuery } from "./readings";
+import { type Quarters, sweeper } from "./sweep";
 
 /** The value, but changing at most once in `ms`, and never in a hidden tab. */
 export function usePaced<T>(value: T, ms: number): T {
@@ -53,7 +54,10 @@ export function useSighting(at: Instant | null, revision: string): { sighting?: 
 export function useSweep(sighting: Sighting | undefined, play: (steps: Step[]) => void): void {
   const connection = useConnection();
   const before = useRef(sighting);
-  const sample = useMemo(() => sampler(connection, play), [connection, play]);
+  const sample = useMemo(
+    () => sweeper((instants) => stepsAt(connection, instants), play),
+    [connection, play],
+  );
   useEffect(() => {
     if (!sighting || sighting === before.current) return;
     const passage = before.current && passageBetween(before.current, sighting);
@@ -63,23 +67,7 @@ export function useSweep(sighting: Sighting | undefined, play: (steps: Step[]) =
   }, [sighting, play, sample]);
 }
 
-/** One question is in flight at a time. What is passed meanwhile is joined into the next, so none is skipped. */
-function sampler(connection: Connection, play: (steps: Step[]) => void) {
-  let waiting: Stretch | null = null;
-  let asking = false;
-  return async (gap: Stretch) => {
-    waiting = joined(waiting, gap);
-    if (asking) return;
-    asking = true;
-    while (waiting) {
-      const stretch: Stretch = waiting;
-      waiting = null;
-      const at = (quarter: number) =>
-        toIso(Math.round(stretch.from + ((stretch.to - stretch.from) * quarter) / 4));
-      const minds = await ask(connection, SweepQuery, { a: at(1), b: at(2), c: at(3), d: at(4) });
-      const steps = Object.values(minds ?? {}).flatMap(({ steps }) => steps.nodes.map(readStep));
-      play(within(steps, stretch));
-    }
-    asking = false;
-  };
+async function stepsAt(connection: Connection, [a, b, c, d]: Quarters): Promise<Step[]> {
+  const minds = await ask(connection, SweepQuery, { a: toIso(a), b: toIso(b), c: toIso(c), d: toIso(d) });
+  return Object.values(minds ?? {}).flatMap(({ steps }) => steps.nodes.map(readStep));
 }

@@ -1,13 +1,12 @@
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { graphql } from "../api/graphql";
 import { useCalm } from "../plain/Calm";
 import { Choice, PeriodChoice } from "../plain/Choice";
 import { nameProject } from "../plain/paths";
 import { ZONE } from "../plain/period";
+import { Search } from "../plain/Search";
 import { STATUSES } from "../traces/Status";
 import { type RunFilter, useRunFilter } from "./choices";
-
-const TYPING_PAUSE_MS = 250;
 
 const RunChoices = graphql(`
   query RunChoices($at: DateTime, $zone: String!) {
@@ -36,7 +35,7 @@ export function RunFilters({ newest }: { newest: string | undefined }) {
       onFocus={(event) => event.currentTarget.contains(event.relatedTarget) || setVisits(visits + 1)}
     >
       <h2>Runs</h2>
-      <Search {...part("text")} />
+      <Search label="Search runs" hint="Search prompts, tools and results" {...part("text")} />
       <div>
         <Choice
           label="Status"
@@ -68,28 +67,5 @@ export function RunFilters({ newest }: { newest: string | undefined }) {
         {filter.branch && <Choice label="Branch" any="Any branch" options={[]} {...part("branch")} />}
       </div>
     </search>
-  );
-}
-
-function Search({ value, onChoose }: { value: string; onChoose: (text: string) => void }) {
-  const [typed, setTyped] = useState<string | null>(null);
-  useEffect(() => {
-    if (typed === null || typed.trim() === value) return;
-    const pause = setTimeout(() => onChoose(typed.trim()), TYPING_PAUSE_MS);
-    return () => clearTimeout(pause);
-  }, [typed, value, onChoose]);
-  const settle = () => {
-    if (typed !== null && typed.trim() !== value) onChoose(typed.trim());
-    setTyped(null);
-  };
-  return (
-    <input
-      type="search"
-      aria-label="Search runs"
-      placeholder="Search prompts, tools and results"
-      value={typed ?? value}
-      onChange={(event) => setTyped(event.target.value)}
-      onBlur={settle}
-    />
   );
 }

@@ -1,6 +1,5 @@
-import { formatDollars } from "../plain/money";
 import { formatDuration } from "../time/instant";
-import { formatCount } from "../usage/figures";
+import { formatCount, formatDollars } from "../usage/figures";
 
 const NAMES: Record<string, string> = {
   durationMs: "Duration",

@@ -15,10 +15,19 @@ export interface Place {
   /** The open run, and the one that it is compared with. */
   run: string | null;
   against: string | null;
+  /** Those of every page, each under a key such as `runs.status`. */
+  filters: Readonly<Record<string, string>>;
 }
 
 /** All that belongs to one workspace, as it is on entering it. */
-export const ENTRANCE = { at: null, selection: [], trace: null, run: null, against: null } as const;
+export const ENTRANCE = {
+  at: null,
+  selection: [],
+  trace: null,
+  run: null,
+  against: null,
+  filters: {},
+} as const;
 
 const IDS = ["trace", "run", "against"] as const;
 
@@ -34,6 +43,9 @@ export function readPlace(search: string): Place {
     trace: text("trace"),
     run: text("run"),
     against: text("against"),
+    filters: Object.fromEntries(
+      [...parameters].filter(([key]) => VIEWS.some((view) => key.startsWith(`${view}.`))),
+    ),
   };
 }
 
@@ -44,6 +56,7 @@ export function writePlace(place: Partial<Place>): string {
   if (place.at != null) parameters.set("at", toIso(place.at));
   for (const selected of place.selection ?? []) parameters.append("select", keyOf(selected));
   for (const name of IDS) if (place[name]) parameters.set(name, place[name]);
+  for (const [key, value] of Object.entries(place.filters ?? {})) parameters.set(key, value);
   const search = parameters.toString().replaceAll("%3A", ":");
   return search && `?${search}`;
 }

@@ -46,7 +46,18 @@ export function formatClock(instant: Instant): string {
 export function formatDay(instant: Instant): string {
   const date = toDate(instant);
   const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
-  return date.toLocaleDateString(undefined, { year, month: "short", day: "numeric" });
+  return formatDate(date, { year, month: "short", day: "numeric" });
+}
+
+const formats = new Map<string, Intl.DateTimeFormat>();
+
+/** As `toLocaleDateString`, which sets up a formatter for every call and is slow. */
+export function formatDate(date: Date, form: Intl.DateTimeFormatOptions): string {
+  // A formatter keeps the zone that it was made in, and a laptop can leave that zone.
+  const key = `${date.getTimezoneOffset()} ${JSON.stringify(form)}`;
+  const format = formats.get(key) ?? new Intl.DateTimeFormat(undefined, form);
+  formats.set(key, format);
+  return format.format(date);
 }
 
 /** The time of day, and the day too unless it is today. */

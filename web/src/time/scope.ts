@@ -1,4 +1,4 @@
-import { formatClock, HOUR, type Instant, MILLISECOND, MINUTE, toDate } from "./instant";
+import { formatClock, formatDate, HOUR, type Instant, MILLISECOND, MINUTE, toDate } from "./instant";
 import { around, contains, type Stretch, wholeHistory } from "./stretch";
 
 export const CALENDAR = ["ALL", "YEAR", "MONTH", "DAY", "HOUR"] as const;
@@ -59,8 +59,7 @@ export function extentOf(scope: Scope, beganAt: Instant | null, now: Instant): S
 }
 
 export function nameOf(scope: Scope): string {
-  const written = (form: Intl.DateTimeFormatOptions) =>
-    toDate(scope.from).toLocaleDateString(undefined, form);
+  const written = (form: Intl.DateTimeFormatOptions) => formatDate(toDate(scope.from), form);
   switch (scope.level) {
     case "ALL":
       return "All";

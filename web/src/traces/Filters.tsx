@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { Search } from "../plain/Search";
 import { go, place } from "../shell/navigation";
 import type { Selected } from "../shell/selected";
 import { deselect } from "../shell/selection";
@@ -6,8 +6,6 @@ import { formatMoment } from "../time/instant";
 import { type Cast, memberOf } from "./cast";
 import type { Filter } from "./reading";
 import { STATUSES } from "./Status";
-
-const TYPING_PAUSE_MS = 200;
 
 interface Props {
   filter: Filter;
@@ -22,22 +20,13 @@ export function Filters({ filter, onFilter, cast, organism, period }: Props) {
   const members = [...new Set([...cast.keys(), ...(organism ? [organism] : [])])]
     .map((name) => memberOf(cast, name))
     .sort((a, b) => a.label.localeCompare(b.label));
-  const [typed, setTyped] = useState(filter.text ?? "");
-  const text = typed.trim() || undefined;
-  useEffect(() => {
-    if (text === filter.text) return;
-    const pause = setTimeout(() => onFilter({ ...filter, text }), TYPING_PAUSE_MS);
-    return () => clearTimeout(pause);
-  }, [text, filter, onFilter]);
-
   return (
     <>
-      <input
-        type="search"
-        aria-label="Search traces"
-        placeholder="Search"
-        value={typed}
-        onChange={(event) => setTyped(event.target.value)}
+      <Search
+        label="Search traces"
+        hint="Search"
+        value={filter.text ?? ""}
+        onChoose={(text) => onFilter({ ...filter, text: text || undefined })}
       />
       <select aria-label="Organism" value={organism ?? ""} onChange={(event) => narrowTo(event.target.value)}>
         <option value="">Any organism</option>

@@ -12,6 +12,8 @@ export const STATUSES: Record<Kind, { label: string; path: string }> = {
   INCOMPLETE: { label: "Incomplete", path: "M5.2 8h5.6" },
 };
 
+export const isStatus = (text: string) => Object.hasOwn(STATUSES, text);
+
 const UNFINISHED = { ...STATUSES.INCOMPLETE, label: "Unfinished" };
 
 export function Status({ status }: { status: Kind | "UNFINISHED" }) {

@@ -1,5 +1,6 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useMind } from "../api/answers";
+import { anything, useFilters } from "../plain/filters";
 import { go, place } from "../shell/navigation";
 import { usePages } from "../shell/Pager";
 import { useStore } from "../shell/store";
@@ -8,11 +9,15 @@ import { Waterfall } from "../waterfall/Waterfall";
 import { useCast } from "./cast";
 import { Filters } from "./Filters";
 import { type Filter, TRACES_PER_PAGE, traceList } from "./reading";
+import { isStatus } from "./Status";
 import { TraceList } from "./TraceList";
+
+const CHECKS = { text: anything, status: isStatus };
 
 export default function TracesPage() {
   const { at, trace: pinned, selection } = useStore(place);
-  const [typed, setTyped] = useState<Filter>({});
+  const [chosen, choose] = useFilters("traces", CHECKS);
+  const typed = chosen as Filter;
   const organism = selection.find((each) => each.kind === "organism");
   const period = selection.find((each) => each.kind === "period");
   const filter = {
@@ -49,7 +54,13 @@ export default function TracesPage() {
         selected={selected}
         onSelect={show}
       >
-        <Filters filter={typed} onFilter={setTyped} cast={cast} organism={organism?.id} period={period} />
+        <Filters
+          filter={typed}
+          onFilter={({ text, status }) => choose({ text: text ?? undefined, status: status ?? undefined })}
+          cast={cast}
+          organism={organism?.id}
+          period={period}
+        />
       </TraceList>
       <section className="panel waterfall" aria-label="Waterfall">
         {selected ? (

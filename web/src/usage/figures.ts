@@ -47,8 +47,8 @@ export function formatTokens(usage: Usage): string {
 export function formatCost(usage: Usage): string | null {
   if (usage.costUsd === null) return "unpriced";
   const cost = Number(usage.costUsd);
-  if (Number(usage.unpricedCalls) > 0) return cost === 0 ? "unpriced" : `${dollars(cost)} + unpriced`;
-  return cost === 0 && tokensOf(usage) === 0 ? null : dollars(cost);
+  if (Number(usage.unpricedCalls) > 0) return cost === 0 ? "unpriced" : `${formatDollars(cost)} + unpriced`;
+  return cost === 0 && tokensOf(usage) === 0 ? null : formatDollars(cost);
 }
 
 /** Such as `1,200 tokens · $0.0042`, leaving out what there is none of. */
@@ -58,7 +58,9 @@ export function describeUsage(usage: Usage): string {
     .join(" · ");
 }
 
-function dollars(cost: number): string {
+export function formatDollars(amount: number | string | null): string {
+  if (amount === null) return "unpriced";
+  const cost = Number(amount);
   if (cost === 0 || cost >= 0.1) return `$${cents.format(cost)}`;
   return cost < 0.0001 ? "<$0.0001" : `$${cost.toFixed(4)}`;
 }

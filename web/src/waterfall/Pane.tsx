@@ -8,7 +8,7 @@ import {
 } from "react";
 import { useSize } from "../shell/size";
 import { Store, useStore } from "../shell/store";
-import { confined, type Frame, MARGIN, resized } from "./frame";
+import { confined, type Frame, lifted, MARGIN, moved, resized } from "./frame";
 import { Icon } from "./Icon";
 import { Waterfall } from "./Waterfall";
 import "./pane.css";
@@ -21,8 +21,8 @@ const ARROWS: Record<string, [x: number, y: number]> = {
   ArrowDown: [0, 1],
 };
 
-// Outside the component, so that it reopens where it was left.
-const wanted = new Store<Frame>({ left: 76, top: 112, width: 680, height: null });
+// Outside the component, so that it reopens where it was left. Null is docked, where it covers no creature.
+const wanted = new Store<Frame | null>(null);
 
 export default function Pane({ id, onClose }: { id: string; onClose: () => void }) {
   const bounds = useRef<HTMLDivElement>(null);
@@ -31,9 +31,9 @@ export default function Pane({ id, onClose }: { id: string; onClose: () => void 
   const stage = useSize(bounds);
   const tall = useSize(pane).height + 2;
   const asked = useStore(wanted);
-  const frame = stage.width > 0 ? confined(asked, tall, stage) : asked;
-  const moving = useShift((x, y) =>
-    wanted.set(confined({ ...frame, left: frame.left + x, top: frame.top + y }, tall, stage)),
+  const frame = asked && stage.width > 0 ? confined(asked, tall, stage) : (asked ?? lifted(0, tall, stage));
+  const moving = useShift((x, y, grip) =>
+    wanted.set(moved(asked ? frame : lifted(grip, tall, stage), { x, y }, tall, stage)),
   );
   const resizing = useShift((x, y) =>
     wanted.set(resized(frame, { width: frame.width + x, height: tall + y }, stage)),
@@ -72,16 +72,18 @@ export default function Pane({ id, onClose }: { id: string; onClose: () => void 
   );
 
   return (
-    <div className="waterfall-bounds" ref={bounds}>
+    <>
+      <div className="waterfall-bounds" ref={bounds} />
       <section
         className="waterfall waterfall-floating"
         aria-label="Waterfall"
         ref={pane}
         style={style}
+        data-docked={asked === null}
         data-sized={frame.height !== null}
       >
         <Waterfall id={id} head={head} collapsed={collapsed} reticent />
-        {!collapsed && (
+        {asked && !collapsed && (
           <button
             type="button"
             className="waterfall-grip waterfall-corner"
@@ -93,25 +95,26 @@ export default function Pane({ id, onClose }: { id: string; onClose: () => void 
           </button>
         )}
       </section>
-    </div>
+    </>
   );
 }
 
 /** Handlers that shift something by a drag or an arrow key. A drag keeps the `shift` that it began with. */
-function useShift(shift: (x: number, y: number) => void) {
+function useShift(shift: (x: number, y: number, grip: number) => void) {
   const drag = useRef<((event: PointerEvent) => void) | null>(null);
   return {
     onKeyDown: (event: KeyboardEvent) => {
       const arrow = ARROWS[event.key];
       if (!arrow || event.altKey) return;
       event.preventDefault();
-      shift(arrow[0] * KEY_STEP, arrow[1] * KEY_STEP);
+      shift(arrow[0] * KEY_STEP, arrow[1] * KEY_STEP, 0);
     },
     pointer: {
       onPointerDown: ({ target, currentTarget, pointerId, button, clientX, clientY }: PointerEvent) => {
         if (button !== 0 || (target as Element).closest("button:not(.waterfall-grip)")) return;
         currentTarget.setPointerCapture(pointerId);
-        drag.current = (event) => shift(event.clientX - clientX, event.clientY - clientY);
+        const grip = clientX - currentTarget.getBoundingClientRect().left;
+        drag.current = (event) => shift(event.clientX - clientX, event.clientY - clientY, grip);
       },
       onPointerMove: (event: PointerEvent) => drag.current?.(event),
       onLostPointerCapture: () => {

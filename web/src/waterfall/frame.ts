@@ -9,6 +9,7 @@ export interface Frame {
 }
 
 export const MARGIN = 12;
+const WIDTH = 680;
 const LEAST = { width: 360, height: 200 };
 
 function between(least: number, value: number, most: number): number {
@@ -24,6 +25,17 @@ export function confined(frame: Frame, tall: number, stage: Size): Frame {
     width,
     height: frame.height,
   };
+}
+
+/** As it leaves the dock, held `grip` pixels from the stage's left edge. */
+export function lifted(grip: number, tall: number, stage: Size): Frame {
+  return { left: Math.max(MARGIN, grip - WIDTH / 2), top: stage.height - tall, width: WIDTH, height: null };
+}
+
+/** Null if it is pushed against the foot of the stage, which docks it. */
+export function moved(frame: Frame, by: { x: number; y: number }, tall: number, stage: Size): Frame | null {
+  const [left, top] = [frame.left + by.x, frame.top + by.y];
+  return top + tall > stage.height - MARGIN / 2 ? null : confined({ ...frame, left, top }, tall, stage);
 }
 
 export function resized(frame: Frame, to: Size, stage: Size): Frame {

@@ -3,7 +3,6 @@ import { type Frame, GOLD } from "./frame";
 
 const BLUE = "#5ad6f0";
 const ORANGE = "#ff9436";
-const ARROW = new Path2D("M-5 -3.5L0 0L-5 3.5");
 const FUNNEL = new Path2D("M-7 -7L0 -1.5L7 -7V7L0 1.5L-7 7Z");
 
 export function drawCurrents(frame: Frame): void {
@@ -26,11 +25,8 @@ export function drawCurrents(frame: Frame): void {
       if (flowing) frame.curve(curve, colour, strength * 0.16, 6);
       frame.curve(curve, colour, strength, lit ? 1.3 : 1);
     }
-    stamp(frame, curve, 1, () => {
-      pen.globalAlpha = Math.min(1, strength * 1.6);
-      pen.lineWidth = 1.2;
-      pen.stroke(ARROW);
-    });
+    traceArrow(pen, curve);
+    frame.stroke(emphasis.selected.has(key) ? GOLD : colour, Math.min(1, strength * 1.6), 1.2);
 
     const length = Math.max(40, distance(curve[0], curve[3]));
     const count = flowing ? Math.min(5, 2 + Math.floor(length / 110)) : 0;
@@ -39,8 +35,7 @@ export function drawCurrents(frame: Frame): void {
       // At a bottleneck they slow down and crowd before the funnel.
       const at = along(curve, bottleneck ? (middle - 0.02) * (1 - (1 - share) ** 2) : share);
       const alpha = presence * Math.min(1, 5 * Math.sin(share * Math.PI));
-      frame.glow(at, 8, colour, alpha);
-      frame.dot(at, 1.6, bottleneck ? "#ffd9b3" : "#e4fbff", alpha);
+      frame.spark(at, colour, bottleneck ? "#ffd9b3" : "#e4fbff", alpha);
     }
     if (bottleneck) {
       frame.glow(along(curve, middle), 26, ORANGE, 0.8);
@@ -50,6 +45,15 @@ export function drawCurrents(frame: Frame): void {
       });
     }
   }
+}
+
+function traceArrow(pen: CanvasRenderingContext2D, [, , behind, tip]: Curve): void {
+  const length = distance(behind, tip) || 1;
+  const [x, y] = [(tip.x - behind.x) / length, (tip.y - behind.y) / length];
+  pen.beginPath();
+  pen.moveTo(tip.x - 5 * x + 3.5 * y, tip.y - 5 * y - 3.5 * x);
+  pen.lineTo(tip.x, tip.y);
+  pen.lineTo(tip.x - 5 * x - 3.5 * y, tip.y - 5 * y + 3.5 * x);
 }
 
 /** Draws at a place on the curve, facing along it. */

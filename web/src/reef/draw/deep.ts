@@ -1,19 +1,20 @@
 import type { Ember } from "../layout/deep";
 import { between, TURN } from "../layout/geometry";
 import { type Frame, RED } from "./frame";
+import { paint } from "./pictures";
 
 const VIOLET = "#9d8cff";
 const MINT = "#06d6a0";
 const CURTAIN = { width: 1200, height: 90 };
 
-let curtain: HTMLCanvasElement | undefined;
+let curtain: ImageBitmap | undefined;
 
 /** Two copies of one curtain slide over each other, which makes it shimmer. */
 export function drawAurora(frame: Frame, strength: number): void {
   const { pen, seconds } = frame;
   const alpha = frame.motion.fade("aurora", strength, 0);
   if (alpha < 0.02) return;
-  curtain ??= paintCurtain();
+  curtain ??= paint(CURTAIN.width, CURTAIN.height, paintCurtain);
   const { width } = frame.scene.regions;
   for (const layer of [0, 1]) {
     const slide = 0.15 + 0.15 * Math.sin(seconds * 0.12 + layer * Math.PI);
@@ -23,9 +24,7 @@ export function drawAurora(frame: Frame, strength: number): void {
   pen.globalAlpha = 1;
 }
 
-function paintCurtain(): HTMLCanvasElement {
-  const canvas = Object.assign(document.createElement("canvas"), CURTAIN);
-  const pen = canvas.getContext("2d") as CanvasRenderingContext2D;
+function paintCurtain(pen: CanvasRenderingContext2D): void {
   for (let x = 0; x < CURTAIN.width; x++) {
     const hem = 62 + 16 * Math.sin(x / 83) + 8 * Math.sin(x / 37 + 1);
     const ray = pen.createLinearGradient(0, 0, 0, hem);
@@ -37,7 +36,6 @@ function paintCurtain(): HTMLCanvasElement {
     pen.fillStyle = ray;
     pen.fillRect(x, 0, 1, hem);
   }
-  return canvas;
 }
 
 export function drawEmbers(frame: Frame, embers: readonly Ember[]): void {

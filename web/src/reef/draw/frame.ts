@@ -2,6 +2,7 @@ import { type Box, type Curve, type Point, TURN } from "../layout/geometry";
 import type { Motion } from "../motion";
 import type { Cast } from "../Spotlight";
 import type { Figure, Scene } from "../scene";
+import { paint } from "./pictures";
 
 /** What the viewer has picked out. */
 export interface Emphasis {
@@ -14,9 +15,11 @@ export interface Emphasis {
 export const GOLD = "#f5c451";
 export const RED = "#ff5d83";
 const DIMMED = 0.22;
+const SPARK = 8;
 
-// The colours are a fixed palette, so this stays small.
-const glows = new Map<string, HTMLCanvasElement>();
+// The colours are a fixed palette, so these stay small.
+const glows = new Map<string, ImageBitmap>();
+const sparks = new Map<string, ImageBitmap>();
 
 /** One picture in the making, with the strokes that all its layers share. */
 export class Frame {
@@ -59,6 +62,14 @@ export class Frame {
     if (alpha < 0.02) return;
     this.pen.globalAlpha = Math.min(1, alpha);
     this.pen.drawImage(glowOf(colour), x - radius, y - tall, 2 * radius, 2 * tall);
+    this.pen.globalAlpha = 1;
+  }
+
+  /** A bright speck in a glow, of which a picture has hundreds. */
+  spark({ x, y }: Point, colour: string, core: string, alpha: number): void {
+    if (alpha < 0.02) return;
+    this.pen.globalAlpha = alpha;
+    this.pen.drawImage(sparkOf(colour, core), x - SPARK, y - SPARK, 2 * SPARK, 2 * SPARK);
     this.pen.globalAlpha = 1;
   }
 
@@ -123,18 +134,35 @@ export class Frame {
 }
 
 /** Drawn once for each colour: a gradient or a blur in every frame would cost far more. */
-function glowOf(colour: string): HTMLCanvasElement {
+function glowOf(colour: string): ImageBitmap {
   let sprite = glows.get(colour);
   if (!sprite) {
-    sprite = Object.assign(document.createElement("canvas"), { width: 128, height: 128 });
-    const pen = sprite.getContext("2d") as CanvasRenderingContext2D;
-    const light = pen.createRadialGradient(64, 64, 0, 64, 64, 64);
-    ["a0", "62", "28", "0b", "00"].forEach((alpha, index) => {
-      light.addColorStop(index / 4, colour + alpha);
+    sprite = paint(128, 128, (pen) => {
+      const light = pen.createRadialGradient(64, 64, 0, 64, 64, 64);
+      ["a0", "62", "28", "0b", "00"].forEach((alpha, index) => {
+        light.addColorStop(index / 4, colour + alpha);
+      });
+      pen.fillStyle = light;
+      pen.fillRect(0, 0, 128, 128);
     });
-    pen.fillStyle = light;
-    pen.fillRect(0, 0, 128, 128);
     glows.set(colour, sprite);
+  }
+  return sprite;
+}
+
+/** A colour has one core. */
+function sparkOf(colour: string, core: string): ImageBitmap {
+  let sprite = sparks.get(colour);
+  if (!sprite) {
+    const glow = glowOf(colour);
+    sprite = paint(4 * SPARK, 4 * SPARK, (pen) => {
+      pen.scale(2, 2);
+      pen.drawImage(glow, 0, 0, 2 * SPARK, 2 * SPARK);
+      pen.fillStyle = core;
+      pen.arc(SPARK, SPARK, 1.6, 0, TURN);
+      pen.fill();
+    });
+    sparks.set(colour, sprite);
   }
   return sprite;
 }

@@ -16,7 +16,6 @@ const MOST_LIVELY = 5;
 
 export function drawBodies(frame: Frame, sprites: Sprites, sinceFlash: number): void {
   const { scene, motion, emphasis, seconds } = frame;
-  sprites.refresh(scene.figures, motion.still);
   const few = scene.figures.length <= MOST_LIVELY;
   const lively = scene.figures.filter(({ mood }) => few || LOOKS[mood].tempo > 1).slice(0, MOST_LIVELY);
   // One that a sweep passes lights up, although it may be idle again at the instant reached.
@@ -38,7 +37,7 @@ export function drawBodies(frame: Frame, sprites: Sprites, sinceFlash: number): 
     frame.pen.scale(radius, radius);
     frame.pen.globalAlpha = presence;
     if (figure.group) drawShoal(frame, members);
-    else drawCreature(frame, figure, lively.includes(figure) ? null : sprites.of(figure));
+    else drawCreature(frame, figure, lively.includes(figure) ? null : sprites);
     frame.pen.restore();
 
     frame.halo(at, radius * 1.36, key);
@@ -54,12 +53,10 @@ function presenceOf(frame: Frame, { key, members }: Figure): number {
   return frame.emphasis.selected.has(key) ? 1 : Math.max(...members.map(({ id }) => frame.presenceOf(id)));
 }
 
-/** With a null `sprite` it is painted afresh. With none yet, only its cue shows for a frame or two. */
-function drawCreature(
-  { pen, seconds }: Frame,
-  { mood, manner, seat, members }: Figure,
-  sprite?: null | HTMLCanvasElement,
-): void {
+/** Without `sprites` it is painted afresh. */
+function drawCreature({ pen, seconds }: Frame, figure: Figure, sprites: Sprites | null): void {
+  const { mood, manner, seat, members } = figure;
+  if (!members[0]) return;
   const [look, phase] = [LOOKS[mood], manner * 40];
   pen.save();
   const beat = seconds * look.tempo + phase;
@@ -67,8 +64,8 @@ function drawCreature(
   pen.transform(look.scale + breath, 0, 0.04 * Math.cos(beat * 0.7), look.scale - breath, 0, 0);
   pen.rotate(mood === "DORMANT" ? -0.35 : 0.07 * Math.cos(seconds * 0.31 + phase));
   if (look.glow === 0) pen.globalAlpha *= mood === "IDLE" ? 0.86 : 0.65;
-  if (sprite) pen.drawImage(sprite, -REACH, -REACH, 2 * REACH, 2 * REACH);
-  else if (sprite === null && members[0]) creatureOf(members[0]).draw(pen, look.body, beat);
+  if (sprites) pen.drawImage(sprites.of(figure, members[0]), -REACH, -REACH, 2 * REACH, 2 * REACH);
+  else creatureOf(members[0]).draw(pen, look.body, beat);
   pen.restore();
   pen.strokeStyle = pen.fillStyle = look.text;
   pen.lineWidth = 1.3 / seat.radius;

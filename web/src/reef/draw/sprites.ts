@@ -1,50 +1,47 @@
 import { creatureOf } from "../../creatures";
 import { LOOKS } from "../looks";
+import type { Organism } from "../readings";
 import type { Figure } from "../scene";
-
-interface Sprite {
-  canvas: HTMLCanvasElement;
-  /** What it shows, and how large. */
-  likeness: string;
-}
+import { Album, paint } from "./pictures";
 
 /** How far a sprite reaches from its middle, in radii of the body. */
 export const REACH = 1.35;
-const FRESH_A_FRAME = 3;
 
-/** A still picture of each creature. Painting one is costly, so it is kept until its state or size changes. */
+/** A still picture of each creature in each state and size. Painting one is costly, so all that are alike share it. */
 export class Sprites {
-  private sprites = new Map<string, Sprite>();
-  private figures: readonly Figure[] = [];
-  private settled = false;
+  private readonly album = new Album();
+  /** By a figure's key, what it showed in this frame and in the last. */
+  private shown = new Map<string, string>();
+  private before = new Map<string, string>();
+  private allowance = 0;
 
-  of({ key }: Figure): HTMLCanvasElement | undefined {
-    return this.sprites.get(key)?.canvas;
+  /** A frame replaces one sprite that is out of date, or all if no further frame will come. */
+  begin(now: number, all: boolean): void {
+    this.album.age(now);
+    [this.before, this.shown] = [this.shown, new Map()];
+    this.allowance = all ? Number.POSITIVE_INFINITY : 1;
   }
 
-  /** Paints a few that are out of date, or all if no further frame will come. */
-  refresh(figures: readonly Figure[], all: boolean): void {
-    if (this.settled && figures === this.figures) return;
-    const kept = new Map<string, Sprite>();
-    let painted = 0;
-    for (const { key, group, members, mood, manner, seat } of figures) {
-      if (group || !members[0]) continue;
-      const creature = creatureOf(members[0]);
-      // Finer than a plain screen, since it is drawn between pixels.
-      const size = 8 * Math.ceil((seat.radius * REACH * Math.max(1.5, devicePixelRatio)) / 4);
-      const likeness = `${creature.name} ${mood} ${size}`;
-      let sprite = this.sprites.get(key);
-      if (sprite?.likeness !== likeness && (all || painted++ < FRESH_A_FRAME)) {
-        const canvas = sprite?.canvas ?? document.createElement("canvas");
-        canvas.width = canvas.height = size;
-        const pen = canvas.getContext("2d") as CanvasRenderingContext2D;
-        pen.setTransform(size / 2 / REACH, 0, 0, size / 2 / REACH, size / 2, size / 2);
-        pen.lineCap = pen.lineJoin = "round";
-        creature.draw(pen, LOOKS[mood].body, manner * 40);
-        sprite = { canvas, likeness };
+  of({ key, mood, manner, seat }: Figure, organism: Organism): ImageBitmap {
+    const creature = creatureOf(organism);
+    // Finer than a plain screen, since it is drawn between pixels.
+    const size = 8 * Math.ceil((seat.radius * REACH * Math.max(1.5, devicePixelRatio)) / 4);
+    const likeness = `${creature.name} ${mood} ${size}`;
+    const fitting = this.album.get(likeness);
+    if (!fitting && this.allowance-- <= 0) {
+      const last = this.before.get(key) ?? "";
+      const outdated = this.album.get(last);
+      if (outdated) {
+        this.shown.set(key, last);
+        return outdated;
       }
-      if (sprite) kept.set(key, sprite);
     }
-    [this.sprites, this.figures, this.settled] = [kept, figures, painted <= FRESH_A_FRAME];
+    this.shown.set(key, likeness);
+    if (fitting) return fitting;
+    const fresh = paint(size, size, (pen) => {
+      pen.setTransform(size / 2 / REACH, 0, 0, size / 2 / REACH, size / 2, size / 2);
+      creature.draw(pen, LOOKS[mood].body, manner * 40);
+    });
+    return this.album.add(likeness, fresh);
   }
 }

@@ -12,6 +12,7 @@ export interface Box extends Point {
 export type Curve = readonly [Point, Point, Point, Point];
 
 export const TURN = 2 * Math.PI;
+const HAIR = 1e-6;
 
 export function clamp(value: number, least: number, most: number): number {
   return Math.max(least, Math.min(most, value));
@@ -30,12 +31,11 @@ export function around({ x, y }: Point, width: number, height = width): Box {
 }
 
 export function overlaps(a: Box, b: Box): boolean {
-  const apart = (start: number, length: number, other: number) => start + length <= other + 1e-6;
-  return !(
-    apart(a.x, a.width, b.x) ||
-    apart(b.x, b.width, a.x) ||
-    apart(a.y, a.height, b.y) ||
-    apart(b.y, b.height, a.y)
+  return (
+    a.x + a.width > b.x + HAIR &&
+    b.x + b.width > a.x + HAIR &&
+    a.y + a.height > b.y + HAIR &&
+    b.y + b.height > a.y + HAIR
   );
 }
 
