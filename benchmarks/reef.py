@@ -1,7 +1,7 @@
 """The reef in a real browser: script time per frame, and memory over three simulated hours.
 
 Fifty organisms report to a real server, and every layer is on. Times come from the browser's own trace. For
-memory, three recorded hours are played through one page, and the clock of its animations is moved on with them.
+memory, three recorded hours are played through one page, whose clock for animations moves on with them.
 The heap is read from a snapshot, which tells the page's data from the code that the engine compiles.
 """
 

@@ -13,7 +13,16 @@ from tests.support.scratch import scratch_folder
 from tests.support.server import Server
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+UNWANTED = (
+    # Every window would load its address bar as a web page, which costs more than most tests do.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,PreloadTopChromeWebUI",
+    "SpareRendererForSitePerProcess",
+    # This list takes the place of Playwright's, which has these.
+    "AimEnabled,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,LensOverlay",
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch",
+)
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+QUIET += [f"--disable-features={','.join(UNWANTED)}"]
 # Only a failing test waits this long.
 PATIENCE_MS = 30_000
 

@@ -40,6 +40,12 @@ class Screen:
     def buttons(self, list_name):
         return self.page.get_by_role("list", name=list_name, exact=True).get_by_role("button")
 
+    def region(self, name):
+        return self.page.get_by_role("region", name=name, exact=True)
+
+    def card(self, name):
+        return self.page.get_by_role("article", name=name)
+
     def open_hour(self, hour):
         """From whichever level of its day the navigator is at."""
         self.buttons("Path").nth(3).click()

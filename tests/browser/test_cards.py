@@ -1,5 +1,4 @@
 import re
-from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
@@ -18,21 +17,11 @@ def tell(workspace, mutation, **given):
     assert [receipt["errors"] for receipt in answer["data"].values()] == [[]]
 
 
-def show(page, workspace, *selection, **place):
-    query = urlencode({"select": selection, **place}, doseq=True)
-    page.goto(workspace.link().replace("#", f"&{query}#"))
-    return page.get_by_role("complementary", name="Selection")
-
-
-def card(page, name):
-    return page.get_by_role("article", name=name)
-
-
 def figure(within, name):
     return within.get_by_role("term").filter(has_text=re.compile(f"^{name}$")).locator("+ dd")
 
 
-def test_an_organism_explains_itself_live_and_its_events_lead_back_to_their_origin(page, workspace):
+def test_an_organism_explains_itself_live_and_its_events_lead_back_to_their_origin(page, screen, workspace):
     tell(workspace, REGISTER, name="mail", label="Mail", creature="centaur", overrides=["skip"])
     within = {"traceId": TRACE, "parentId": "01" * 8}
     steps = [
@@ -42,8 +31,9 @@ def test_an_organism_explains_itself_live_and_its_events_lead_back_to_their_orig
         | {"rejected": [{"option": "send", "why": "It cannot be undone."}]},
     ]
     tell(workspace, REPORT, organism="mail", steps=steps)
-    cards = show(page, workspace, "organism:mail")
-    mail = card(page, "Mail")
+    page.goto(workspace.link(select="organism:mail"))
+    cards = screen.cards
+    mail = screen.card("Mail")
     expect(mail).to_contain_text("Centaur")
     expect(mail).to_contain_text("skip")
     expect(mail.get_by_role("list", name="Options").get_by_role("listitem")).to_have_text(
@@ -57,12 +47,12 @@ def test_an_organism_explains_itself_live_and_its_events_lead_back_to_their_orig
     expect(mail.get_by_role("list", name="Recent events")).to_contain_text("Better to ask")
 
     mail.get_by_role("list", name="Withheld").get_by_role("button", name=MARKUP).press("Enter")
-    expect(card(page, MARKUP)).to_contain_text(re.compile("Not done.*It is three in the morning."))
+    expect(screen.card(MARKUP)).to_contain_text(re.compile("Not done.*It is three in the morning."))
     expect(cards).to_be_focused()
     expect(cards.locator("img")).to_have_count(0)
 
     cards.get_by_role("list", name="Causes").get_by_role("button", name="Origin").click()
-    expect(card(page, "Sort the inbox")).to_contain_text("It began here")
+    expect(screen.card("Sort the inbox")).to_contain_text("It began here")
     cards.get_by_role("button", name="Mail", exact=True).click(modifiers=["Shift"])
     expect(cards.get_by_role("article")).to_have_count(2)
     cards.get_by_role("button", name="Close Sort the inbox").click()
@@ -74,7 +64,7 @@ def test_an_organism_explains_itself_live_and_its_events_lead_back_to_their_orig
     expect(mail).to_be_visible()
 
 
-def test_cards_count_what_had_happened_by_the_instant_viewed(page, workspace):
+def test_cards_count_what_had_happened_by_the_instant_viewed(page, screen, workspace):
     model = {"gen_ai.operation.name": "chat", "gen_ai.request.model": "own-model"}
     model |= {"gen_ai.usage.input_tokens": 1200, "gen_ai.usage.output_tokens": 34}
     tool = {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "mcp__atlas__find"}
@@ -83,15 +73,16 @@ def test_cards_count_what_had_happened_by_the_instant_viewed(page, workspace):
     workspace.send("courier", Span("deliver", 0, 10, children=[Span("scout", 1, 9, agent, work)]))
     bounds = ":".join(str(int(after(seconds).timestamp()) * 10**6) for seconds in (0, 60))
     selection = ["current:courier:scout", "portal:mcp%3Aatlas", f"period:{bounds}", "organism:courier"]
-    cards = show(page, workspace, *selection, at=after(3).isoformat())
-    period, current = card(page, "17:30:00 to 17:31:00"), card(page, "courier to scout")
+    page.goto(workspace.link(select=selection, at=after(3).isoformat()))
+    cards = screen.cards
+    period, current = screen.card("17:30:00 to 17:31:00"), screen.card("courier to scout")
     expect(current).to_contain_text("Flowing")
-    expect(card(page, "atlas")).to_contain_text("This portal did not exist at")
+    expect(screen.card("atlas")).to_contain_text("This portal did not exist at")
     expect(figure(period, "Spans")).to_have_text("3")
 
     period.get_by_role("button", name="Go to its end").click()
     expect(figure(period, "Errors")).to_have_text("1")
-    expect(figure(card(page, "atlas"), "Failed")).to_have_text("1")
+    expect(figure(screen.card("atlas"), "Failed")).to_have_text("1")
     expect(current).to_contain_text("Still")
 
     cards.get_by_text("Recent events").click()

@@ -38,19 +38,11 @@ def tool(name, start, result="fine", failed=False):
     return Span(name, start, start + 0.5, attributes, failed=failed)
 
 
-def open_page(screen, workspace, view):
-    screen.page.goto(workspace.link().replace("#", f"&view={view}#"))
-
-
-def region(screen, name):
-    return screen.page.get_by_role("region", name=name, exact=True)
-
-
 def test_runs_arrive_and_are_read_filtered_and_compared(screen, workspace):
-    page, listed, opened = screen.page, region(screen, "Runs"), region(screen, "Open run")
+    page, listed, opened = screen.page, screen.region("Runs"), screen.region("Open run")
     runs = listed.get_by_role("listitem")
     entries = opened.get_by_role("list", name="Conversation").get_by_role("listitem")
-    open_page(screen, workspace, "runs")
+    page.goto(workspace.link(view="runs"))
     expect(listed).to_contain_text("No runs yet")
 
     probes = [tool(f"probe{number}", 210 + number) for number in range(70)]
@@ -79,7 +71,7 @@ def test_runs_arrive_and_are_read_filtered_and_compared(screen, workspace):
     expect(entries).to_have_text([re.compile("ship")])
 
     listed.get_by_role("button", name="Compare with Mend the cart").click()
-    comparison = region(screen, "Comparison")
+    comparison = screen.region("Comparison")
     expect(comparison).to_contain_text("They first diverge at step 3.")
     expect(comparison.get_by_role("row", name="Tool calls")).to_contain_text("\u221270")
     expect(page).to_have_url(re.compile("run=long&against=short"))
@@ -113,12 +105,12 @@ def test_cost_opens_on_old_history_and_leads_to_the_turn_that_spent_it(screen, w
         turn("new", "Water them", 2 * DAY),
         turn("odd", "Guess", 2 * DAY, model="homemade"),
     )
-    page, total = screen.page, region(screen, "Total")
-    open_page(screen, workspace, "cost")
+    page, total = screen.page, screen.region("Total")
+    page.goto(workspace.link(view="cost"))
     expect(total).to_contain_text("$6.00")
-    expect(region(screen, "Cost")).to_contain_text("not a subscription")
-    expect(region(screen, "Unpriced calls")).to_contain_text("mindscape price set homemade")
-    expect(region(screen, "By model").get_by_role("listitem")).to_contain_text(["$6.00", "unpriced"])
+    expect(screen.region("Cost")).to_contain_text("not a subscription")
+    expect(screen.region("Unpriced calls")).to_contain_text("mindscape price set homemade")
+    expect(screen.region("By model").get_by_role("listitem")).to_contain_text(["$6.00", "unpriced"])
 
     page.get_by_role("slider", name="Cost by month").press("Enter")
     expect(total).to_contain_text("June 2025$4.00")
@@ -129,7 +121,7 @@ def test_cost_opens_on_old_history_and_leads_to_the_turn_that_spent_it(screen, w
         expect(days).to_have_attribute("aria-valuetext", re.compile(re.escape(value)))
     expect(page.get_by_role("table", name="Cost of each day").get_by_role("row")).to_have_count(2)
 
-    region(screen, "Costliest prompts").get_by_role("button", name="Water them").click()
+    screen.region("Costliest prompts").get_by_role("button", name="Water them").click()
     conversation = page.get_by_role("list", name="Conversation")
     expect(conversation.get_by_role("listitem")).to_contain_text(["Water them", "Done."])
     expect(conversation).not_to_contain_text(MARKUP)
@@ -144,9 +136,9 @@ def test_cost_opens_on_old_history_and_leads_to_the_turn_that_spent_it(screen, w
 def test_the_audit_trail_pages_the_log_and_explains_an_event(screen, workspace):
     steps = [Span(f"step {number}.", number, number + 1) for number in range(1, 55)]
     workspace.send("clock", Span(MARKUP, 0, 60, children=steps))
-    page, trail, event = screen.page, region(screen, "Audit trail"), region(screen, "Event")
+    page, trail, event = screen.page, screen.region("Audit trail"), screen.region("Event")
     events = trail.get_by_role("listitem")
-    open_page(screen, workspace, "audit")
+    page.goto(workspace.link(view="audit"))
     trail.get_by_label("Topic").select_option("workspace.created")
     expect(events).to_have_text([re.compile(f"The workspace “{workspace.name}” was created")])
 
@@ -157,8 +149,8 @@ def test_the_audit_trail_pages_the_log_and_explains_an_event(screen, workspace):
 
     trail.get_by_role("button", name="step 3.").click()
     expect(event).to_contain_text(re.compile("Hash[0-9a-f]{64}"))
-    expect(region(screen, "Payload")).to_contain_text("clock")
-    causes = region(screen, "Why").get_by_role("listitem")
+    expect(screen.region("Payload")).to_contain_text("clock")
+    causes = screen.region("Why").get_by_role("listitem")
     expect(causes).to_contain_text(["step 3.", MARKUP])
     causes.last.get_by_role("button").click()
     expect(causes).to_have_count(1)

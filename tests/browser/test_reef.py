@@ -36,54 +36,45 @@ def tool(name, start):
     return Span(name, start, start + 1, attributes)
 
 
-def open_at(page, workspace, seconds):
-    page.goto(workspace.link().replace("#", f"&at={after(seconds):%Y-%m-%dT%H:%M:%SZ}#"))
-
-
-def buttons(page, name):
-    return page.get_by_role("list", name=name, exact=True).get_by_role("button")
-
-
 def test_all_that_had_just_happened_can_be_selected_by_pointer_and_keyboard(page, screen, workspace):
     think = Span("chat", 5, 9, {"gen_ai.operation.name": "chat", "gen_ai.request.model": "small"})
     held = Span(MARKUP, 6, 6, {"mindscape.kind": "withheld"})
     scout = Span("scout", 0.5, 0.9, {"gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "scout"})
     parts = [scout, tool("web_search", 1), tool("web_fetch", 3), think, held]
     workspace.send("courier", Span("deliver", 0, 10, children=parts))
-    page.emulate_media(reduced_motion="reduce")
-    open_at(page, workspace, 7)
+    page.goto(workspace.link(at=after(7).isoformat()))
 
     expect(screen.organisms).to_have_text([re.compile("courier, (active|processing)"), "scout, idle"])
-    expect(buttons(page, "Portals")).to_have_text(["search, outside service", "web, outside service"])
-    expect(buttons(page, "Expeditions")).to_have_text(
+    expect(screen.buttons("Portals")).to_have_text(["search, outside service", "web, outside service"])
+    expect(screen.buttons("Expeditions")).to_have_text(
         ["Subagent: scout", "Research: courier", "Tool: web_search", "Tool: web_fetch"]
     )
-    expect(buttons(page, "Bubbles").first).to_have_text(f"Withheld: {MARKUP}")
+    expect(screen.buttons("Bubbles").first).to_have_text(f"Withheld: {MARKUP}")
     assert not page.evaluate(GOLDEN)
 
     for name in ("Portals", "Model calls", "Expeditions", "Bubbles"):
-        buttons(page, name).last.click()
-        expect(buttons(page, name).last).to_have_attribute("aria-pressed", "true")
+        screen.buttons(name).last.click()
+        expect(screen.buttons(name).last).to_have_attribute("aria-pressed", "true")
     courier, helper = (screen.organisms.get_by_role("button").nth(index) for index in (0, 1))
     courier.click()
     page.keyboard.press("ArrowDown")
     expect(helper).to_be_focused()
     helper.click(modifiers=["Shift"])
     expect(screen.reef.get_by_role("button", pressed=True)).to_have_count(2)
-    buttons(page, "Currents").press("Enter")
+    screen.buttons("Currents").press("Enter")
     expect(page).to_have_url(re.compile("select=current:courier:scout"))
     assert any(page.evaluate(GOLDEN) or page.wait_for_timeout(100) for _ in range(100))
 
     page.locator(".reef canvas").last.click(position={"x": 4, "y": 135})
     expect(page).not_to_have_url(re.compile("select="))
     page.keyboard.press("a")
-    expect(buttons(page, "Portals")).to_have_count(0)
+    expect(screen.buttons("Portals")).to_have_count(0)
     screen.press("Actions layer")
-    expect(buttons(page, "Model calls")).to_have_text(["Model call: Call to small"])
+    expect(screen.buttons("Model calls")).to_have_text(["Model call: Call to small"])
 
     screen.press("Back to live")
     screen.expect_live()
-    expect(buttons(page, "Bubbles")).to_have_count(0)
+    expect(screen.buttons("Bubbles")).to_have_count(0)
 
 
 def test_a_crowd_is_grouped_and_one_chosen_from_a_group_comes_out(page, screen, workspace):
@@ -95,11 +86,10 @@ def test_a_crowd_is_grouped_and_one_chosen_from_a_group_comes_out(page, screen, 
         for number in range(199)
     ]
     workspace.send("hive", Span("swarm", children=agents))
-    page.emulate_media(reduced_motion="reduce")
-    open_at(page, workspace, 3600)
+    page.goto(workspace.link(at=after(3600).isoformat()))
     expect(screen.organisms).to_have_count(200)
 
-    buttons(page, "Groups").last.click()
+    screen.buttons("Groups").last.click()
     members = page.get_by_role("region", name="Group in").get_by_role("button")
     name = members.first.text_content().removesuffix(" idle")
     page.keyboard.press("Enter")
@@ -113,8 +103,8 @@ def test_a_crowd_is_grouped_and_one_chosen_from_a_group_comes_out(page, screen, 
 def test_nothing_is_drawn_in_a_hidden_tab_and_reduced_motion_stands_still(page, screen, workspace):
     workspace.send("courier", Span("deliver", 0, 10))
     page.emulate_media(reduced_motion="no-preference")
-    open_at(page, workspace, 5)
-    expect(buttons(page, "Bubbles")).to_have_count(1)
+    page.goto(workspace.link(at=after(5).isoformat()))
+    expect(screen.buttons("Bubbles")).to_have_count(1)
     expect(screen.organisms).to_have_text(["courier, active"])
     assert page.evaluate(COUNT_PICTURES) > 0
 

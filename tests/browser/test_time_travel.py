@@ -34,7 +34,6 @@ def navigator(screen, workspace):
         Span("pack a bag", 60, 61),
         Span("leave", 2 * HOUR, 2 * HOUR + 1),
     )
-    screen.page.emulate_media(reduced_motion="reduce")
     screen.open(workspace.link())
     return Navigator(screen.page)
 

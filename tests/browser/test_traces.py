@@ -9,10 +9,6 @@ from tests.browser.workspace import NOON, Span, after
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
 
 
-def traces_page(workspace, more=""):
-    return workspace.link().replace("#", f"&view=traces{more}#")
-
-
 def row(screen, name):
     return screen.spans.get_by_role("button", name=name)
 
@@ -47,7 +43,7 @@ def test_recorded_text_is_laid_out_for_reading_and_stays_text(screen, workspace)
     ]
     name = MARKUP + "unbroken" * 20
     workspace.send(name, Span(name, 0, 2, {name: name}, steps), parent_id="00000000000000aa")
-    screen.open(traces_page(workspace))
+    screen.open(workspace.link(view="traces"))
 
     row(screen, "no parent").click()
     for each in (screen.traces, screen.spans.first, part(screen, "Attributes")):
@@ -81,7 +77,7 @@ def test_traces_are_narrowed_by_period_organism_status_and_text_and_paged(screen
     workspace.send("miller", Span("grind", 4, 5))
     workspace.send("clock", *(Span(f"tick {number}.", number, number + 1) for number in range(10, 59)))
     noon = int(NOON.timestamp()) * 10**6
-    screen.open(traces_page(workspace, f"&select=period:{noon + 10**6}:{noon + 9 * 10**6}"))
+    screen.open(workspace.link(view="traces", select=f"period:{noon + 10**6}:{noon + 9 * 10**6}"))
     names = screen.traces.locator(".trace-name")
     expect(names).to_have_text(["grind", "bake"])
 
@@ -106,7 +102,7 @@ def test_a_long_trace_is_one_windowed_list_that_keys_and_findings_move_through(s
     steps = [Span(f"step {number}.", number, number + 1, failed=number == 300) for number in range(520)]
     last = Span("pack", 520, 900, children=[Span("squeeze", 520, 890), Span("label", 520, 521)])
     workspace.send("crawler", Span("crawl", 0, 900, children=[*steps, last]))
-    screen.open(traces_page(workspace))
+    screen.open(workspace.link(view="traces"))
     expect(screen.waterfall).to_contain_text(re.compile(r"Most time:\s*squeeze\s*6 min 10 s, 41%"))
     assert screen.spans.count() < 60
 
@@ -136,7 +132,6 @@ def test_the_waterfall_leaves_the_reef_in_sight_and_moves_resizes_collapses_clos
     screen, workspace
 ):
     workspace.send("baker", Span("knead", 0, 1), Span("bake", 2, 3))
-    screen.page.emulate_media(reduced_motion="reduce")
     screen.open(workspace.link())
     page, pane = screen.page, screen.waterfall
     page.keyboard.press("w")

@@ -3,13 +3,14 @@
 import secrets
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 import httpx
 
 from tests.support.server import Server
 
 NOON = datetime(2025, 6, 2, 12, tzinfo=UTC)
+HTTP = httpx.Client(timeout=60, trust_env=False, headers={"Connection": "close"})
 CREATE = "mutation ($name: String!) { createWorkspace(input: {name: $name}) { errors { message } } }"
 
 
@@ -55,19 +56,18 @@ class Workspace:
         assert answer == {"data": {"createWorkspace": {"errors": []}}}, answer
         return cls(server, name)
 
-    def link(self, path="/", token=None):
-        return f"{self.server.url}{path}?workspace={self.name}#token={quote(token or self.server.token)}"
+    def link(self, path="/", token=None, **place):
+        query = urlencode({"workspace": self.name, **place}, doseq=True)
+        return f"{self.server.url}{path}?{query}#token={quote(token or self.server.token)}"
 
     def send(self, service, *roots, parent_id=""):
         """Each root becomes a trace of its own. With a `parent_id`, they are traces that lack their root."""
         spans = [span for root in roots for span in root.flatten(secrets.token_hex(16), parent_id)]
         resource = {"attributes": _attributes({"service.name": service})}
-        httpx.post(
+        HTTP.post(
             f"{self.server.url}/v1/traces",
             json={"resourceSpans": [{"resource": resource, "scopeSpans": [{"spans": spans}]}]},
             headers={"Authorization": f"Bearer {self.server.token}", "Mindscape-Workspace": self.name},
-            timeout=60,
-            trust_env=False,
         ).raise_for_status()
 
 
