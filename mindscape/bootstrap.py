@@ -14,7 +14,7 @@ from mindscape.application.access import Authenticator
 from mindscape.application.following import Follower
 from mindscape.application.memory.embedding import EmbeddingGenerator
 from mindscape.application.memory.lane import Lane
-from mindscape.application.memory.ports import EmbedderSource
+from mindscape.application.memory.ports import EmbedderSource, Extractor
 from mindscape.application.memory.understanding import Understander
 from mindscape.application.prices import RateCopier
 from mindscape.application.reading import Reader
@@ -59,6 +59,12 @@ _embedder = cache(EmbedderLoader)
 def make_embedder(settings: Settings) -> EmbedderSource:
     """One for each process. Nothing is loaded until it is asked for."""
     return _embedder(settings.embedder)
+
+
+def make_extractor(settings: Settings) -> Extractor:
+    from mindscape.infrastructure.extractors.rules import RuleExtractor
+
+    return RuleExtractor()
 
 
 def make_lane(storage: Storage, settings: Settings) -> Lane:

@@ -1,0 +1,1 @@
+"""Rules that read English: who and what a message names, and what it says of them."""

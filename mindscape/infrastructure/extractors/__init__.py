@@ -1,0 +1,1 @@
+"""Extractors: the rules with their lists of names, and the models that can join them."""
