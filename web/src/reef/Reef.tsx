@@ -34,7 +34,7 @@ export function Reef({ skew }: { skew: number }) {
   const [hover, setHover] = useState<{ id: string; at?: Point } | null>(null);
   const [focus, setFocus] = useState<string | null>(null);
   const [opened, setOpened] = useState<string | null>(null);
-  const view = useScene({ at, skew, size, selection, actions, lead: cast?.lead });
+  const view = useScene({ at, skew, size, selection, actions, cast });
   const { scene, marks, selected } = view;
 
   const all = Object.values(marks).flat();

@@ -9,6 +9,7 @@ import { regionsOf } from "./layout/regions";
 import { NO_HABITS, seat } from "./layout/seating";
 import { marksOf } from "./marks";
 import { PortalsQuery, reef } from "./readings";
+import type { Cast } from "./Spotlight";
 import { sceneOf } from "./scene";
 import { usePaced, useSighting } from "./useSteps";
 
@@ -17,15 +18,15 @@ interface Viewpoint {
   skew: number;
   size: Size;
   selection: readonly Selected[];
-  /** An organism that must not be in a group, although it is not selected. */
-  lead: string | undefined;
+  /** Those in the selected trace, which are the last to be put in groups. */
+  cast: Cast | null;
   actions: boolean;
 }
 
 const TICK = 5 * SECOND;
 
 /** Reads the mind, and lays it out. */
-export function useScene({ at, skew, size, selection, lead, actions }: Viewpoint) {
+export function useScene({ at, skew, size, selection, cast, actions }: Viewpoint) {
   const mind = useMind(reef, {}, at);
   const clock = Math.floor(useNow(skew) / TICK) * TICK;
   // A step that is never finished stops running without any event, hence the minute.
@@ -47,8 +48,14 @@ export function useScene({ at, skew, size, selection, lead, actions }: Viewpoint
     const chosen = selection.flatMap((each) =>
       each.kind === "organism" ? each.id : each.kind === "current" ? [each.source, each.target] : [],
     );
-    return seat(organisms ?? [], regions, new Set(lead ? [...chosen, lead] : chosen), habits.current);
-  }, [organisms, regions, selection, lead]);
+    return seat(
+      organisms ?? [],
+      regions,
+      new Set(cast ? [...chosen, cast.lead] : chosen),
+      habits.current,
+      cast?.members,
+    );
+  }, [organisms, regions, selection, cast]);
   useEffect(() => {
     habits.current = seated.habits;
   }, [seated]);

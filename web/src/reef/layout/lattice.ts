@@ -22,7 +22,13 @@ export function seatIn(box: Box): Seat {
 
 /** A band for each count, with the largest seats that hold everyone, or else as many of the smallest as fit. */
 export function bandsFor(counts: readonly number[], water: Box, narrow: boolean): Band[] {
-  const smallest = narrow ? { width: 82, height: 68 } : { width: 106, height: 86 };
+  // As above a docked waterfall.
+  const short = water.height < 300;
+  const smallest = narrow
+    ? { width: 82, height: 68 }
+    : short
+      ? { width: 92, height: 68 }
+      : { width: 106, height: 86 };
   const grid = (roominess: number) => {
     const fitting = (side: "width" | "height") =>
       Math.floor(water[side] / (smallest[side] + (LARGEST[side] - smallest[side]) * roominess));
@@ -31,7 +37,7 @@ export function bandsFor(counts: readonly number[], water: Box, narrow: boolean)
     return { across, down, holdsAll: needed <= across };
   };
   const grids = Array.from({ length: 21 }, (_, step) => grid(1 - step / 20));
-  const { across, down } = grids.find(({ holdsAll }) => holdsAll) ?? grid(narrow ? 0 : 0.1);
+  const { across, down } = grids.find(({ holdsAll }) => holdsAll) ?? grid(narrow || short ? 0 : 0.1);
 
   const columns = shareColumns(counts, across, down);
   const rows = counts.map((count, zone) => Math.min(down, Math.ceil(count / (columns[zone] ?? 1))));

@@ -38,12 +38,25 @@ export function pillOf(wanted: readonly Line[], room: number, measure: Measure):
   return { lines, width: Math.min(room, widest + 14), height: lines.length * LINE_HEIGHT + 5 };
 }
 
-/** A name that is too long takes the second line too, while no note needs it. */
+/** A name that is too long takes the second line too, while no note needs it, or else smaller type. */
 export function namePill(name: Line, note: Line, room: number, measure: Measure): Pill {
+  const usual = wrapped(name, note, room, measure);
+  if (isWhole(usual, name)) return usual;
+  const smaller = wrapped({ ...name, font: FONTS.tiny }, note, room, measure);
+  return isWhole(smaller, name) ? smaller : usual;
+}
+
+function isWhole({ lines }: Pill, name: Line): boolean {
+  const letters = (text: string) => text.replace(/\s/g, "");
+  return letters(lines.map(({ text }) => text).join("")).startsWith(letters(name.text));
+}
+
+function wrapped(name: Line, note: Line, room: number, measure: Measure): Pill {
   const pill = pillOf([name, note], room, measure);
   const shown = pill.lines[0]?.text ?? "";
   if (note.text || shown === name.text) return pill;
-  const split = /^.+[ ._/-]/.exec(name.text.slice(0, shown.length))?.[0].length;
+  // One letter more, since a word may fit without the ellipsis.
+  const split = /^.+[ ._/-]/.exec(name.text.slice(0, shown.length + 1))?.[0].length;
   if (!split) return pill;
   const halves = [name.text.slice(0, split).trimEnd(), name.text.slice(split)];
   return pillOf(

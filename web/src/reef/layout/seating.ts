@@ -49,6 +49,7 @@ export function seat(
   regions: Regions,
   chosen: ReadonlySet<string>,
   habits: Habits,
+  involved?: ReadonlySet<string>,
 ): { seating: Seating; habits: Habits } {
   const present = new Set(organisms.map(({ id }) => id));
   const roster = new Map([...habits.roster, ...organisms.map((each) => [each.id, each] as const)]);
@@ -67,8 +68,9 @@ export function seat(
     const [zone = "THINKING", members = []] = [ZONES[index], zones[index]];
     const before = plans.get(band.shape) ?? new Map<string, number>();
     const claim = (each: Organism) =>
-      (present.has(each.id) ? 8 * Number(chosen.has(each.id)) + 4 * Number(isBusy(each)) + 2 : 0) +
-      Number(before.has(keyFor(each)));
+      (present.has(each.id)
+        ? 16 * Number(chosen.has(each.id)) + (involved?.has(each.id) ? 8 : 0) + 4 * Number(isBusy(each)) + 2
+        : 0) + Number(before.has(keyFor(each)));
     const { alone, shoals } = divide(members, band.seats.length, claim);
     const keys = shoals.map((_, number) => `group:${zone}:${number}`);
     keys.forEach((key, number) => {
