@@ -125,9 +125,9 @@ def _decision(clause: Clause) -> _Deed | None:
         return None
     if _CHOSE.match(text) and (NAME in text or _is_concrete(tokens)):
         return _Deed(EntityKind.DECISION, "decided", tokens, 0.8, ahead=not clause.past)
-    if (found := _TOOK_UP.match(text)) and clause.after(found)[0].is_a(EntityKind.TOPIC):
-        if clause.future or clause.past or not {"let", "always"}.isdisjoint(clause.auxiliaries):
-            return _Deed(EntityKind.DECISION, "decided", tokens, 0.75, ahead=not clause.past)
+    resolved = clause.future or clause.past or not {"let", "always"}.isdisjoint(clause.auxiliaries)
+    if resolved and (found := _TOOK_UP.match(text)) and clause.after(found)[0].is_a(EntityKind.TOPIC):
+        return _Deed(EntityKind.DECISION, "decided", tokens, 0.75, ahead=not clause.past)
     return None
 
 
