@@ -32,7 +32,7 @@ def test_messages_are_read_in_each_shape_and_other_json_stays_text(recorded, pie
 
 
 words = st.sampled_from(
-    "role content parts type text tool_calls function messages message tool_use tool user id \ud800".split()  # noqa: SIM905
+    "role content parts type text tool_calls function messages message tool_use tool user id \ud800".split()
 )
 oddities = st.recursive(
     words | st.sampled_from([None, 7, ""]),
