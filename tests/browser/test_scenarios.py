@@ -61,12 +61,12 @@ def test_checking_on_the_night_and_seeing_what_it_thinks_now(reef):
     expect(reef.buttons("Bubbles").first).to_be_attached(timeout=90_000)
 
 
-def test_debugging_an_extraction_finding_a_bottleneck_and_auditing_an_action(reef):
+def test_debugging_a_transcript_finding_a_bottleneck_and_auditing_an_action(reef):
     reef.travel_to(yesterday(8, 10, 30))
     reef.open_hour("08:00")
-    reef.buttons("Milestones").filter(has_text="Extract").click()
-    reef.buttons("Micro-steps").filter(has_text="confidence 0.41").click()
-    expect(reef.cards).to_contain_text("confidence 0.41, under 0.6")
+    reef.buttons("Milestones").filter(has_text="Write it down").click()
+    reef.buttons("Micro-steps").filter(has_text="Who is speaking?").click()
+    expect(reef.cards).to_contain_text("No second voice was heard.")
 
     reef.travel_to(yesterday(12, 30, 25))
     expect(reef.buttons("Currents").filter(has_text=re.compile("bottleneck", re.IGNORECASE))).to_contain_text(
