@@ -37,6 +37,8 @@ _COSTS = {
     **dict.fromkeys(("mind", "traces", "runs", "usageBy", "organisms", "currents"), 100),
     **dict.fromkeys(("organism", "statistics", "health", "healthHistory"), 100),
     **dict.fromkeys(("groups", "unpriced", "portals", "portal", "calls", "timeline", "entry"), 100),
+    **dict.fromkeys(("scopes", "episodes", "entities", "entity", "strata"), 100),
+    **dict.fromkeys(("recall", "memoryGraph"), 500),
     **dict.fromkeys(("conversation", "why", "outline"), 500),
     **dict.fromkeys(("cost", "compareRuns"), 2000),
 }
@@ -50,7 +52,8 @@ class Limits(SchemaExtension):
 
     def on_parse(self) -> Iterator[None]:
         context = self.execution_context
-        _check_text(context.query or "", self._settings)
+        if context.graphql_document is None:
+            _check_text(context.query or "", self._settings)
         context.variables = _cleaned(context.variables, self._settings.max_nesting)
         yield
 

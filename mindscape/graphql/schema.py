@@ -12,6 +12,7 @@ from strawberry.types import ExecutionContext
 from mindscape.domain.errors import MindscapeError, Refused
 from mindscape.graphql.access import AccessMutations, AccessQueries
 from mindscape.graphql.describing import object_type
+from mindscape.graphql.known_queries import KnownQueries
 from mindscape.graphql.limits import Limits
 from mindscape.graphql.memory.remembering import RememberMutations
 from mindscape.graphql.mind import MindQueries
@@ -64,5 +65,9 @@ class Schema(strawberry.Schema):
 
 
 schema = Schema(
-    Query, Mutation, Subscription, extensions=[Limits], config=StrawberryConfig(scalar_map=SCALARS)
+    Query,
+    Mutation,
+    Subscription,
+    extensions=[KnownQueries, Limits],
+    config=StrawberryConfig(scalar_map=SCALARS),
 )

@@ -201,3 +201,11 @@ def test_the_number_of_statements_does_not_grow_with_the_page(installation):
     event.listen(installation.engine.sync_engine, "before_cursor_execute", lambda *_: statements.append(1))
     installation.ask(workspace, query, {"n": 30})
     assert 5 < len(statements) < 25
+
+
+def test_a_query_that_is_sent_again_is_judged_by_its_own_variables_and_a_wrong_one_stays_wrong(tenant):
+    query = "query($n: Int) { mind { events(first: $n) { nodes { position } } } }"
+    for _ in range(2):
+        assert tenant.ask(query, n=1)["mind"]["events"]["nodes"] == [{"position": 1}]
+        assert "at most 500" in tenant.error(query, n=501)["message"]
+        assert "nothing" in tenant.error("{ nothing }")["message"]
