@@ -69,7 +69,7 @@ def make_extractor(settings: Settings) -> Extractor:
 
 def make_lane(storage: Storage, settings: Settings) -> Lane:
     embedding = EmbeddingGenerator()
-    understanding = Understander()
+    understanding = Understander(storage.views, storage.workspaces, make_extractor(settings))
     return Lane(storage.views, embedding, understanding)
 
 

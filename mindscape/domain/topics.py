@@ -7,6 +7,8 @@ from mindscape.domain.erasure import ContentErased
 from mindscape.domain.events import Payload
 from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.health import HealthSampled
+from mindscape.domain.memory.graph.curation import GraphCorrected
+from mindscape.domain.memory.graph.findings import MessageUnderstood
 from mindscape.domain.memory.lane import ReprocessRequested
 from mindscape.domain.memory.messages import MessageRemembered, MessageSighted
 from mindscape.domain.memory.sensitivity import MessageClassified, MessageReclassified
@@ -25,6 +27,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         EventSkipped,
         FolderUnwatched,
         FolderWatched,
+        GraphCorrected,
         HealthSampled,
         HeartbeatHeard,
         ItemsDropped,
@@ -32,6 +35,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         MessageReclassified,
         MessageRemembered,
         MessageSighted,
+        MessageUnderstood,
         NoteObserved,
         OrganismRegistered,
         RateListed,

@@ -19,6 +19,7 @@ from mindscape.graphql.describing import argument, object_type, resolver
 from mindscape.graphql.events import Event, Topics, event_type
 from mindscape.graphql.filters import Since, Until, criteria_of, micros, selection_of
 from mindscape.graphql.memory.episodes import EpisodeReads
+from mindscape.graphql.memory.graph import GraphReads
 from mindscape.graphql.memory.view import MemoryView
 from mindscape.graphql.organisms import OrganismReads
 from mindscape.graphql.portals import PortalReads
@@ -47,7 +48,16 @@ TraceId = Annotated[strawberry.ID | None, argument("Only this trace.")]
 
 
 @object_type
-class Mind(EpisodeReads, ComparisonReads, CauseReads, TimelineReads, PortalReads, CostReads, OrganismReads):
+class Mind(
+    GraphReads,
+    EpisodeReads,
+    ComparisonReads,
+    CauseReads,
+    TimelineReads,
+    PortalReads,
+    CostReads,
+    OrganismReads,
+):
     """A workspace as of one instant and one position: as if rebuilt from only the events within both."""
 
     @resolver

@@ -14,6 +14,7 @@ from mindscape.graphql.access import AccessMutations, AccessQueries
 from mindscape.graphql.describing import object_type
 from mindscape.graphql.known_queries import KnownQueries
 from mindscape.graphql.limits import Limits
+from mindscape.graphql.memory.curating import CurateMutations
 from mindscape.graphql.memory.remembering import RememberMutations
 from mindscape.graphql.mind import MindQueries
 from mindscape.graphql.prices import PriceMutations
@@ -36,6 +37,7 @@ class Query(WatchQueries, WorkspaceQueries, AccessQueries, StatusQueries, MindQu
 
 @object_type
 class Mutation(
+    CurateMutations,
     RememberMutations,
     ReportMutations,
     WatchMutations,

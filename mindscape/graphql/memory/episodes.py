@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from functools import partial
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import strawberry
 
@@ -11,15 +11,21 @@ from mindscape.domain.memory.messages import within_scope
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
 from mindscape.graphql.describing import argument, described, object_type, resolver
 from mindscape.graphql.memory.enums import Author, Sensitivity
+from mindscape.graphql.memory.graph_view import graph_of
 from mindscape.graphql.memory.view import MemoryView, Scope
 from mindscape.graphql.scalars import BigInt
 from mindscape.projections.memory.episodes import Kept, episode_count, episode_page, scope_rows
 from mindscape.projections.paging import Page
 
+if TYPE_CHECKING:
+    from mindscape.graphql.memory.entities import Entity
+
 
 @object_type
 class Episode:
     """A remembered message, whole."""
+
+    memory: strawberry.Private[MemoryView]
 
     position: BigInt = described("Of the event that remembered it.")
     key: strawberry.ID = described("The caller's key, or one made for it. Unique within its scope.")
@@ -35,13 +41,22 @@ class Episode:
     trace_id: strawberry.ID | None = described("The trace that it was taken from.")
     span_id: strawberry.ID | None = described("The span that it was taken from.")
 
+    @resolver
+    async def entities(self) -> list[Annotated["Entity", strawberry.lazy(".entities")]]:
+        """Those that it mentions, once the lane has read it."""
+        from mindscape.graphql.memory.entities import entities_with
 
-def episode_type(kept: Kept) -> Episode:
+        graph = await graph_of(self.memory, self.memory.scope_id(self.scope))
+        return await entities_with(graph, await graph.within.load(self.position))
+
+
+def episode_type(kept: Kept, memory: MemoryView) -> Episode:
     episode, names, ids = kept.episode, kept.episode.names, kept.episode.ids
     run_id, trace_id, span_id = (
         strawberry.ID(id) if id else None for id in (ids.run_id, ids.trace_id, ids.span_id)
     )
     return Episode(
+        memory=memory,
         position=BigInt(episode.position),
         key=strawberry.ID(names.key),
         scope=names.scope,
@@ -106,7 +121,9 @@ class EpisodeReads:
         )
         found = await memory.episodes.load_many([row.position for _, row in page.entries])
         entries = [
-            (key, episode_type(kept)) for (key, _), kept in zip(page.entries, found, strict=True) if kept
+            (key, episode_type(kept, memory))
+            for (key, _), kept in zip(page.entries, found, strict=True)
+            if kept
         ]
         return connection(
             Page(entries, page.has_previous, page.has_next),
@@ -118,4 +135,4 @@ class EpisodeReads:
     async def episode(self, position: Annotated[BigInt, argument("Its position.")]) -> Episode | None:
         """One message; null if it is erased, or beyond this token."""
         kept = await self.memory.episodes.load(position)
-        return None if kept is None else episode_type(kept)
+        return None if kept is None else episode_type(kept, self.memory)

@@ -121,6 +121,16 @@ export const TOPICS: Record<string, Topic> = {
     name: "Sensitivity corrected",
     tell: ({ message, level }) => `The owner made message ${message} ${level}`,
   },
+  "message.understood": {
+    name: "Messages understood",
+    tell: ({ message, mentions, facts }) =>
+      `Message ${message} has ${formatCount(lengthOf(mentions), "mention")} and ${formatCount(lengthOf(facts), "fact")}`,
+  },
+  "graph.corrected": {
+    name: "Graph corrected",
+    tell: ({ action }, { name, scope }) =>
+      joined(`The owner corrected the graph: ${action}`, quoted(name), scope && `in ${quoted(scope)}`),
+  },
   "message.reprocess_requested": {
     name: "Messages read again",
     tell: ({ messages }) => `The owner had ${formatCount(lengthOf(messages), "message")} read again`,

@@ -1,0 +1,66 @@
+"""The Confidence Scorer: five factors, each in whole percent, and their weighted sum."""
+
+import re
+from typing import NamedTuple
+
+from mindscape.domain.memory.messages import Author
+
+KEEP = 60
+PROMOTE = 85
+
+ENOUGH = 3
+"""So many other messages corroborate in full."""
+
+
+class Factors(NamedTuple):
+    certainty: int
+    directness: int
+    source: int
+    identity: int
+    corroboration: int
+
+    @property
+    def score(self) -> int:
+        return (sum(value * weight for value, weight in zip(self, WEIGHTS, strict=True)) + 50) // 100
+
+    def backed_by(self, others: int) -> "Factors":
+        return self._replace(corroboration=100 * min(others, ENOUGH) // ENOUGH)
+
+    @property
+    def packed(self) -> int:
+        """All but corroboration as one number, which is the greater the better they are."""
+        return int.from_bytes(bytes((self.backed_by(0).score, *self[:4])))
+
+    @classmethod
+    def unpacked(cls, packed: int, others: int) -> "Factors":
+        _, certainty, directness, source, identity = packed.to_bytes(5)
+        return cls(certainty, directness, source, identity, 0).backed_by(others)
+
+
+WEIGHTS = Factors(certainty=45, directness=25, source=10, identity=5, corroboration=15)
+
+SOURCES = {Author.PERSON: 100, Author.AGENT: 60, Author.SYSTEM: 0}
+
+_REACH = 200
+_SENTENCE_END = re.compile(r"[.!?]\s|[\n;。！？]|\bbut\b")  # noqa: RUF001
+_CLAUSE_END = re.compile(r"[.!?,;](?!\w)|[\n。！？，]|\s[-–—]\s")  # noqa: RUF001
+_HEDGE = re.compile(
+    r"\b(maybe|perhaps|possibly|might|suppos(e|edly|ing)|imagine|if|whether|not sure|rumou?r\w*|wish)\b",
+    re.IGNORECASE,
+)
+
+
+def percent(share: float) -> int:
+    return round(100 * share) if 0 <= share <= 1 else 100 * (share > 1)
+
+
+def in_words(score: int) -> str:
+    return f"{score / 100:g}"
+
+
+def is_direct(text: str, start: int, end: int) -> bool:
+    """Whether these characters are plainly stated: neither hedged before their end, nor asked."""
+    lead = _SENTENCE_END.split(text[max(0, start - _REACH) : start])[-1]
+    closing = _CLAUSE_END.search(text, max(start, end - 1), end + _REACH)
+    asked = closing is not None and closing[0] in "?？"  # noqa: RUF001
+    return not asked and not _HEDGE.search(lead + text[start : min(end, start + _REACH)])

@@ -1,0 +1,56 @@
+"""One scope's graph with its loaders."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from strawberry.dataloader import DataLoader
+
+from mindscape.domain.memory.graph.confidence import Factors
+from mindscape.domain.memory.graph.facts import Fact
+from mindscape.graphql.memory.view import MemoryView
+from mindscape.projections.memory.graph import entities, mentions
+from mindscape.projections.memory.graph.facts import facts_about
+from mindscape.projections.memory.graph.sight import Sight, sight_of
+from mindscape.projections.snapshot import AnyRow
+
+
+class GraphView:
+    def __init__(self, memory: MemoryView, sight: Sight) -> None:
+        self.memory = memory
+        self.sight = sight
+        self.entities = DataLoader(self._entities)
+        self.strands = DataLoader(self._strands)
+        self.factors = DataLoader(self._factors)
+        self.within = DataLoader(self._within)
+        self.understood = DataLoader(partial(entities.understood_at, memory.snapshot))
+
+    async def facts(self, id: str) -> list[Fact]:
+        return await self.memory.once(("facts", id), partial(facts_about, self.sight, id))
+
+    async def _entities(self, ids: list[str]) -> list[AnyRow | None]:
+        found = {row.id: row for row in await entities.entity_rows(self.sight, ids)}
+        return [found.get(id) for id in ids]
+
+    async def _strands(self, ids: list[str]) -> list[list[AnyRow]]:
+        found: dict[str, list[AnyRow]] = {id: [] for id in ids}
+        for row in await entities.strands(self.sight, ids):
+            if row.names:
+                found[row.id].append(row)
+        return list(found.values())
+
+    async def _factors(self, ids: list[str]) -> list[Factors]:
+        found = await entities.support_of(self.sight, ids)
+        supports = (found.get(id, (0, 1)) for id in ids)
+        return [Factors.unpacked(packed, messages - 1) for packed, messages in supports]
+
+    async def _within(self, messages: list[int]) -> Sequence[list[str]]:
+        return list((await mentions.ids_within(self.sight, messages)).values())
+
+
+async def graph_of(memory: MemoryView, scope: str) -> GraphView:
+    """`scope` is an id."""
+
+    async def load() -> GraphView:
+        return GraphView(memory, await sight_of(memory.snapshot, scope))
+
+    return await memory.once(("graph", scope), load)

@@ -1,0 +1,186 @@
+"""Entities, summed up from the mentions that a snapshot sees."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from functools import partial
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    FromClause,
+    Integer,
+    Subquery,
+    case,
+    cast,
+    func,
+    null,
+    select,
+    true,
+)
+
+from mindscape.domain.memory.graph.findings import MOST_FINDINGS, MessageUnderstood, Tier, Understood, Words
+from mindscape.domain.memory.graph.naming import Role, normalised
+from mindscape.domain.memory.readings import EntityKind
+from mindscape.domain.text import MAX_NAME
+from mindscape.domain.topics import decode_payload
+from mindscape.projections.log import among, content, each, events
+from mindscape.projections.memory.graph.sight import Sight, Statement, beside, looked_up, seen, select_ties
+from mindscape.projections.memory.graph.tables import Standing
+from mindscape.projections.snapshot import AnyRow, Snapshot
+
+_SPOTS = 2**40 * MOST_FINDINGS
+_CALLED = frozenset({Role.NAME, Role.SHORT, Role.PLACED, Role.ALIAS})
+
+
+def spot(found: FromClause) -> ColumnElement[int]:
+    """A mention's event and its place there, as one number that can be aggregated."""
+    return found.c.position * MOST_FINDINGS + found.c.slot
+
+
+def name_at(workspace: str, spot: ColumnElement[int]) -> ColumnElement[str]:
+    """The mention's name, and after tabs its aliases. Null if it was erased a moment ago."""
+    line = func.split_part(content.c.body, "\n", cast(spot % MOST_FINDINGS + 1, Integer))
+    own = select(line).where(content.c.workspace == workspace, content.c.position == spot // MOST_FINDINGS)
+    return own.correlate_except(content).scalar_subquery()
+
+
+def name_of(sight: Sight, entity: AnyRow) -> str | None:
+    if entity.names is None:
+        return None
+    return sight.curation.names.get(entity.id) or str(entity.names.partition("\t")[0])
+
+
+def census(sight: Sight, of: Collection[str] | None = None) -> Subquery:
+    """A row for each entity. This is the one place that says which tier it is in."""
+    found, curation = sight.mentions(of=of), sight.curation
+    m = found.c
+    # It goes by the fullest of its own names, not by that of something merged into it.
+    rank = cast(case((m.entity == m.id, 0), else_=MAX_NAME) + MAX_NAME - m.length, BigInteger)
+    summed = select(
+        m.id,
+        func.min(m.kind).label("kind"),
+        func.count().label("mentions"),
+        func.min(m.occurred_us).label("first_us"),
+        func.max(m.occurred_us).label("last_us"),
+        func.min(m.occurred_us).filter(m.standing == Standing.PROMOTING.value).label("promoted_us"),
+        func.max(m.day).label("day"),
+        (func.min(rank * _SPOTS + spot(found)) % _SPOTS).label("spot"),
+    )
+    s = summed.group_by(m.id).subquery().c
+    pinned = cast(looked_up(curation.pins, s.id) if curation.pins else null(), BigInteger)
+    risen = func.least(s.promoted_us, pinned)
+    return select(
+        *(column for column in s if column.name != "kind"),
+        (func.coalesce(looked_up(curation.kinds, s.id), s.kind) if curation.kinds else s.kind).label("kind"),
+        pinned.is_not(None).label("pinned"),
+        case((risen.is_(None), Tier.L0.value), else_=Tier.L1.value).label("tier"),
+        func.coalesce(risen, s.first_us).label("tier_us"),
+    ).subquery()
+
+
+def by_weight(entities: FromClause) -> list[ColumnElement[Any]]:
+    e = entities.c
+    return [e.pinned.desc(), e.mentions.desc(), e.last_us.desc(), e.id]
+
+
+def _named(sight: Sight, chosen: Statement) -> Statement:
+    some = chosen.subquery()
+    return select(some, name_at(sight.snapshot.workspace, some.c.spot).label("names")).order_by(
+        *by_weight(some)
+    )
+
+
+async def entity_rows(sight: Sight, ids: Collection[str]) -> Sequence[AnyRow]:
+    """Of those that are seen, the weightiest first."""
+    return await sight.rows(_named(sight, select(census(sight, ids)))) if ids else []
+
+
+def _chosen(
+    sight: Sight, ids: Collection[str] | None, kinds: Collection[EntityKind] | None, tier: Tier | None
+) -> tuple[Subquery, list[ColumnElement[bool]]]:
+    entities = census(sight, ids)
+    of_kind = true() if kinds is None else among(entities.c.kind, [kind.value for kind in kinds])
+    return entities, [of_kind, true() if tier is None else entities.c.tier == tier.value]
+
+
+async def ranked_ids(
+    sight: Sight, ids: Collection[str] | None, kinds: Collection[EntityKind] | None, tier: Tier | None
+) -> list[str]:
+    entities, conditions = _chosen(sight, ids, kinds, tier)
+    rows = await sight.rows(select(entities.c.id).where(*conditions).order_by(*by_weight(entities)))
+    return [row.id for row in rows]
+
+
+async def weightiest(sight: Sight, kinds: Collection[EntityKind] | None, most: int) -> Sequence[AnyRow]:
+    entities, conditions = _chosen(sight, None, kinds, None)
+    chosen = select(entities).where(*conditions).order_by(*by_weight(entities)).limit(most)
+    return await sight.rows(_named(sight, chosen))
+
+
+async def strata_rows(sight: Sight, most: int) -> Sequence[AnyRow]:
+    """Each tier's kinds take turns, weightiest first. Each always has one row, for its `total`."""
+    entities = census(sight)
+    cell = (entities.c.tier, entities.c.kind)
+    turn = func.row_number().over(partition_by=cell, order_by=by_weight(entities)).label("turn")
+    turns = select(entities, turn, func.count().over(partition_by=cell).label("total")).subquery()
+    chosen = select(turns).order_by(turns.c.turn, *by_weight(turns))
+    return await sight.rows(_named(sight, chosen.limit(max(most, len(Tier) * len(EntityKind)))))
+
+
+async def strands(sight: Sight, of: Collection[str] | None = None) -> Sequence[AnyRow]:
+    """A row for each way in which an entity is named, with the `names` of its first mention."""
+    found = sight.mentions(of=of)
+    m = found.c
+    first = func.min(m.occurred_us).label("first_us")
+    summed = select(m.id, m.entity, m.named, first, func.min(spot(found)).label("spot"))
+    # Those that declare aliases are kept apart, so that none is lost.
+    declaring = case((m.aliased, m.position))
+    some = summed.group_by(m.id, m.entity, m.named, declaring).subquery()
+    named = select(some, name_at(sight.snapshot.workspace, some.c.spot).label("names"))
+    return await sight.rows(named.order_by(some.c.first_us, some.c.spot))
+
+
+async def ids_matching(sight: Sight, text: str) -> set[str]:
+    """Those with a name or an alias that holds the text, whatever its case and accents."""
+    wanted, curation = normalised(text) or text.strip(), sight.curation
+    named = [(row.id, row.names or "") for row in await strands(sight)]
+    named += [(curation.root(id), name) for id, name in curation.names.items()]
+    named += [(curation.root(id), name) for id, name in curation.aliases.items()]
+    return {id for id, names in named if any(wanted in normalised(name) for name in names.split("\t"))}
+
+
+async def ids_called(sight: Sight, keys: Collection[str]) -> dict[str, set[str]]:
+    """For each key of a name: the entities that may go by it. Some of them may not be seen."""
+    curation, found = sight.curation, defaultdict[str, set[str]](set)
+    for key, role, entity, named in await sight.rows(select_ties(keys, partial(seen, sight.snapshot))):
+        if role in _CALLED:
+            found[key].add(curation.resolve(entity, named))
+    for (_, named), half in curation.moved.items():
+        if named in found:
+            found[named].add(curation.root(half))
+    for key, id in curation.called.items():
+        if key in keys:
+            found[key].add(curation.root(id))
+    return dict(found)
+
+
+async def support_of(sight: Sight, ids: Collection[str]) -> dict[str, tuple[int, int]]:
+    """Each one's best factors, packed, and how many messages mention it."""
+    m = sight.mentions(of=ids).c
+    statement = select(m.id, func.max(m.factors), func.count(m.message.distinct())).group_by(m.id)
+    return {id: (factors, messages) for id, factors, messages in await sight.rows(statement)}
+
+
+async def understood_at(snapshot: Snapshot, positions: Sequence[int]) -> list[Understood | None]:
+    """Only for positions that a seen row names, since it checks no right of its own."""
+    wanted = each(positions, BigInteger)
+    event = beside(events, snapshot.workspace, wanted.c.key, "topic_version", "payload")
+    words = beside(content, snapshot.workspace, wanted.c.key, "body")
+    statement = select(wanted.c.key, event, words).select_from(wanted.join(event, true()).join(words, true()))
+    found = {}
+    for position, version, stored, body in await snapshot.rows(statement):
+        payload = decode_payload(MessageUnderstood.topic, version, stored)
+        assert isinstance(payload, MessageUnderstood)
+        found[position] = Understood(payload, Words.decode(body, len(payload.mentions)))
+    return [found.get(position) for position in positions]

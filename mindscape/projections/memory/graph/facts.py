@@ -1,0 +1,69 @@
+"""Reading the statements that decide some facts."""
+
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import ColumnElement, select, union_all
+
+from mindscape.domain.memory.graph.curation import Triple
+from mindscape.domain.memory.graph.facts import Fact, Statement, combine
+from mindscape.domain.memory.readings import SINGLE_VALUED
+from mindscape.projections.log import among
+from mindscape.projections.memory.graph.sight import Sight, seen
+from mindscape.projections.memory.graph.tables import statements
+
+_s = statements.c
+
+
+async def facts_about(sight: Sight, id: str) -> list[Fact]:
+    """Those that have it as subject or object. The id must be one of the sight's scope."""
+    found = await _read(sight, _s.subject, {id} | {fact.subject for fact in sight.curation.replaced})
+    found |= await _read(sight, _s.object, {id})
+    # What ends a fact about a town is a statement about another town.
+    revised = (sight.curation.revise(each.triple, each.said_us)[0] for each in found)
+    rivals = {fact.subject for fact in revised if fact and fact.relation in SINGLE_VALUED} - {id}
+    found |= await _read(sight, _s.subject, rivals, among(_s.relation, SINGLE_VALUED))
+    return [fact for fact in _combined(sight, found) if id in (fact.triple.subject, fact.triple.object)]
+
+
+async def facts_among(sight: Sight, ids: Collection[str]) -> list[Fact]:
+    objects = {*ids, *(fact.object for fact in sight.curation.replaced)}
+    object = sight.resolved(_s.object, _s.object_named, _s.message)
+    found = await _read(sight, _s.subject, ids, among(object, objects) | among(_s.relation, SINGLE_VALUED))
+    return [
+        fact for fact in _combined(sight, found) if fact.triple.subject in ids and fact.triple.object in ids
+    ]
+
+
+def _combined(sight: Sight, found: Collection[Statement]) -> list[Fact]:
+    snapshot, dismissed = sight.snapshot, sight.curation.dismissed
+    if coming := [each.since_us for each in found if each.since_us > max(snapshot.now, each.said_us)]:
+        snapshot.expire_by(min(coming))
+    if dismissed:
+        revised = ((each, sight.curation.revise(each.triple, each.said_us)[0]) for each in found)
+        found = [each for each, fact in revised if fact and dismissed.isdisjoint((fact.subject, fact.object))]
+    return combine(found, sight.curation, snapshot.now)
+
+
+async def _read(
+    sight: Sight, end: ColumnElement[str], ids: Collection[str], *conditions: ColumnElement[Any]
+) -> set[Statement]:
+    if not ids:
+        return set()
+    subject = sight.resolved(_s.subject, _s.subject_named, _s.message)
+    object = sight.resolved(_s.object, _s.object_named, _s.message)
+    rest = (
+        _s.position,
+        _s.slot,
+        _s.message,
+        _s.occurred_us,
+        _s.since_us,
+        _s.latest_us,
+        _s.denied,
+        _s.factors,
+    )
+    found = select(subject.label("subject"), _s.relation, object.label("object"), *rest).where(
+        seen(sight.snapshot, statements), among(subject if end is _s.subject else object, ids), *conditions
+    )
+    rows = await sight.rows(union_all(*(found.where(way) for way in sight.feeding(ids, end, statements))))
+    return {Statement(Triple(*row[:3]), *row[3:]) for row in rows}
