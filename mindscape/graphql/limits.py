@@ -37,12 +37,14 @@ _COSTS = {
     **dict.fromkeys(("mind", "traces", "runs", "usageBy", "organisms", "currents"), 100),
     **dict.fromkeys(("organism", "statistics", "health", "healthHistory"), 100),
     **dict.fromkeys(("groups", "unpriced", "portals", "portal", "calls", "timeline", "entry"), 100),
-    **dict.fromkeys(("mentions", "facts", "related", "memoryGraph", "strata"), 100),
+    **dict.fromkeys(("mentions", "facts", "related"), 100),
     **dict.fromkeys(("scopes", "episodes", "entities", "entity", "strata"), 100),
     **dict.fromkeys(("recall", "memoryGraph"), 500),
     **dict.fromkeys(("conversation", "why", "outline"), 500),
     **dict.fromkeys(("cost", "compareRuns"), 2000),
 }
+_AT_HAND = {("Strata", "entities"), ("Episode", "entities"), ("RelatedEntity", "entity")}
+"""They only share a name with one of those, as does any field that is a plain value."""
 
 
 class Limits(SchemaExtension):
@@ -161,7 +163,8 @@ class _Measure:
             cost *= self._page_size(node)
         elif "spanIds" in field.args:
             cost *= self._largest_page
-        return 1 + depth, cost + _COSTS.get(name, 1)
+        at_hand = node.selection_set is None or (parent and parent.name, name) in _AT_HAND
+        return 1 + depth, cost + (1 if at_hand else _COSTS.get(name, 1))
 
     def _page_size(self, node: FieldNode) -> int:
         given = (

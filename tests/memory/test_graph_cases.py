@@ -101,7 +101,7 @@ def test_a_move_ends_the_old_home_in_either_order_of_import(memory, order):
         tell(memory, said(text, speaker="Maren", at=datetime.fromisoformat(at)))
     came, left = told
     fields = "object { name } current since until sources { quotation } endedBy { episode { text } }"
-    ghent, porto = facts(memory, "Maren", fields)
+    ghent, porto = (f for f in facts(memory, "Maren", f"relation {fields}") if f["relation"] == "lives_in")
     assert (ghent["object"], ghent["current"], ghent["since"]) == ({"name": "Ghent"}, True, left)
     assert (porto["current"], porto["since"], porto["until"]) == (False, came, left)
     assert porto["endedBy"] == {"episode": {"text": "I moved to Ghent"}}
