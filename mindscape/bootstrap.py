@@ -14,6 +14,7 @@ from mindscape.application.access import Authenticator
 from mindscape.application.following import Follower
 from mindscape.application.memory.embedding import EmbeddingGenerator
 from mindscape.application.memory.lane import Lane
+from mindscape.application.memory.means import Means
 from mindscape.application.memory.ports import EmbedderSource, Extractor
 from mindscape.application.memory.understanding import Understander
 from mindscape.application.prices import RateCopier
@@ -22,7 +23,7 @@ from mindscape.application.services import Services
 from mindscape.application.workspaces import Workspaces
 from mindscape.domain.events import SYSTEM, Cause
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
-from mindscape.infrastructure.models.sources import EmbedderLoader
+from mindscape.infrastructure.models.sources import EmbedderLoader, RerankerLoader
 from mindscape.infrastructure.postgres.engines import DERIVED, DURABLE, outages, read_engine, sync_engine
 from mindscape.infrastructure.postgres.pulse import PostgresPulse
 from mindscape.infrastructure.postgres.recorder import PostgresLogs
@@ -53,12 +54,16 @@ def open_storage(url: str) -> Iterator[Storage]:
         views.dispose()
 
 
-_embedder = cache(EmbedderLoader)
+_embedder, _reranker = cache(EmbedderLoader), cache(RerankerLoader)
 
 
 def make_embedder(settings: Settings) -> EmbedderSource:
     """One for each process. Nothing is loaded until it is asked for."""
     return _embedder(settings.embedder)
+
+
+def make_recall(settings: Settings) -> Means:
+    return Means(make_embedder(settings), _reranker(settings.reranker) if settings.reranker else None)
 
 
 def make_extractor(settings: Settings) -> Extractor:
@@ -68,7 +73,7 @@ def make_extractor(settings: Settings) -> Extractor:
 
 
 def make_lane(storage: Storage, settings: Settings) -> Lane:
-    embedding = EmbeddingGenerator()
+    embedding = EmbeddingGenerator(storage.views, make_embedder(settings))
     understanding = Understander(storage.views, storage.workspaces, make_extractor(settings))
     return Lane(storage.views, embedding, understanding)
 
@@ -105,7 +110,13 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
             reader = Reader(engine, pulse, PROJECTIONS)
             authenticator = Authenticator(storage.workspaces, settings.owner_token)
             yield Services(
-                settings, storage.workspaces, authenticator, storage.rates, reader, Follower(reader)
+                settings,
+                storage.workspaces,
+                authenticator,
+                storage.rates,
+                reader,
+                Follower(reader),
+                make_recall(settings),
             )
     finally:
         listening.cancel()

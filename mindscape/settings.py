@@ -33,6 +33,7 @@ class Settings:
     public_url: str | None = None
     allowed_origins: tuple[str, ...] = ()
     embedder: str = "Xenova/all-MiniLM-L6-v2"
+    reranker: str | None = None
 
     # What the CLI talks to, when that is not the server of `home`.
     url: str | None = None

@@ -68,6 +68,8 @@ def upgrade() -> None:
             PRIMARY KEY (workspace, position),
             FOREIGN KEY (workspace, position) REFERENCES mindscape.content ON DELETE CASCADE
         );
+        CREATE INDEX guarded_levels ON mindscape.levels (workspace, scope, level)
+        WHERE level IS DISTINCT FROM 0;
 
         CREATE TABLE mindscape.jobs (
             position bigint NOT NULL,
@@ -84,6 +86,20 @@ def upgrade() -> None:
         CREATE INDEX bulk_jobs ON mindscape.jobs (workspace, stage, blocked, position) WHERE bulk;
         CREATE INDEX jobs_by_conversation ON mindscape.jobs (workspace, conversation)
         WHERE bulk AND stage < 2;
+
+        -- A cache: each passage of each message, as one model sees it.
+        CREATE TABLE mindscape.vectors (
+            position bigint NOT NULL,
+            passage smallint NOT NULL,
+            workspace text COLLATE "C" NOT NULL,
+            scope text COLLATE "C" NOT NULL,
+            model text COLLATE "C" NOT NULL,
+            embedding halfvec NOT NULL,
+            PRIMARY KEY (workspace, position, passage),
+            FOREIGN KEY (workspace, position) REFERENCES mindscape.content ON DELETE CASCADE
+        );
+        CREATE INDEX vectors_by_scope ON mindscape.vectors (scope);
+        ALTER TABLE mindscape.vectors ALTER workspace SET STATISTICS 0, ALTER embedding SET STATISTICS 0;
 
         -- Statistics keep samples of values, which an erasure would not reach.
         ALTER TABLE mindscape.content ALTER label SET STATISTICS 0, ALTER body SET STATISTICS 0;
@@ -103,3 +119,9 @@ def upgrade() -> None:
         CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON mindscape.events
         FOR EACH STATEMENT EXECUTE FUNCTION mindscape.refuse_change();
     """)
+    # An approximate index serves vectors of one size. Those of the sizes not in use stay empty.
+    for size in (384, 512, 768, 1024):
+        op.execute(f"""
+            CREATE INDEX vectors_of_{size} ON mindscape.vectors
+            USING hnsw ((embedding::halfvec({size})) halfvec_ip_ops) WHERE vector_dims(embedding) = {size}
+        """)

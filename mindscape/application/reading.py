@@ -68,7 +68,9 @@ class Reader:
                 f"Position {position} was not reached within {POSITION_WAIT:.0f} s: the log ends at "
                 f"{progress.head}, and projections are at {progress.readable}."
             )
-        return self.as_of(reader, progress, progress.readable if position is None else position, at)
+        snapshot = self.as_of(reader, progress, progress.readable if position is None else position, at)
+        snapshot.pinned = position is not None
+        return snapshot
 
     def as_of(self, reader: Principal, progress: Progress, position: int, at: int | None = None) -> Snapshot:
         halted = {

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from mindscape.application.access import Authenticator
 from mindscape.application.following import Follower
+from mindscape.application.memory.means import Means
 from mindscape.application.prices import RateCopier
 from mindscape.application.reading import Reader
 from mindscape.application.workspaces import Workspaces
@@ -18,3 +19,4 @@ class Services:
     rates: RateCopier
     reader: Reader
     follower: Follower
+    recall: Means

@@ -40,7 +40,7 @@ _COSTS = {
     **dict.fromkeys(("mentions", "facts", "related"), 100),
     **dict.fromkeys(("scopes", "episodes", "entities", "entity", "strata"), 100),
     **dict.fromkeys(("recall", "memoryGraph"), 500),
-    **dict.fromkeys(("conversation", "why", "outline"), 500),
+    **dict.fromkeys(("recall", "conversation", "why", "outline"), 500),
     **dict.fromkeys(("cost", "compareRuns"), 2000),
 }
 _AT_HAND = {("Strata", "entities"), ("Episode", "entities"), ("RelatedEntity", "entity")}

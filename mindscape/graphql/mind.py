@@ -20,6 +20,7 @@ from mindscape.graphql.events import Event, Topics, event_type
 from mindscape.graphql.filters import Since, Until, criteria_of, micros, selection_of
 from mindscape.graphql.memory.episodes import EpisodeReads
 from mindscape.graphql.memory.graph import GraphReads
+from mindscape.graphql.memory.recall import RecallReads
 from mindscape.graphql.memory.view import MemoryView
 from mindscape.graphql.organisms import OrganismReads
 from mindscape.graphql.portals import PortalReads
@@ -51,6 +52,7 @@ TraceId = Annotated[strawberry.ID | None, argument("Only this trace.")]
 class Mind(
     GraphReads,
     EpisodeReads,
+    RecallReads,
     ComparisonReads,
     CauseReads,
     TimelineReads,

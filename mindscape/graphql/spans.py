@@ -11,7 +11,7 @@ from mindscape.domain.spans import Outcome, SpanKind, SpanLabel, SpanObserved
 from mindscape.domain.traces import TraceStatus
 from mindscape.domain.waterfall import Row
 from mindscape.graphql.describing import describe_enum, described, object_type, resolver
-from mindscape.graphql.explanations import Explained
+from mindscape.graphql.memory.reminders import Reminded
 from mindscape.graphql.scalars import BigInt
 from mindscape.graphql.usage import Usage, usage_type
 from mindscape.graphql.view import View
@@ -60,7 +60,7 @@ describe_enum(
 
 
 @object_type
-class Span(Explained):
+class Span(Reminded):
     """One piece of work, as a row of its trace's waterfall. Its result shows only from its end."""
 
     id: strawberry.ID = described("Lower-case hex; unique within its trace.")

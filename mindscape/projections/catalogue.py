@@ -4,12 +4,13 @@ from mindscape.domain.errors import NotFound
 from mindscape.projections.folding import Projection
 from mindscape.projections.memory.episodes import EPISODES
 from mindscape.projections.memory.graph.fold import GRAPH
+from mindscape.projections.memory.keywords import KEYWORDS
 from mindscape.projections.notes import NOTES
 from mindscape.projections.organisms.fold import ORGANISMS
 from mindscape.projections.prices import PRICES
 from mindscape.projections.traces.fold import TRACES
 
-PROJECTIONS: tuple[Projection, ...] = (PRICES, ORGANISMS, TRACES, NOTES, EPISODES, GRAPH)
+PROJECTIONS: tuple[Projection, ...] = (PRICES, ORGANISMS, TRACES, NOTES, EPISODES, KEYWORDS, GRAPH)
 
 
 def projection_named(name: str) -> Projection:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, and_, func, or_, select, true
+from sqlalchemy import ColumnElement, FromClause, Select, and_, func, literal_column, not_, or_, select, true
 
 from mindscape.domain.events import SYSTEM
 from mindscape.domain.memory.sensitivity import Clearance
@@ -30,6 +30,18 @@ def cleared(snapshot: Snapshot, message: ColumnElement[Any]) -> ColumnElement[bo
     own = and_(level.c.workspace == snapshot.workspace, level.c.position == message)
     verdict = select(admits(snapshot.clearance, level)).where(own).correlate_except(level)
     return func.coalesce(verdict.scalar_subquery(), False)
+
+
+def select_withheld(snapshot: Snapshot, scope: str) -> Select[Any]:
+    """All the messages of a scope that are not `cleared`. An index holds those that are not open."""
+    clearance, own = (
+        snapshot.clearance,
+        and_(levels.c.workspace == snapshot.workspace, levels.c.scope == scope),
+    )
+    statement = select(levels.c.position).where(own, not_(admits(clearance, levels)))
+    if clearance.scope not in (None, scope):
+        return statement
+    return statement.where(levels.c.level.is_distinct_from(literal_column("0")))
 
 
 def readable(snapshot: Snapshot, position: ColumnElement[Any]) -> ColumnElement[bool]:

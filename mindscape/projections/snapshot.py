@@ -50,6 +50,8 @@ class Snapshot:
     expires: int = FOREVER
     """When the passing of time alone would change something that was read."""
     clearance: Clearance = FULL
+    pinned: bool = False
+    """The caller chose the position."""
 
     @property
     def cut(self) -> int:

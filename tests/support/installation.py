@@ -15,6 +15,7 @@ from mindscape.application.rebuild import fill
 from mindscape.application.services import Services
 from mindscape.application.spans import record_spans
 from mindscape.application.testimony import record_testimony
+from mindscape.bootstrap import make_recall
 from mindscape.domain.access import Principal, Role
 from mindscape.domain.events import Cause
 from mindscape.graphql.caller import Caller
@@ -66,8 +67,9 @@ class Installation:
         engine = self.engine.execution_options(schema_translate_map={LIVE: tables})
         reader = Reader(engine, PostgresPulse(self.url), PROJECTIONS, clock)
         workspaces, rates = self.storage.workspaces, self.storage.rates
+        chosen, authenticator = Settings(**settings), Authenticator(workspaces, "t")
         return Services(
-            Settings(**settings), workspaces, Authenticator(workspaces, "t"), rates, reader, Follower(reader)
+            chosen, workspaces, authenticator, rates, reader, Follower(reader), make_recall(chosen)
         )
 
     def execute(self, workspace, query, variables=None, **options):

@@ -44,6 +44,16 @@ class EmbedderSource(Protocol):
         """The name that the embedder will have, if its files are here. It loads nothing."""
 
 
+class Reranker(Protocol):
+    def judge(self, query: str, texts: Sequence[str]) -> list[float]:
+        """For each text, the logit that it answers the query."""
+
+
+class RerankerSource(Protocol):
+    def get(self, patience: float = 0) -> Reranker:
+        """As for an embedder."""
+
+
 class Extractor(Protocol):
     def read(self, episodes: Sequence[Episode], vectors: Mapping[int, Vectors]) -> list[Reading]:
         """One for each. `vectors` has each episode's by position, unless the embedder is away."""

@@ -4,13 +4,22 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-from mindscape.application.memory.ports import Embedder
-from mindscape.infrastructure.models.hub import ONNX, Found, Model
+from mindscape.application.memory.ports import Embedder, Reranker
+from mindscape.infrastructure.models.hub import ONNX, TORCH, Found, Model
 from mindscape.infrastructure.models.loading import Loader
 
 
 def embedder_model(name: str) -> Model:
     return Model(name, "MINDSCAPE_EMBEDDER", ONNX)
+
+
+def reranker_model(name: str) -> Model:
+    return Model(name, "MINDSCAPE_RERANKER", ONNX + TORCH)
+
+
+class RerankerLoader(Loader[Reranker]):
+    def __init__(self, name: str) -> None:
+        super().__init__(reranker_model(name), _read_reranker)
 
 
 class EmbedderLoader(Loader[Embedder]):
@@ -20,6 +29,12 @@ class EmbedderLoader(Loader[Embedder]):
     def identity(self) -> str | None:
         found = self.model.find()
         return _identity(found) if found else None
+
+
+def _read_reranker(found: Found) -> Reranker:
+    from mindscape.infrastructure.models.reranker import CrossEncoder
+
+    return CrossEncoder(found)
 
 
 def _read_embedder(found: Found) -> Embedder:

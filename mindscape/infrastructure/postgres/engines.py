@@ -15,6 +15,9 @@ from mindscape.domain.errors import Refused, Unavailable
 # one, so with bitmap scans it would read and sort all of a list to return its first page.
 _SESSION = "SET timezone = 'UTC'; SET jit = off; SET enable_bitmapscan = off"
 
+# A search of the vectors' index goes on until it has enough of one scope.
+_NEAREST = "SET hnsw.ef_search = 100; SET hnsw.iterative_scan = relaxed_order"
+
 # An acknowledged event is on disk, whatever the server's default.
 DURABLE = (
     "SET lock_timeout = '5s'; "
@@ -63,7 +66,7 @@ def read_engine(url: str, seconds: int) -> AsyncEngine:
 
     async def connect() -> psycopg.AsyncConnection[Any]:
         connection = await psycopg.AsyncConnection.connect(**options, autocommit=True)
-        await connection.execute(f"{_SESSION}; SET statement_timeout = {int(seconds) * 1000}")
+        await connection.execute(f"{_SESSION}; {_NEAREST}; SET statement_timeout = {int(seconds) * 1000}")
         return connection
 
     return create_async_engine(
