@@ -32,6 +32,7 @@ class Settings:
     owner_token: str | None = None
     public_url: str | None = None
     allowed_origins: tuple[str, ...] = ()
+    remember_runs: bool = True
     embedder: str = "Xenova/all-MiniLM-L6-v2"
     reranker: str | None = None
 
@@ -78,6 +79,12 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _switch(text: str) -> bool:
+    if (word := text.lower()) not in ("on", "true", "yes", "1", "off", "false", "no", "0"):
+        raise ValueError(f"on or off, not {text!r}")
+    return word in ("on", "true", "yes", "1")
+
+
 def _port(text: str) -> int:
     if not text.isdecimal() or int(text) > 65535:
         raise ValueError(f"a port from 0 to 65535, not {text!r}")
@@ -108,6 +115,7 @@ _PARSERS: dict[str, Any] = {
     "url": _url,
     "public_url": _url,
     "allowed_origins": lambda text: tuple(_url(part) for part in text.replace(",", " ").split()),
+    "remember_runs": _switch,
     "owner_token": _token,
     "token": _token,
 }

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncEngine
 
 from mindscape.application.ports import Pulse
@@ -13,6 +14,7 @@ from mindscape.domain.errors import Refused, Unavailable
 from mindscape.projections.checkpoints import Progress, as_progress, select_progress
 from mindscape.projections.folding import Projection
 from mindscape.projections.memory.jobs import select_owed
+from mindscape.projections.memory.posts import Post, select_unheard
 from mindscape.projections.snapshot import Snapshot, fetch
 
 HEAD_WAIT = 0.25
@@ -45,9 +47,11 @@ class Reader:
     async def progress(self, workspace: str) -> Progress:
         return as_progress(await fetch(self._engine, select_progress(workspace)), self._names)
 
-    async def backlog(self, workspace: str) -> int:
-        [(owed,)] = await fetch(self._engine, select_owed(workspace))
-        return int(owed)
+    async def backlog(self, workspace: str, posts: Sequence[Post]) -> int:
+        """In one statement, since the listener's work becomes the lane's."""
+        counts = (select_owed(workspace), select_unheard(workspace, posts))
+        [owed] = await fetch(self._engine, select(*(count.scalar_subquery() for count in counts)))
+        return int(sum(owed))
 
     async def snapshot(self, reader: Principal, at: int | None, position: int | None) -> Snapshot:
         workspace = reader.workspace

@@ -9,9 +9,11 @@ from mindscape.application.projector import Projector
 from mindscape.application.rebuild import Rebuilder, Report, fill
 from mindscape.application.workspaces import Workspaces
 from mindscape.domain.chain import GENESIS, chain_hash, content_digest, event_digest
+from mindscape.domain.erasure import ContentErased
 from mindscape.domain.instants import to_micros
+from mindscape.domain.policy import BodiesDropped
 from mindscape.projections import schemas
-from mindscape.projections.erasure import erased_positions
+from mindscape.projections.erasure import positions_named
 from mindscape.projections.folding import Projection
 from mindscape.projections.log import content, events
 from mindscape.projections.log import workspaces as heads
@@ -19,6 +21,7 @@ from mindscape.projections.snapshot import AnyRow
 
 _SCHEMA = "mindscape_verify"
 _PAGE = 500
+_EXPIRED, _ERASED = 1, 2
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ def check_chains(engine: Engine, goals: Mapping[str, int], report: Report) -> It
         for workspace in goals:
             head = connection.execute(select(heads).where(heads.c.workspace == workspace)).one()
             position, previous = 0, GENESIS
-            erased = erased_positions(connection, workspace)
+            fates = _fates(connection, workspace, head.head)
             for event in _whole_events(connection, workspace):
                 if event.position != position + 1:
                     yield Finding(
@@ -45,7 +48,7 @@ def check_chains(engine: Engine, goals: Mapping[str, int], report: Report) -> It
                     )
                 elif event.hash != _hash(event, previous):
                     yield Finding(workspace, "log", event.position, "The event does not match its hash.")
-                for problem in _content_problems(event, event.position in erased):
+                for problem in _content_problems(event, fates[min(event.position, head.head + 1)]):
                     yield Finding(workspace, "log", event.position, problem)
                 position, previous = event.position, event.hash
                 if position % _PAGE == 0:
@@ -55,6 +58,16 @@ def check_chains(engine: Engine, goals: Mapping[str, int], report: Report) -> It
                     workspace, "log", position, f"The log does not end in its head, event {head.head}."
                 )
             done += goals[workspace]
+
+
+def _fates(connection: Connection, workspace: str, head: int) -> bytearray:
+    """What the log says became of each event's content. A byte each, since most may have expired."""
+    fates = bytearray(head + 2)
+    for fate, topic in ((_EXPIRED, BodiesDropped.topic), (_ERASED, ContentErased.topic)):
+        for position in positions_named(connection, workspace, topic):
+            if 0 < position <= head:
+                fates[position] = fate
+    return fates
 
 
 def _whole_events(connection: Connection, workspace: str) -> Iterator[AnyRow]:
@@ -82,14 +95,15 @@ def _hash(event: AnyRow, previous: bytes) -> bytes:
     return chain_hash(previous, event.position, to_micros(event.recorded_at), digest)
 
 
-def _content_problems(event: AnyRow, erased: bool) -> Iterator[str]:
+def _content_problems(event: AnyRow, fate: int) -> Iterator[str]:
     for part, digest, salt, text in (
         ("label", event.label_digest, event.label_salt, event.label),
         ("body", event.body_digest, event.body_salt, event.body),
     ):
-        if erased:
+        if fate == _ERASED or (fate, part) == (_EXPIRED, "body"):
             if text is not None:
-                yield f"The event's {part} was erased, but is still there."
+                deed = "erased" if fate == _ERASED else "dropped"
+                yield f"The event's {part} was {deed}, but is still there."
         elif text is None and digest is not None:
             yield f"The event's {part} is missing."
         elif text is not None and content_digest(salt or b"", text) != digest:

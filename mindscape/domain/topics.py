@@ -3,7 +3,7 @@
 import msgspec
 
 from mindscape.domain.access import TokenIssued, TokenRevoked
-from mindscape.domain.erasure import ContentErased
+from mindscape.domain.erasure import ContentBarred, ContentErased
 from mindscape.domain.events import Payload
 from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.health import HealthSampled
@@ -13,6 +13,7 @@ from mindscape.domain.memory.lane import ReprocessRequested
 from mindscape.domain.memory.messages import MessageRemembered, MessageSighted
 from mindscape.domain.memory.sensitivity import MessageClassified, MessageReclassified
 from mindscape.domain.notes import NoteObserved
+from mindscape.domain.policy import BodiesDropped, RetentionSet, ServiceSwitched
 from mindscape.domain.prices import RateListed, RateSet
 from mindscape.domain.reports import HeartbeatHeard, ItemsDropped, OrganismRegistered, StateReported
 from mindscape.domain.skips import EventSkipped
@@ -23,6 +24,8 @@ from mindscape.domain.workspaces import WorkspaceCreated
 PAYLOADS: dict[str, type[Payload]] = {
     payload.topic: payload
     for payload in (
+        BodiesDropped,
+        ContentBarred,
         ContentErased,
         EventSkipped,
         FolderUnwatched,
@@ -41,6 +44,8 @@ PAYLOADS: dict[str, type[Payload]] = {
         RateListed,
         RateSet,
         ReprocessRequested,
+        RetentionSet,
+        ServiceSwitched,
         SpanGlimpsed,
         SpanObserved,
         StateReported,

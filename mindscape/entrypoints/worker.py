@@ -8,7 +8,9 @@ from datetime import datetime
 import psycopg
 
 from mindscape.application.health import HealthMonitor
+from mindscape.application.memory.listener import Listener
 from mindscape.application.projector import Projector
+from mindscape.application.retention import Retention
 from mindscape.bootstrap import Storage, make_lane, open_storage
 from mindscape.domain.errors import Unavailable
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
@@ -58,7 +60,8 @@ class _Worker:
         self._repriced: set[str] = set()
         settings = Settings.from_environment()
         self._lane = make_lane(storage, settings)
-        self.reactors = Reactors(storage, [self._lane], stop)
+        listener, retention = Listener(storage.views, settings), Retention(storage.views, settings)
+        self.reactors = Reactors(storage, [listener, self._lane, retention], stop)
         gauge = Gauge(settings.home)
         self._monitor = HealthMonitor(storage.views, storage.workspaces, self._projector, gauge)
         # The first reading of the CPU needs a moment to average over.

@@ -41,7 +41,7 @@ _COSTS = {
     **dict.fromkeys(("scopes", "episodes", "entities", "entity", "strata"), 100),
     **dict.fromkeys(("recall", "memoryGraph"), 500),
     **dict.fromkeys(("recall", "conversation", "why", "outline"), 500),
-    **dict.fromkeys(("cost", "compareRuns"), 2000),
+    **dict.fromkeys(("cost", "compareRuns", "erasurePreview"), 2000),
 }
 _AT_HAND = {("Strata", "entities"), ("Episode", "entities"), ("RelatedEntity", "entity")}
 """They only share a name with one of those, as does any field that is a plain value."""

@@ -15,8 +15,10 @@ from mindscape.graphql.describing import object_type
 from mindscape.graphql.known_queries import KnownQueries
 from mindscape.graphql.limits import Limits
 from mindscape.graphql.memory.curating import CurateMutations
+from mindscape.graphql.memory.erasing import EraseMutations, EraseQueries
 from mindscape.graphql.memory.remembering import RememberMutations
 from mindscape.graphql.mind import MindQueries
+from mindscape.graphql.policy import PolicyMutations, PolicyQueries
 from mindscape.graphql.prices import PriceMutations
 from mindscape.graphql.reports import ReportMutations
 from mindscape.graphql.scalars import SCALARS
@@ -31,13 +33,17 @@ _CALLERS_OWN = (GraphQLError, MissingQueryError, CannotGetOperationTypeError, In
 
 
 @object_type
-class Query(WatchQueries, WorkspaceQueries, AccessQueries, StatusQueries, MindQueries):
+class Query(
+    EraseQueries, PolicyQueries, WatchQueries, WorkspaceQueries, AccessQueries, StatusQueries, MindQueries
+):
     """Reads. What was recorded is under `mind`; the rest is about the server and the caller, now."""
 
 
 @object_type
 class Mutation(
     CurateMutations,
+    PolicyMutations,
+    EraseMutations,
     RememberMutations,
     ReportMutations,
     WatchMutations,

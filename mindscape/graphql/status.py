@@ -1,3 +1,4 @@
+import asyncio
 from importlib.metadata import version
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from mindscape.graphql.describing import argument, described, input_type, object
 from mindscape.graphql.receipts import Receipt, receipt_for
 from mindscape.graphql.scalars import BigInt
 from mindscape.projections.catalogue import projection_named
+from mindscape.projections.memory.posts import hearing_posts
 
 
 @object_type
@@ -28,8 +30,8 @@ class Status:
     head: BigInt = described("The position of the last event.")
     projected: BigInt = described("The lowest checkpoint of all projections.")
     backlog: BigInt = described(
-        "Messages that the lane has still to work through, blocked work aside; 0 when idle. "
-        "Projecting is not counted here."
+        "Messages that the lane has still to work through, blocked work aside, and events that the listener "
+        "has still to read; 0 when idle. Projecting is not counted here."
     )
     projections: list[ProjectionStatus] = described("Each projection's own progress.")
 
@@ -54,7 +56,9 @@ class StatusQueries:
         caller = caller_of(info)
         workspace = (await caller.identify()).workspace
         # In this order, so that with no backlog the head includes all that reactors have written.
-        backlog = await caller.services.reader.backlog(workspace)
+        policy = await asyncio.to_thread(caller.services.workspaces.get(workspace).policy)
+        posts = hearing_posts(policy, caller.services.settings.remember_runs)
+        backlog = await caller.services.reader.backlog(workspace, posts)
         progress = await caller.services.reader.progress(workspace)
         projections = [
             ProjectionStatus(

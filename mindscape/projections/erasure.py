@@ -1,6 +1,6 @@
 """What an erasure takes with it, and how a projection follows one."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from sqlalchemy import BigInteger, Column, Connection, Select, delete, select, true
@@ -8,6 +8,7 @@ from sqlalchemy import BigInteger, Column, Connection, Select, delete, select, t
 from mindscape.domain.erasure import ContentErased
 from mindscape.projections.folding import Batch, Logged
 from mindscape.projections.log import among, as_logged, content, each, events, links, select_logged
+from mindscape.projections.snapshot import Snapshot
 
 
 def select_reach(workspace: str, positions: Collection[int]) -> Select[int]:
@@ -22,9 +23,29 @@ def select_reach(workspace: str, positions: Collection[int]) -> Select[int]:
     return select(reach.c.position).where(kept.offset(0).exists()).distinct().order_by(reach.c.position)
 
 
-def erased_positions(connection: Connection, workspace: str) -> set[int]:
-    rows = connection.execute(select_logged(workspace).where(events.c.topic == ContentErased.topic)).all()
-    return {position for event in as_logged(rows) for position in event.payload.positions}
+def select_reached(workspace: str, positions: Collection[int]) -> Select[int, str]:
+    """The same, each with its topic."""
+    reach, e = select_reach(workspace, positions).subquery(), events.c
+    topic = select(e.topic).where(e.workspace == workspace, e.position == reach.c.position)
+    return select(reach.c.position, topic.scalar_subquery())
+
+
+def positions_named(connection: Connection, workspace: str, topic: str) -> Iterator[int]:
+    """By the erasures, or by the expiries, in the log."""
+    statement = select_logged(workspace).where(events.c.topic == topic).execution_options(yield_per=50)
+    for rows in connection.execute(statement).partitions():
+        yield from (position for event in as_logged(rows) for position in event.payload.positions)
+
+
+def _select_kept(workspace: str, positions: Collection[int]) -> Select[int]:
+    return select(content.c.position).where(
+        content.c.workspace == workspace, among(content.c.position, positions)
+    )
+
+
+async def kept_among(snapshot: Snapshot, positions: Collection[int]) -> set[int]:
+    """Those that are not erased."""
+    return {position for (position,) in await snapshot.rows(_select_kept(snapshot.workspace, positions))}
 
 
 def unerased(batch: Batch, topic: str) -> list[Logged]:
@@ -32,9 +53,7 @@ def unerased(batch: Batch, topic: str) -> list[Logged]:
     found = [event for event in batch.events if event.topic == topic]
     if not found:
         return []
-    chosen = among(content.c.position, [event.position for event in found])
-    statement = select(content.c.position).where(content.c.workspace == batch.workspace, chosen)
-    kept = set(batch.connection.scalars(statement))
+    kept = set(batch.connection.scalars(_select_kept(batch.workspace, [event.position for event in found])))
     return [event for event in found if event.position in kept]
 
 

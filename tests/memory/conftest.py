@@ -2,6 +2,7 @@ import pytest
 
 from mindscape.bootstrap import make_lane
 from mindscape.settings import Settings
+from tests.support.hearing import Ear
 from tests.support.memory import Memory
 
 
@@ -13,3 +14,8 @@ def lane(installation):
 @pytest.fixture
 def memory(installation, lane):
     return Memory(installation, lane)
+
+
+@pytest.fixture
+def ear(memory):
+    return Ear(memory)

@@ -67,7 +67,10 @@ class Installation:
         engine = self.engine.execution_options(schema_translate_map={LIVE: tables})
         reader = Reader(engine, PostgresPulse(self.url), PROJECTIONS, clock)
         workspaces, rates = self.storage.workspaces, self.storage.rates
-        chosen, authenticator = Settings(**settings), Authenticator(workspaces, "t")
+        chosen, authenticator = (
+            Settings(**{"remember_runs": False} | settings),
+            Authenticator(workspaces, "t"),
+        )
         return Services(
             chosen, workspaces, authenticator, rates, reader, Follower(reader), make_recall(chosen)
         )

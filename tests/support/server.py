@@ -19,6 +19,9 @@ MINDSCAPE = [str(Path(sys.executable).with_name("mindscape"))]
 PATIENCE = 240
 OWNER = object()
 
+# Remembered runs would add events at moments of their own, and load a model.
+_DEFAULTS = {"MINDSCAPE_GRPC_PORT": 0, "MINDSCAPE_REMEMBER_RUNS": "off"}
+
 
 class Server:
     """Use it in a `with` block, or call `start` and `stop`. Keyword arguments become variables."""
@@ -26,7 +29,7 @@ class Server:
     def __init__(self, home, *, command=MINDSCAPE, user=None, **environment):
         self.home = Path(home)
         self.command = command
-        self.environment = clean_environment(home, **{"MINDSCAPE_GRPC_PORT": 0} | environment)
+        self.environment = clean_environment(home, **_DEFAULTS | environment)
         self.process = None
         self._as_user = {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []} if user else {}
         self._stderr = None

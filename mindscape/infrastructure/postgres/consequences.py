@@ -11,6 +11,7 @@ from mindscape.domain.erasure import ContentErased
 from mindscape.domain.memory.lane import ReprocessRequested, Stage
 from mindscape.domain.memory.messages import MessageRemembered, MessageSighted
 from mindscape.domain.memory.sensitivity import MessageClassified, MessageReclassified, Sensitivity
+from mindscape.domain.policy import BodiesDropped
 from mindscape.domain.topics import decode_payload
 
 Placed = Sequence[tuple[int, Record, Any]]
@@ -143,6 +144,15 @@ def _erased(cursor: Cursor[Any], workspace: str, placed: Placed) -> None:
         )
 
 
+def _expired(cursor: Cursor[Any], workspace: str, placed: Placed) -> None:
+    for *_, expiry in placed:
+        cursor.execute(
+            "UPDATE mindscape.content SET body = NULL, body_salt = NULL "
+            "WHERE workspace = %s AND position = ANY(%s::bigint[])",
+            (workspace, list(expiry.positions)),
+        )
+
+
 _CONSEQUENCES: dict[str, Callable[[Cursor[Any], str, Placed], None]] = {
     MessageRemembered.topic: _remembered,
     MessageSighted.topic: _sighted,
@@ -150,4 +160,5 @@ _CONSEQUENCES: dict[str, Callable[[Cursor[Any], str, Placed], None]] = {
     MessageReclassified.topic: _reclassified,
     ReprocessRequested.topic: _reprocess,
     ContentErased.topic: _erased,
+    BodiesDropped.topic: _expired,
 }

@@ -4,15 +4,18 @@ from collections.abc import Sequence
 
 import msgspec
 
-from mindscape.domain.glimpses import merge, merge_bodies, merge_labels
-from mindscape.domain.spans import SpanBody, SpanLabel, SpanObserved
+from mindscape.domain.glimpses import INPUT, OUTPUT, merge, merge_bodies, merge_labels
+from mindscape.domain.spans import Outcome, SpanBody, SpanKind, SpanLabel, SpanObserved
 from mindscape.projections.events import bodies_at, events_at, labels_at
 from mindscape.projections.snapshot import Snapshot
 
 Parts = tuple[int, ...]
 """The positions of the events that make up one span, as `membership.parts_of` gives them."""
 
-_GONE = "(no content)"
+ERASED = "(erased)"
+
+_HIDDEN = "(no content)"
+_ASKED = (SpanKind.PROMPT, SpanKind.COMMAND, SpanKind.TOOL)
 _LABEL = msgspec.json.Decoder(SpanLabel)
 _BODY = msgspec.json.Decoder(SpanBody)
 
@@ -29,19 +32,48 @@ async def span_payloads(snapshot: Snapshot, spans: Sequence[Parts]) -> list[Span
 async def span_labels(snapshot: Snapshot, spans: Sequence[Parts]) -> list[SpanLabel]:
     positions = _positions(spans)
     texts = dict(zip(positions, await labels_at(snapshot, positions), strict=True))
-    found = ([_LABEL.decode(text) for position in parts if (text := texts[position])] for parts in spans)
-    labels = (merge_labels(labels) if labels else SpanLabel(_GONE) for labels in found)
-    return [label if label.name else msgspec.structs.replace(label, name="(unnamed)") for label in labels]
+    # What a late witness says of an erased span is hidden until it is erased too.
+    erased = [parts for parts in spans if snapshot.clearance.is_full and not all(map(texts.get, parts))]
+    stand_ins = await _erased_labels(snapshot, erased) if erased else {}
+    return [stand_ins.get(parts) or _label([text for p in parts if (text := texts[p])]) for parts in spans]
+
+
+def _label(texts: Sequence[str]) -> SpanLabel:
+    label = merge_labels([_LABEL.decode(text) for text in texts]) if texts else SpanLabel(_HIDDEN)
+    return label if label.name else msgspec.structs.replace(label, name="(unnamed)")
+
+
+async def _erased_labels(snapshot: Snapshot, spans: Sequence[Parts]) -> dict[Parts, SpanLabel]:
+    """Where a page would show the input or the answer alone, it says what became of it."""
+    events = await events_at(snapshot, [parts[0] for parts in spans])
+    labels = {}
+    for parts in spans:
+        span = events[parts[0]].payload
+        kind = span.kind if isinstance(span, SpanObserved) else None
+        answers = kind is SpanKind.LLM and span.outcome is Outcome.OK
+        labels[parts] = SpanLabel(ERASED, ERASED if kind in _ASKED else None, ERASED if answers else None)
+    return labels
 
 
 async def span_bodies(snapshot: Snapshot, spans: Sequence[Parts]) -> list[SpanBody]:
+    """A span that has lost its body, by erasure or by age, has that which its label gives."""
     positions = _positions(spans)
     texts = dict(zip(positions, await bodies_at(snapshot, positions), strict=True))
     pieced = _positions([parts for parts in spans if len(parts) > 1])
     events = await events_at(snapshot, pieced) if pieced else {}
+    lacking = [parts for parts in spans if not all(map(texts.get, parts))]
+    labels = dict(zip(lacking, await span_labels(snapshot, lacking), strict=True))
     bodies = []
     for parts in spans:
         kept = {position: _BODY.decode(text) for position in parts if (text := texts[position])}
-        payloads = [events[position].payload for position in kept if position in events]
-        bodies.append(merge_bodies(payloads, list(kept.values())) if kept else SpanBody(_GONE))
+        if parts in labels and (not kept or snapshot.clearance.is_full):
+            bodies.append(_previews(labels[parts]))
+        else:
+            payloads = [events[position].payload for position in kept if position in events]
+            bodies.append(merge_bodies(payloads, list(kept.values())))
     return bodies
+
+
+def _previews(label: SpanLabel) -> SpanBody:
+    said = {key: text for key, text in ((INPUT, label.input), (OUTPUT, label.output)) if text}
+    return SpanBody(label.name, said, input=label.input and INPUT, output=label.output and OUTPUT)

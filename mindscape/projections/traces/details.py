@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, select, true
+from sqlalchemy import ColumnElement, and_, select, true
 
 from mindscape.domain.notes import NoteKind
 from mindscape.domain.spans import Outcome, SpanKind, SpanLabel
@@ -11,7 +11,7 @@ from mindscape.projections.log import each
 from mindscape.projections.notes import notes_of_runs
 from mindscape.projections.snapshot import Snapshot
 from mindscape.projections.traces.content import span_labels
-from mindscape.projections.traces.membership import parts_of, select_namings, within
+from mindscape.projections.traces.membership import is_whole, parts_of, select_namings, within
 from mindscape.projections.traces.tables import NAME, spans
 
 _UNSAID = SpanLabel("")
@@ -43,7 +43,9 @@ async def run_headings(snapshot: Snapshot, ids: Sequence[str]) -> list[Heading]:
         return earliest.order_by(traces.c.start_ns, traces.c.trace_id).limit(1).scalar_subquery()
 
     statement = select(
-        wanted.c.key, first(s.kind == SpanKind.PROMPT.value), first(s.project_key.is_not(None))
+        wanted.c.key,
+        first(s.kind == SpanKind.PROMPT.value),
+        first(and_(s.project_key.is_not(None), is_whole(snapshot, spans))),
     )
     leads = {
         id: [tuple(parts or ()) for parts in found] for id, *found in await snapshot.rows(statement, NAME)

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, Select, and_, func, or_, select, true, tuple_, union
+from sqlalchemy import ColumnElement, FromClause, Select, and_, any_, func, or_, select, true, tuple_, union
 from sqlalchemy.dialects.postgresql import array
 
 from mindscape.domain.events import SYSTEM
+from mindscape.projections.log import content
 from mindscape.projections.snapshot import Snapshot
 from mindscape.projections.traces.tables import namings, openings, spans
 
@@ -43,6 +44,14 @@ def parts_of(span: FromClause) -> ColumnElement[Any]:
 def any_row(table: FromClause, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
     """EXISTS, kept as an index look-up for each outer row: a page then stops as soon as it is full."""
     return select(table.c.position).where(*conditions).correlate_except(table).offset(0).exists()
+
+
+def is_whole(snapshot: Snapshot, span: FromClause) -> ColumnElement[bool]:
+    """Whether it has not been erased."""
+    kept = select(func.count()).where(
+        content.c.workspace == snapshot.workspace, content.c.position == any_(parts_of(span))
+    )
+    return kept.correlate_except(content).scalar_subquery() == func.cardinality(parts_of(span))
 
 
 def _has_spans(snapshot: Snapshot, trace_id: ColumnElement[Any]) -> ColumnElement[bool]:

@@ -139,6 +139,23 @@ export const TOPICS: Record<string, Topic> = {
     name: "Erasures",
     tell: ({ positions }) => `The content of ${formatCount(lengthOf(positions), "event")} was erased`,
   },
+  "content.barred": {
+    name: "Erased words barred",
+    tell: ({ whole }) => `What was erased from a ${whole ? "run" : "conversation"} is kept from coming back`,
+  },
+  "content.expired": {
+    name: "Bodies dropped",
+    tell: ({ positions }) => `${formatCount(lengthOf(positions), "event")} outlived the retention period`,
+  },
+  "retention.set": {
+    name: "Retention periods",
+    tell: ({ days }) => `Spans keep their bodies for ${days ? formatCount(Number(days), "day") : "ever"}`,
+  },
+  "service.switched": {
+    name: "Services remembered",
+    tell: ({ service, after }) =>
+      `The conversations of ${service} are ${typeof after === "number" ? "now" : "no longer"} remembered`,
+  },
   "projection.event_skipped": {
     name: "Skipped events",
     tell: ({ projection, position }) => `The ${projection} projection was told to skip event ${position}`,

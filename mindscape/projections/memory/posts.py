@@ -1,0 +1,71 @@
+"""How far the listener has read. Each of its posts has a checkpoint beside those of the projections."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, func, literal, select
+from sqlalchemy.dialects.postgresql import insert
+
+from mindscape.domain.erasure import ContentErased
+from mindscape.domain.policy import Policy
+from mindscape.projections.checkpoints import checkpoints
+from mindscape.projections.log import among, events
+from mindscape.projections.traces.turns import OBSERVATIONS
+
+RUNS = "listener: runs"
+SWEEPER = "listener: erasures"
+
+TOPICS = (*OBSERVATIONS, ContentErased.topic)
+
+
+@dataclass(frozen=True)
+class Post:
+    name: str
+    after: int
+    """Where it begins."""
+    service: str | None = None
+
+
+def hearing_posts(policy: Policy, remember_runs: bool) -> list[Post]:
+    services = [
+        Post(f"listener: service {listening.version}", listening.after, service)
+        for service, listening in policy.services.items()
+    ]
+    return [Post(RUNS, 0), *services] if remember_runs else services
+
+
+def before_first_erasure(workspace: str) -> ColumnElement[Any]:
+    """Where the sweeper begins. Null while there is nothing to sweep for."""
+    erasures = events.alias().c
+    first = select(erasures.position - 1).where(
+        erasures.workspace == workspace, erasures.topic == ContentErased.topic
+    )
+    return first.order_by(erasures.position).limit(1).scalar_subquery()
+
+
+def reached(workspace: str, name: str, start: ColumnElement[Any] | int) -> ColumnElement[Any]:
+    c = checkpoints.c
+    stored = select(c.position).where(c.workspace == workspace, c.projection == name)
+    return func.coalesce(stored.scalar_subquery(), start)
+
+
+def slowest(workspace: str, posts: Sequence[Post]) -> ColumnElement[Any]:
+    """Null if no post is held."""
+    sweeper = reached(workspace, SWEEPER, before_first_erasure(workspace))
+    return func.least(sweeper, *(reached(workspace, post.name, literal(post.after)) for post in posts))
+
+
+def select_unheard(workspace: str, posts: Sequence[Post]) -> Select[Any]:
+    e = events.c
+    return select(func.count()).where(
+        e.workspace == workspace, among(e.topic, TOPICS), e.position > slowest(workspace, posts)
+    )
+
+
+def advance(connection: Connection, workspace: str, name: str, position: int) -> None:
+    statement = insert(checkpoints).values(workspace=workspace, projection=name, position=position)
+    further = {"position": func.greatest(checkpoints.c.position, statement.excluded.position)}
+    connection.execute(
+        statement.on_conflict_do_update(index_elements=["workspace", "projection"], set_=further)
+    )
