@@ -80,7 +80,7 @@ class Entity:
         """The latest first."""
         graph = self.graph
         page = await mention_page(
-            graph.sight, self.id, window(graph.memory.settings, first, after, last, before)
+            graph.sight, self.id, window(graph.view.settings, first, after, last, before)
         )
         found = await asyncio.gather(*(mention_type(graph, row) for _, row in page.entries))
         return present(page, found, self.mention_count)
@@ -96,7 +96,7 @@ class Entity:
     ) -> Connection[Fact]:
         """Those that have it as subject or object: current ones first, then the latest."""
         graph = self.graph
-        chosen = window(graph.memory.settings, first, after, last, before)
+        chosen = window(graph.view.settings, first, after, last, before)
         facts = [fact for fact in await graph.facts(self.id) if current in (None, fact.current)]
         page = chosen.slice(facts, lambda fact: fact.id)
         return present(page, await asyncio.gather(*(_fact(graph, f) for _, f in page.entries)), len(facts))
@@ -105,7 +105,7 @@ class Entity:
     async def related(self, first: First = None) -> list[RelatedEntity]:
         """Those tied by current facts first, then those most often mentioned with it."""
         graph = self.graph
-        size = window(graph.memory.settings, first, None, None, None).size
+        size = window(graph.view.settings, first, None, None, None).size
         ranked, facts, together = await neighbours(graph, self.id)
         return [
             RelatedEntity(

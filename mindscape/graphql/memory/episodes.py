@@ -14,6 +14,7 @@ from mindscape.graphql.memory.enums import Author, Sensitivity
 from mindscape.graphql.memory.graph_view import graph_of
 from mindscape.graphql.memory.view import MemoryView, Scope
 from mindscape.graphql.scalars import BigInt
+from mindscape.graphql.view import Loads
 from mindscape.projections.memory.episodes import Kept, episode_count, episode_page, scope_rows
 from mindscape.projections.paging import Page
 
@@ -25,7 +26,8 @@ if TYPE_CHECKING:
 class Episode:
     """A remembered message, whole."""
 
-    memory: strawberry.Private[MemoryView]
+    view: strawberry.Private[Loads]
+    scope_id: strawberry.Private[str]
 
     position: BigInt = described("Of the event that remembered it.")
     key: strawberry.ID = described("The caller's key, or one made for it. Unique within its scope.")
@@ -46,17 +48,18 @@ class Episode:
         """Those that it mentions, once the lane has read it."""
         from mindscape.graphql.memory.entities import entities_with
 
-        graph = await graph_of(self.memory, self.memory.scope_id(self.scope))
+        graph = await graph_of(self.view, self.scope_id)
         return await entities_with(graph, await graph.within.load(self.position))
 
 
-def episode_type(kept: Kept, memory: MemoryView) -> Episode:
+def episode_type(kept: Kept, view: Loads) -> Episode:
     episode, names, ids = kept.episode, kept.episode.names, kept.episode.ids
     run_id, trace_id, span_id = (
         strawberry.ID(id) if id else None for id in (ids.run_id, ids.trace_id, ids.span_id)
     )
     return Episode(
-        memory=memory,
+        view=view,
+        scope_id=ids.scope,
         position=BigInt(episode.position),
         key=strawberry.ID(names.key),
         scope=names.scope,

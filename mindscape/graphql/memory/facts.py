@@ -79,7 +79,7 @@ class Fact:
     @resolver
     async def sources(self, first: First = 5) -> list[FactSource]:
         """The messages that back it, the earliest first."""
-        size = window(self.graph.memory.settings, first, None, None, None).size
+        size = window(self.graph.view.settings, first, None, None, None).size
         found = await asyncio.gather(*(_source(self.graph, each) for each in self.fact.sources[:size]))
         return [source for source in found if source]
 
@@ -92,7 +92,7 @@ class Fact:
 async def mention_type(graph: GraphView, row: AnyRow) -> Mention | None:
     """None if it was erased a moment ago."""
     understood, kept = await asyncio.gather(
-        graph.understood.load(row.position), graph.memory.episodes.load(row.message)
+        graph.understood.load(row.position), graph.episodes.load(row.message)
     )
     if understood is None or kept is None:
         return None
@@ -106,14 +106,14 @@ async def mention_type(graph: GraphView, row: AnyRow) -> Mention | None:
         on=found.on,
         method=found.method,
         reason=REASONS[found.join],
-        confidence=None if graph.memory.snapshot.clearance.ceiling else confidence_type(found.factors),
-        episode=episode_type(kept, graph.memory),
+        confidence=None if graph.view.snapshot.clearance.ceiling else confidence_type(found.factors),
+        episode=episode_type(kept, graph.view),
     )
 
 
 async def _source(graph: GraphView, statement: domain.Statement) -> FactSource | None:
     understood, kept = await asyncio.gather(
-        graph.understood.load(statement.position), graph.memory.episodes.load(statement.message)
+        graph.understood.load(statement.position), graph.episodes.load(statement.message)
     )
     if understood is None or kept is None:
         return None
@@ -123,7 +123,7 @@ async def _source(graph: GraphView, statement: domain.Statement) -> FactSource |
         start=found.start,
         end=found.end,
         method=found.method,
-        episode=episode_type(kept, graph.memory),
+        episode=episode_type(kept, graph.view),
     )
 
 

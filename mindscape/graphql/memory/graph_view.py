@@ -7,7 +7,8 @@ from strawberry.dataloader import DataLoader
 
 from mindscape.domain.memory.graph.confidence import Factors
 from mindscape.domain.memory.graph.facts import Fact
-from mindscape.graphql.memory.view import MemoryView
+from mindscape.graphql.view import Loads
+from mindscape.projections.memory.episodes import episodes_at
 from mindscape.projections.memory.graph import entities, mentions
 from mindscape.projections.memory.graph.facts import facts_about
 from mindscape.projections.memory.graph.sight import Sight, sight_of
@@ -15,17 +16,18 @@ from mindscape.projections.snapshot import AnyRow
 
 
 class GraphView:
-    def __init__(self, memory: MemoryView, sight: Sight) -> None:
-        self.memory = memory
+    def __init__(self, view: Loads, sight: Sight) -> None:
+        self.view = view
         self.sight = sight
         self.entities = DataLoader(self._entities)
         self.strands = DataLoader(self._strands)
         self.factors = DataLoader(self._factors)
         self.within = DataLoader(self._within)
-        self.understood = DataLoader(partial(entities.understood_at, memory.snapshot))
+        self.episodes = DataLoader(partial(episodes_at, view.snapshot))
+        self.understood = DataLoader(partial(entities.understood_at, view.snapshot))
 
     async def facts(self, id: str) -> list[Fact]:
-        return await self.memory.once(("facts", id), partial(facts_about, self.sight, id))
+        return await self.view.once(("facts", id), partial(facts_about, self.sight, id))
 
     async def _entities(self, ids: list[str]) -> list[AnyRow | None]:
         found = {row.id: row for row in await entities.entity_rows(self.sight, ids)}
@@ -47,10 +49,10 @@ class GraphView:
         return list((await mentions.ids_within(self.sight, messages)).values())
 
 
-async def graph_of(memory: MemoryView, scope: str) -> GraphView:
+async def graph_of(view: Loads, scope: str) -> GraphView:
     """`scope` is an id."""
 
     async def load() -> GraphView:
-        return GraphView(memory, await sight_of(memory.snapshot, scope))
+        return GraphView(view, await sight_of(view.snapshot, scope))
 
-    return await memory.once(("graph", scope), load)
+    return await view.once(("graph", scope), load)

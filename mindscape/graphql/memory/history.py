@@ -106,7 +106,7 @@ async def history_of(graph: GraphView, entity: AnyRow) -> list[EntityChange]:
         text = f"Promoted to L1: a mention's confidence reached {in_words(PROMOTE)}."
         steps.append(step(EntityChangeKind.PROMOTED, from_micros(entity.promoted_us), text))
     for each in curation.concerning(entity.id):
-        if graph.memory.snapshot.clearance.ceiling and each.what.action not in _OF_ITSELF:
+        if graph.view.snapshot.clearance.ceiling and each.what.action not in _OF_ITSELF:
             continue
         stands = each.position not in curation.undone and each.what.action is not Action.UNDO
         text, at = _sentence(graph, strands, each), from_micros(each.at_us)

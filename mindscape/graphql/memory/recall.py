@@ -53,8 +53,11 @@ class Recollection:
         return self.found.excerpt
 
 
-def _recollection(found: recalling.Recollection) -> Recollection:
-    episode, strongest = episode_type(found.kept), sorted(found.signals.items(), key=lambda pair: -pair[1])
+def _recollection(found: recalling.Recollection, memory: MemoryView) -> Recollection:
+    episode, strongest = (
+        episode_type(found.kept, memory),
+        sorted(found.signals.items(), key=lambda pair: -pair[1]),
+    )
     return Recollection(
         key=episode.key,
         text=episode.text,
@@ -103,4 +106,4 @@ class RecallReads:
         asker = recalling.Asker(agent=agent, trace_id=trace_id, parent_id=parent_id, run_id=run_id)
         memory = self.memory
         found = await recalling.recall(memory.services, memory.snapshot, memory.reader, wish, asker)
-        return [_recollection(each) for each in found]
+        return [_recollection(each, memory) for each in found]

@@ -28,7 +28,9 @@ class Reminded(Explained):
         found = await episodes_at(self.view.snapshot, [each.position for each in reminders])
         return [
             Reminder(
-                position=BigInt(each.position), score=each.score, episode=episode_type(kept) if kept else None
+                position=BigInt(each.position),
+                score=each.score,
+                episode=episode_type(kept, self.view) if kept else None,
             )
             for each, kept in zip(reminders, found, strict=True)
         ]
