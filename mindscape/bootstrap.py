@@ -23,7 +23,13 @@ from mindscape.application.services import Services
 from mindscape.application.workspaces import Workspaces
 from mindscape.domain.events import SYSTEM, Cause
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
-from mindscape.infrastructure.models.sources import EmbedderLoader, RerankerLoader
+from mindscape.infrastructure.models.hub import Model
+from mindscape.infrastructure.models.sources import (
+    EmbedderLoader,
+    RerankerLoader,
+    embedder_model,
+    reranker_model,
+)
 from mindscape.infrastructure.postgres.engines import DERIVED, DURABLE, outages, read_engine, sync_engine
 from mindscape.infrastructure.postgres.pulse import PostgresPulse
 from mindscape.infrastructure.postgres.recorder import PostgresLogs
@@ -60,6 +66,14 @@ _embedder, _reranker = cache(EmbedderLoader), cache(RerankerLoader)
 def make_embedder(settings: Settings) -> EmbedderSource:
     """One for each process. Nothing is loaded until it is asked for."""
     return _embedder(settings.embedder)
+
+
+def configured_models(settings: Settings) -> dict[str, Model | None]:
+    """By their roles; None for one that is switched off."""
+    return {
+        "embedder": embedder_model(settings.embedder),
+        "reranker": reranker_model(settings.reranker) if settings.reranker else None,
+    }
 
 
 def make_recall(settings: Settings) -> Means:

@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from mindscape.application.memory import searching
+from mindscape.application.memory import recalling, searching
 from mindscape.application.memory.erasing import erase_content
 from mindscape.domain.memory.messages import Author
 from tests.support.installation import CAUSE
@@ -197,3 +197,37 @@ def test_the_approximate_index_gives_full_results_in_a_crowded_scope(memory, mon
     monkeypatch.setattr("mindscape.projections.memory.vectors._LONGEST_WALK", 40)
     assert [keys(memory, *each) for each in asked] == exact
     assert list(map(len, exact)) == [10, 10]
+
+
+def test_the_graph_finds_a_message_by_another_name_and_filters_by_kind(memory):
+    memory.remember(
+        said("Our Release Train Calendar (RTC) lives in the wiki.", "both", "Maren"),
+        said("The RTC slipped again.", "short", "Maren", minutes=600),
+        said("I moved to Ghent, where the tram slipped.", "place", "Maren", minutes=1200),
+    )
+    memory.work()
+    found = {
+        r["key"]: r["signals"]
+        for r in recall(memory, "Release Train Calendar", fields="key signals { kind }")
+    }
+    assert found["short"][0] == {"kind": "GRAPH"}
+    assert keys(memory, "slipped", "kind: PLACE") == ["place"]
+
+
+def test_a_running_server_forgets_the_statistics_of_what_is_erased(memory):
+    services = memory.installation.services()
+
+    def scores():
+        async def ask():
+            snapshot = await services.reader.snapshot(memory.owner, None, None)
+            return await recalling.recall(services, snapshot, memory.owner, recalling.Wish(query="heron"))
+
+        memory.installation.project(memory.workspace)
+        return [each.score for each in memory.installation.loop.run_until_complete(ask())]
+
+    memory.remember(said("A heron.", "kept"))
+    alone = scores()
+    memory.remember(said("A crane.", "gone"))
+    assert scores() != alone
+    erase_content(memory.workspace, [memory.position("gone")], CAUSE)
+    assert scores() == alone

@@ -1,10 +1,10 @@
 """Gathering each kind of evidence for a question. It needs numpy, so the first recall imports it."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta, timezone
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -16,7 +16,9 @@ from mindscape.domain.memory.recall.roster import Column, Roster
 from mindscape.domain.memory.recall.signals import SignalKind
 from mindscape.domain.memory.recall.terms import term_id, terms_of
 from mindscape.domain.memory.recall.wishes import Wish
+from mindscape.projections.memory.graph.evidence import evidence_for
 from mindscape.projections.memory.keywords import AUTHORS, POSTING, postings_of
+from mindscape.projections.memory.kinds import mentioning
 from mindscape.projections.memory.packing import unpacked
 from mindscape.projections.memory.vectors import INDEXED, Probe
 from mindscape.projections.snapshot import Snapshot
@@ -52,9 +54,13 @@ class Search:
         question, among = self._question(), await self._wanted()
         if not among.any():
             return []
-        probe, *_ = await asyncio.gather(
-            self._by_meaning(embedder, question, among, exact), self._by_words(question), self._by_graph()
+        probe, worded, entities = await asyncio.gather(
+            self._by_meaning(embedder, question, among, exact),
+            self._by_words(question),
+            evidence_for(self._snapshot, self._key, self._scope, question.gist),
         )
+        for entity in entities:
+            self._ranking.graph(self._roster.marked(np.array(entity.messages)), worded(entity.words))
         self._ranking.dates(question.days, question.asks_when)
         if probe:
             # The index gave only the nearest. Those that lead on all the evidence get their own cosines.
@@ -92,31 +98,31 @@ class Search:
             among &= roster["author"] == AUTHORS.index(wish.author)
         if wish.from_runs:
             among &= roster["from_run"]
+        if wish.kind is not None:
+            among &= roster.marked(await mentioning(self._snapshot, self._scope, wish.kind))
         return among
 
-    async def _by_words(self, question: Question) -> None:
+    async def _by_words(self, question: Question) -> Callable[[str], Column]:
+        """Returns a way to mark the messages that hold some words of the question."""
         roster = self._roster
-        spelled = [terms_of(name)[:1] for name in question.names]
-        terms = [*question.terms, *(term for terms in spelled for term in terms)]
+        terms = {*question.terms, *terms_of(" ".join(question.names))}
         found = await postings_of(self._snapshot, [self._id(term) for term in terms])
 
+        @cache
         def posting(term: str) -> Posting:
             columns = unpacked(found[self._id(term)], POSTING)
             places, here = roster.places(columns["position"])
             return Posting(places, columns["count"][here])
 
-        def holding(terms: Sequence[str]) -> Column:
+        def worded(words: str) -> Column:
             held = np.zeros(len(roster), bool)
-            for term in terms:
+            for term in terms.intersection(terms_of(words)):
                 held[posting(term).places] = True
             return held
 
         self._ranking.keywords([posting(term) for term in question.terms])
-        spoken = (roster.spoken_by(self._id(name)) for name in question.names)
-        self._ranking.speakers(list(zip(spoken, map(holding, spelled), strict=True)))
-
-    async def _by_graph(self) -> None:
-        pass
+        self._ranking.speakers([(roster.spoken_by(self._id(name)), worded(name)) for name in question.names])
+        return worded
 
     async def _by_meaning(
         self, source: EmbedderSource, question: Question, among: Column, exact: bool

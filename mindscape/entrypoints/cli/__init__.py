@@ -17,6 +17,7 @@ _COMMANDS = {
     "listen": "policy.listen",
     "retention": "policy.retention",
     "query": "query.query",
+    "models": "models.models",
     "status": "status.status",
     "events": "events.events",
     "price": "prices.price",

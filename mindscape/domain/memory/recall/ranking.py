@@ -14,7 +14,7 @@ _MEANING, _MEANING_AROUND, _MEANING_ASKED, _MEANING_IN_SITTING = 4.8, 2.2, 2.4, 
 _SPEAKER, _FIRST_SPEAKER, _ADDRESSED = 1.4, 1.3, 0.4
 _IN_PERIOD, _TELLS_WHEN = 5.0, 2.2
 # Set by judgement, for what those conversations lack.
-_ALL_WORDS, _SPOKEN_OF, _GRAPH = 1.5, 2.5, 1.0
+_ALL_WORDS, _SPOKEN_OF, _NAMED_ALIKE, _NAMED_OTHERWISE = 1.5, 2.5, 0.4, 3.0
 
 _SATURATION, _LENGTH_BIAS = 1.2, 0.4
 """BM25's k1 and b."""
@@ -22,8 +22,8 @@ _SATURATION, _LENGTH_BIAS = 1.2, 0.4
 _LONGEST, _MOST_LENGTHS = 500, 4
 """A text counts as so many terms, and so many average lengths, at most. Else none that is long is found."""
 
-_UNRELATED, _BACKGROUND, _RELATED = 0.05, 0.2, 0.3
-"""Cosines: below the first nothing is earned, below the second nothing lent, and the third is a match."""
+_BACKGROUND, _RELATED = 0.2, 0.3
+"""Cosines: below the first nothing is lent to neighbours, and the second is a match by itself."""
 
 BACKGROUND_RANK = 100
 """A message lends its neighbours only what it has above the one so far down."""
@@ -69,17 +69,14 @@ class Ranking:
         roster = self._roster
         own, with_last, with_near, in_sitting, held = (self._zeros() for _ in range(5))
         lengths = np.minimum(roster["length"], _LONGEST)
-        average, rarities = max(1.0, float(lengths.mean())), 0.0
-        for posting in postings:
+        average = max(1.0, float(lengths.mean()))
+        for posting in (each for each in postings if len(each.places)):
             rarity = float(np.log1p((len(roster) - len(posting.places) + 0.5) / (len(posting.places) + 0.5)))
-            rarities += rarity
-            if not len(posting.places):
-                continue
             length = np.minimum(lengths[posting.places] / average, _MOST_LENGTHS)
             damping = _SATURATION * (1 - _LENGTH_BIAS + _LENGTH_BIAS * length)
             term = self._zeros()
             term[posting.places] = rarity * posting.counts * (_SATURATION + 1) / (posting.counts + damping)
-            held[posting.places] += rarity
+            held[posting.places] += 1
             own += term
             # Each term counts once, so that others add only the words that a message lacks.
             with_last += np.maximum(term, roster.beside(term, -1))
@@ -90,7 +87,9 @@ class Ranking:
         # Between raw scores, which grow with the question, and shares of the best, which flatter a poor one.
         scale = top**-0.5
         self._share, self._matches = own / top, self._matches | (own > 0)
-        self._add(SignalKind.KEYWORDS, _WORDS * scale * own + _ALL_WORDS * (held / rarities) ** 2)
+        self._add(
+            SignalKind.KEYWORDS, _WORDS * scale * own + np.float32(_ALL_WORDS) * (held == len(postings))
+        )
         asked = (with_last - own) * roster.beside(roster["asks"], -1)
         self._add(SignalKind.NEIGHBOURS, scale * (_WORDS_AROUND * (with_near - own) + _WORDS_ASKED * asked))
         self._add(SignalKind.CONVERSATION, _WORDS_IN_SITTING * scale * in_sitting)
@@ -120,11 +119,12 @@ class Ranking:
         if asks_when:
             self._add(SignalKind.DATE, np.float32(_TELLS_WHEN) * (told_first > 0))
 
-    def graph(self, places: Column, strengths: Column) -> None:
-        tied = self._zeros()
-        tied[places] = strengths
-        self._add(SignalKind.GRAPH, _GRAPH * tied)
-        self._admitted |= tied > 0
+    def graph(self, tied: Column, worded: Column) -> None:
+        """For one entity. A message that calls it by another name gets what keywords could not give it."""
+        rarity = float(1 - np.log(max(1, tied.sum())) / np.log(len(tied) + 1))
+        weights = np.where(worded, np.float32(_NAMED_ALIKE), np.float32(_NAMED_OTHERWISE))
+        self._add(SignalKind.GRAPH, rarity * weights * tied)
+        self._admitted |= tied
 
     def best(self, cosines: Column, among: Column, most: int) -> list[Ranked]:
         """A cosine that is not known is NaN."""
@@ -140,7 +140,7 @@ class Ranking:
             # One that the lane has yet to embed must not lose to all that it has.
             presumed = _MEANING * max(0.0, float(known.max())) * self._share * unknown
             for kind, points in (
-                (SignalKind.MEANING, _MEANING * np.fmax(cosines - _UNRELATED, 0)),
+                (SignalKind.MEANING, _MEANING * np.fmax(cosines, 0)),
                 (SignalKind.KEYWORDS, presumed),
                 (SignalKind.NEIGHBOURS, near),
                 (SignalKind.CONVERSATION, _MEANING_IN_SITTING * roster.in_sitting(lent)),
