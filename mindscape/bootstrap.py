@@ -12,6 +12,7 @@ from sqlalchemy import Engine
 
 from mindscape.application.access import Authenticator
 from mindscape.application.following import Follower
+from mindscape.application.language import LanguageModel
 from mindscape.application.memory.embedding import EmbeddingGenerator
 from mindscape.application.memory.lane import Lane
 from mindscape.application.memory.means import Means
@@ -22,7 +23,9 @@ from mindscape.application.reading import Reader
 from mindscape.application.services import Services
 from mindscape.application.workspaces import Workspaces
 from mindscape.domain.events import SYSTEM, Cause
+from mindscape.domain.memory.sensitivity import Sensitivity
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
+from mindscape.infrastructure.language import AnthropicModel
 from mindscape.infrastructure.models.hub import Model
 from mindscape.infrastructure.models.sources import (
     EmbedderLoader,
@@ -81,9 +84,23 @@ def make_recall(settings: Settings) -> Means:
 
 
 def make_extractor(settings: Settings) -> Extractor:
-    from mindscape.infrastructure.extractors.rules import RuleExtractor
+    pass
 
-    return RuleExtractor()
+
+def make_language_model(settings: Settings) -> LanguageModel | None:
+    """A key in the environment switches nothing on."""
+    return AnthropicModel(settings.llm_model, settings.llm_seconds) if settings.llm else None
+
+
+def make_extractor(settings: Settings) -> Extractor:
+    """Its patterns take a while to compile, which only the worker needs to do."""
+    from mindscape.application.memory.relating import RelatingExtractor
+    from mindscape.infrastructure.extractors.rules import RuleExtractor
+    from mindscape.infrastructure.extractors.spotting import SpotterLoader, spotter_model
+
+    model, language = spotter_model(settings.extractor), make_language_model(settings)
+    rules = RuleExtractor(make_embedder(settings), SpotterLoader(model) if model else None)
+    return RelatingExtractor(rules, language, Sensitivity(settings.llm_ceiling)) if language else rules
 
 
 def make_lane(storage: Storage, settings: Settings) -> Lane:

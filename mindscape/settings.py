@@ -1,7 +1,7 @@
 """Every setting. A field `max_page_size` is read from the variable `MINDSCAPE_MAX_PAGE_SIZE`."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -35,6 +35,11 @@ class Settings:
     remember_runs: bool = True
     embedder: str = "Xenova/all-MiniLM-L6-v2"
     reranker: str | None = None
+    extractor: str = "rules"
+    llm: str | None = None
+    llm_model: str = "claude-haiku-5-5"
+    llm_ceiling: str = "private"
+    llm_seconds: int = 30
 
     # What the CLI talks to, when that is not the server of `home`.
     url: str | None = None
@@ -108,7 +113,18 @@ def _token(text: str) -> str:
     return text
 
 
+def _one_of(*choices: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text.lower() not in choices:
+            raise ValueError(f"{' or '.join(choices)}, not {text!r}")
+        return text.lower()
+
+    return parse
+
+
 _PARSERS: dict[str, Any] = {
+    "llm": _one_of("anthropic"),
+    "llm_ceiling": _one_of("open", "private", "sensitive"),
     "home": lambda text: Path(text).expanduser().absolute(),
     "port": _port,
     "grpc_port": _port,

@@ -9,6 +9,7 @@ from typing import Any
 
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.events import SYSTEM, Cause, Event
+from mindscape.domain.language import ModelCall
 from mindscape.domain.organisms import OrganismState
 from mindscape.domain.reports import State, Voice
 from mindscape.domain.steps import Step, StepKind, StepOutcome, glimpse_of
@@ -41,6 +42,22 @@ class Milestone:
             self.steps.append((step, tuple(sources)))
         else:
             self.unshown += 1
+
+    def called(self, call: ModelCall) -> None:
+        """There is always room for it, since it costs money."""
+        step = Step(
+            kind=StepKind.LLM,
+            name=f"Call to {call.model}",
+            started_at=call.started_at,
+            ended_at=call.ended_at,
+            outcome=StepOutcome.ERROR if call.failure else StepOutcome.OK,
+            message=call.failure,
+            provider=call.provider,
+            model=call.model,
+            tokens=call.tokens,
+        )
+        self.room += 1
+        self.steps.append((step, ()))
 
 
 class Journal:

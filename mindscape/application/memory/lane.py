@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Protocol
 
 from sqlalchemy import Engine
@@ -159,7 +160,11 @@ class Lane:
         stages = {job.position: job.stage for job in taken}
         if fresh := [kept for position, kept in batch.items() if stages[position] is Stage.CLASSIFY]:
             batch |= {kept.episode.position: kept for kept in classify_all(journal, fresh)}
-        episodes = [kept.episode for kept in batch.values() if kept.level is not Sensitivity.FORBIDDEN]
+        episodes = [
+            replace(kept.episode, level=kept.level)
+            for kept in batch.values()
+            if kept.level is not Sensitivity.FORBIDDEN
+        ]
         if not episodes or (journal.bulk and fresh):
             # All of an import is classified first, since until then other tokens cannot find it.
             return {episode.position: Stage.UNDERSTAND for episode in episodes}

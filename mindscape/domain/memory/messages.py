@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import TYPE_CHECKING
 from uuid import UUID
 
 import msgspec
@@ -16,6 +17,9 @@ from mindscape.domain.instants import SECOND, to_micros
 from mindscape.domain.masking import mask
 from mindscape.domain.text import MAX_NAME, storable
 from mindscape.domain.workspaces import keyed_id
+
+if TYPE_CHECKING:
+    from mindscape.domain.memory.sensitivity import Sensitivity
 
 DEFAULT_SCOPE = "default"
 
@@ -98,6 +102,8 @@ class Episode:
     text: str
     at: datetime
     """With the sender's offset."""
+    level: "Sensitivity | None" = None
+    """As the lane knows it, the owner's correction included."""
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 
+from mindscape.domain.language import ModelCall
+
 
 class EntityKind(StrEnum):
     PERSON = "person"
@@ -61,3 +63,5 @@ class Reading:
     claims: tuple[Claim, ...] = ()
     remarks: tuple[str, ...] = ()
     """What the extractor dropped or could not do, and why. Each shows as a micro-step."""
+    calls: tuple[ModelCall, ...] = ()
+    """Each shows as a step, with its tokens."""

@@ -26,7 +26,8 @@ _CONDITIONS = words("if unless whether suppose supposing imagine assuming assume
 _DOUBTS = re.compile(
     r"\b(?:wish|hope|hoping|hopefully|maybe|perhaps|doubt|wonder|dream[te]?d?|in case|for example|e\.g"
     r"|let 's say"
-    r"|(?:not|never) (?:\S+ )?(?:think|true|sure|say|said|believe|mean|like)|false|lie|lied) "
+    r"|(?:not|never) (?:\S+ )?(?:think|true|sure|say|said|believe|mean|like)|false|lie|lied|neither"
+    r"|(?:story|poem|scenario|world|example|case) (?:where|in which)) "
 )
 _UNREAL = words("would could might may should must can cannot 'd probably maybe perhaps almost hardly rarely")
 _BE = words("am is are was were be been 's")
@@ -142,6 +143,8 @@ def _subject(
     opens = before < 0 or tokens[before].word in _OPENERS | _STOPS or tokens[before].word == DATE
     if token.named and (opens or tokens[before].word in KIN):
         if following == "from" and token.is_a(EntityKind.PERSON):
+            return token.named, place + 3
+        if following == "in" and word_at(tokens, place + 2) == NAME:
             return token.named, place + 3
         return token.named, place + 1
     if opens and speaker and token.word == "my" and following in KIN and word_at(tokens, place + 2) != NAME:

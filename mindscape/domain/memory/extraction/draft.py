@@ -67,6 +67,10 @@ class Draft:
                 subject=0, relation=relation, object=0, since=since, denied=denied, **vars(backing)
             )
 
+    def has(self, subject: Mention, relation: str, object: Mention) -> bool:
+        first, second = (_key(each.kind, each.name) for each in (subject, object))
+        return (self._aliased.get(first, first), relation, self._aliased.get(second, second)) in self._claims
+
     def finish(self) -> Reading:
         claims = sorted(self._claims, key=lambda key: -self._claims[key].certainty)[:MOST_CLAIMS]
         claimed = [key for subject, _, object in claims for key in (subject, object)]

@@ -4,27 +4,28 @@ import re
 
 from mindscape.domain.memory.extraction.clauses import Clause
 from mindscape.domain.memory.extraction.draft import Backing, Draft
-from mindscape.domain.memory.extraction.lexicon import Hunches
-from mindscape.domain.memory.extraction.words import FUNCTION_WORDS
 from mindscape.domain.memory.readings import EntityKind, Mention
 
-EMOTIONS = {
-    "joy": "happy glad delighted joyful overjoyed pleased cheerful",
-    "excitement": "excited thrilled stoked pumped eager psyched",
-    "pride": "proud accomplished",
-    "gratitude": "grateful thankful blessed",
-    "calm": "calm relaxed peaceful relieved",
+_EMOTIONS = {
+    "joy": "happy glad delighted joyful overjoyed pleased cheerful ecstatic elated",
+    "excitement": "excited thrilled stoked pumped eager psyched hyped enthusiastic",
+    "pride": "proud accomplished honored honoured",
+    "gratitude": "grateful thankful blessed fortunate",
+    "calm": "calm relaxed peaceful relieved serene",
     "hope": "hopeful optimistic",
-    "sadness": "sad unhappy depressed heartbroken miserable devastated disappointed bummed",
+    "sadness": "sad unhappy depressed heartbroken miserable devastated gloomy",
+    "disappointment": "disappointed bummed gutted discouraged",
     "loneliness": "lonely isolated homesick",
-    "anger": "angry furious mad annoyed frustrated irritated upset",
-    "fear": "afraid scared terrified frightened",
-    "anxiety": "anxious worried nervous stressed overwhelmed",
-    "shame": "ashamed embarrassed guilty",
-    "surprise": "surprised amazed shocked astonished",
+    "anger": "angry furious mad annoyed frustrated irritated upset livid irate",
+    "fear": "afraid scared terrified frightened petrified",
+    "anxiety": "anxious worried nervous stressed overwhelmed uneasy apprehensive tense",
+    "shame": "ashamed embarrassed guilty mortified",
+    "envy": "jealous envious",
+    "weariness": "exhausted drained weary",
+    "surprise": "surprised amazed shocked astonished stunned",
     "disgust": "disgusted revolted",
 }
-_NAMES = {adjective: emotion for emotion, adjectives in EMOTIONS.items() for adjective in adjectives.split()}
+_NAMES = {adjective: emotion for emotion, adjectives in _EMOTIONS.items() for adjective in adjectives.split()}
 
 _FEELING = re.compile(
     r"(?P<verb>(?:be |were )?(?:feels?|felt|feeling|got) |be |were )"
@@ -34,27 +35,16 @@ _FEELING = re.compile(
 _COURTESY = re.compile(r"(?:for |of |that )?you|to (?:hear|help|see you|know)|(?:it|that|we|i) ")
 
 
-def find_emotion(draft: Draft, clause: Clause, person: Mention, hunches: Hunches | None) -> None:
+def find_emotion(draft: Draft, clause: Clause, person: Mention) -> None:
     found = _FEELING.match(clause.text)
     if not found or clause.negated or clause.ceased or clause.future:
         return
     adjective, rest = found["adjective"], clause.text[found.end() :]
     if _COURTESY.match(rest) or (adjective in ("glad", "afraid") and not rest.startswith(("of ", "about "))):
         return
-    emotion, certainty, method = _NAMES.get(adjective), 0.85, "word of feeling"
-    stands_alone = not rest or rest.split()[0] in ("about", "and", "at", "with", "by", "<date>", "lately")
-    if (
-        not emotion
-        and hunches
-        and stands_alone
-        and adjective not in FUNCTION_WORDS
-        and not adjective.endswith("ing")
-    ):
-        emotion, certainty, method = hunches.emotion_of(adjective), 0.7, "meaning"
-    if emotion:
-        backing = Backing(clause.start, clause.end, certainty, method)
-        period = clause.when.period if clause.when else None
-        mention = Mention(
-            kind=EntityKind.EMOTION, name=emotion, on=period.first if period else None, **vars(backing)
+    if emotion := _NAMES.get(adjective):
+        backing = Backing(clause.start, clause.end, 0.85, "word of feeling")
+        on = clause.when.period.first if clause.when and clause.when.period else None
+        draft.claim(
+            person, "feels", Mention(kind=EntityKind.EMOTION, name=emotion, on=on, **vars(backing)), backing
         )
-        draft.claim(person, "feels", mention, backing)

@@ -39,6 +39,3 @@ class Lexicon:
 class Hunches(Protocol):
     def kind_of(self, name: str) -> EntityKind | None:
         """A person, a place, or a topic for a piece of software. None if in doubt."""
-
-    def emotion_of(self, adjective: str) -> str | None:
-        """One of `emotions.EMOTIONS`. None if in doubt."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from mindscape.domain.memory.dates import MONTHS, WEEKDAYS
 from mindscape.domain.memory.extraction.code import AMBIGUOUS_SOFTWARE
@@ -57,14 +57,19 @@ _AFTER_PERSON = re.compile(
     r"|works (?:at|as)|moved to|was born|and i|is my) "
 )
 _LONGEST = 5
+_MOST_HUNCHES = 6
+"""Each takes longer than all the rules together."""
 
 _Guess = tuple[EntityKind, str, float]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Namer:
+    """For one message."""
+
     lexicon: Lexicon
     hunches: Hunches | None
+    _asked: dict[str, EntityKind | None] = field(default_factory=dict)
 
     def mark(self, tokens: Sequence[Token]) -> list[Token]:
         marked: list[Token] = []
@@ -163,11 +168,16 @@ class Namer:
             return PERSON, "known name", 0.75
         if all(lexicon.is_common(token.word) for token in run):
             return None if single else (TOPIC, "capitals", 0.6)
-        if opens and single:
+        if opens and single and word_at(after, 0) not in ("is", "was", "has", "and"):
             return None
-        if self.hunches and (kind := self.hunches.kind_of(shown(run))):
+        if kind := self._hunch(shown(run)):
             return kind, "meaning", 0.7
         return None if opens else (TOPIC, "capitals", 0.65)
+
+    def _hunch(self, name: str) -> EntityKind | None:
+        if self.hunches and name not in self._asked and len(self._asked) < _MOST_HUNCHES:
+            self._asked[name] = self.hunches.kind_of(name)
+        return self._asked.get(name)
 
     def _cue(
         self, before: Sequence[Token], run: Sequence[Token], after: Sequence[Token], opens: bool

@@ -14,7 +14,8 @@ _SHORT_LISTING = 3
 
 _LINE = re.compile(r"[^\n]+")
 _FENCE = re.compile(r"[ \t]{0,12}(`{3,}+|~{3,}+)[^`]*$")
-_TAG = re.compile(r"[ \t]{0,12}<([A-Za-z][\w-]{1,40})(?: [^<>]{0,300})?>")
+_TAG = re.compile(r"(?<!`)<([A-Za-z][\w-]{1,40})(?: [^<>]{0,300})?>")
+_CLOSING_TAG = re.compile(r"</([A-Za-z][\w-]{1,40})>")
 _BULLET = re.compile(r"[ \t]{0,12}(?:(?P<heading>#{1,6} )|[-*+•] (?:\[[ x]\] )?|\d{1,3}[.)] )")
 _NOT_PROSE = re.compile(
     r"""(?x) \ {4} | \t | \ {0,3} (?: [>|{}$#│├└] | // | @@ | [-+]{3} | \[?\d{4}[-/]\d\d[-/]\d\d[T\ ]\d\d:
@@ -41,6 +42,8 @@ class Form(Enum):
     PROSE = auto()
     TITLE = auto()
     """A heading or a label, in which a capital letter means nothing."""
+    QUOTED = auto()
+    """It begins within quotation marks, so its words are someone else's."""
     CODE = auto()
     """A line of a short listing."""
 
@@ -72,21 +75,23 @@ def sentences_of(text: str) -> tuple[list[Sentence], bool]:
     return sentences, False
 
 
-def _own_lines(text: str) -> Iterator[Sentence]:
+def _untagged(text: str) -> str:
     """What stands between tags was put there by a program: reminders, recalled memories, output."""
+    last_closing = {found[1]: found.start() for found in _CLOSING_TAG.finditer(text)}
+    parts, done = list[str](), 0
+    for tag in _TAG.finditer(text) if last_closing else ():
+        if tag.start() >= done and last_closing.get(tag[1], 0) >= tag.end():
+            end = text.index(f"</{tag[1]}>", tag.end()) + len(tag[1]) + 3
+            parts += text[done : tag.start()], "\n" * (end - tag.start())
+            done = end
+    return "".join([*parts, text[done:]])
+
+
+def _own_lines(text: str) -> Iterator[Sentence]:
     fence, listing = "", list[Sentence]()
-    closing = ""
-    for found in _LINE.finditer(text):
+    for found in _LINE.finditer(_untagged(text)):
         start, line = found.start(), found[0]
-        if not fence and not closing and (tag := _TAG.match(line)):
-            closing = f"</{tag[1]}>"
-        if closing:
-            _, closed, rest = line.partition(closing)
-            if closed:
-                closing = ""
-                if rest.strip() and not _TAG.match(rest):
-                    yield Sentence(found.end() - len(rest), rest)
-        elif (marker := _FENCE.match(line)) and marker[1].startswith(fence):
+        if (marker := _FENCE.match(line)) and marker[1].startswith(fence):
             if len(listing) <= _SHORT_LISTING:
                 yield from listing
             fence, listing = "" if fence else marker[1], []
@@ -115,8 +120,11 @@ def _split(line: Sentence) -> Iterator[Sentence]:
     start = label.end() if label else 0
     if label:
         yield Sentence(line.start, text[:start], Form.TITLE)
+    quoted = False
     for end in [*(found.end() for found in _END.finditer(text, start)), len(text)]:
         if text[start:end].strip():
-            # The rest of an endless one is left out, since its pieces could be mistaken for whole statements.
-            yield Sentence(line.start + start, text[start:end][:_LONGEST_SENTENCE].rstrip(), line.form)
+            form = Form.QUOTED if quoted and line.form is Form.PROSE else line.form
+            # The rest of an endless one is left out: its pieces could be mistaken for whole statements.
+            yield Sentence(line.start + start, text[start:end][:_LONGEST_SENTENCE].rstrip(), form)
+        quoted ^= text.count('"', start, end) % 2 == 1
         start = end

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
+from mindscape.domain.memory.dates import Period
 from mindscape.domain.memory.extraction.clauses import Clause
 from mindscape.domain.memory.extraction.draft import Backing, Draft
 from mindscape.domain.memory.extraction.phrases import mention_of, opens_with_noun, thing_at
@@ -125,7 +126,8 @@ def relate(draft: Draft, clause: Clause, subject: Mention, today: date, *, techn
             return
         if object.method == "object" and rest[0].named and rest[0].start == object.start:
             rest[0].named = None  # "Orla's wiki" does not tell whether Orla is a person.
-        since = _since(clause, today)
+        when = clause.when
+        since = start_of(when.period, when.text, today) if when and when.period else None
         draft.claim(subject, rule.relation, object, backing, since, denied=rule.denied or clause.ceased)
 
 
@@ -154,12 +156,11 @@ def _settle(token: Token, rule: _Rule, rest: Sequence[Token], clause: Clause, te
     return True
 
 
-def _since(clause: Clause, today: date) -> date | None:
-    """Of a longer period its last day, since only by then is it known to hold. "Since May" is 1 May."""
-    period = clause.when and clause.when.period
-    if not clause.when or not period or period.first > today:
+def start_of(period: Period, words: str, today: date) -> date | None:
+    """Of a longer period its last day, since only by then is a fact known to hold. "Since May" is 1 May."""
+    if period.first > today:
         return None
-    return period.first if clause.when.text.lower().startswith("since") else min(period.last, today)
+    return period.first if words.lower().startswith("since") else min(period.last, today)
 
 
 def relate_by_position(draft: Draft, tokens: Sequence[Token], speaker: Mention | None) -> None:

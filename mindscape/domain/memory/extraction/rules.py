@@ -56,7 +56,7 @@ def read(
         stated = asserted(tokens) if sentence.form is Form.PROSE else ()
         relate_by_position(draft, stated, speaker)
         for clause in clauses_of(stated, speaker, next(iter(others.values())) if len(others) == 1 else None):
-            _read_clause(draft, clause, stated, episode, hunches, technical)
+            _read_clause(draft, clause, stated, episode, technical)
         for token in tokens:
             if token.named:
                 draft.add(token.named)
@@ -89,7 +89,6 @@ def _read_clause(
     clause: Clause,
     sentence: Sequence[Token],
     episode: Episode,
-    hunches: Hunches | None,
     technical: bool,
 ) -> None:
     subject = (
@@ -103,5 +102,5 @@ def _read_clause(
     if subject and subject.kind is not EntityKind.PERSON:
         return
     if subject and (clause.subject is not Who.NOBODY or clause.tokens[0].word == "feeling"):
-        find_emotion(draft, clause, subject, hunches)
+        find_emotion(draft, clause, subject)
     find_deed(draft, clause, subject, sentence, episode.at)
