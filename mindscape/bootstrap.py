@@ -83,10 +83,6 @@ def make_recall(settings: Settings) -> Means:
     return Means(make_embedder(settings), _reranker(settings.reranker) if settings.reranker else None)
 
 
-def make_extractor(settings: Settings) -> Extractor:
-    pass
-
-
 def make_language_model(settings: Settings) -> LanguageModel | None:
     """A key in the environment switches nothing on."""
     return AnthropicModel(settings.llm_model, settings.llm_seconds) if settings.llm else None

@@ -59,6 +59,19 @@ def named(reading, name):
         ("I decided to sell the flat.", "User decided sell the flat"),
         ("I run every morning.", "User has_habit run every morning"),
         ("Use pnpm instead of npm.", "User decided use pnpm instead of npm"),
+        ("We decided not to use Redis.", "User decided not to use Redis"),
+        ("Decision: use Postgres.", "User decided use Postgres"),
+        ("I quit my job at Orla.", "User no longer works_at Orla"),
+        ("I work for a startup called Orla.", "User works_at Orla"),
+        ("Ines, my colleague, works at Orla.", "Ines works_at Orla"),
+        ("Ines and Rui live in Ghent.", "Ines lives_in Ghent"),
+        ("Will lives in Leeds.", "Will lives_in Leeds"),
+        ("My favourite colour is green.", "User likes green"),
+        ("I'm vegetarian.", "User is vegetarian"),
+        ("Remind me to call Ana on Sunday.", "User promised call Ana"),
+        ("The meeting with Priya is on Friday.", "meeting with Priya involves Priya"),
+        ("Every morning I drink green tea.", "User has_habit drink green tea"),
+        ("The project uses React and TypeScript.", "project uses TypeScript"),
         ("We switched to Vite.", "switched to Vite about Vite"),
         ("The billing service depends on Redis.", "billing service depends_on Redis"),
         ("`parse_row` in src/reader.py raises KeyError.", "parse_row found_in reader.py"),
@@ -178,6 +191,10 @@ def test_an_acronym_is_an_alias_of_its_long_form(text):
 @pytest.mark.parametrize(("speaker", "name"), [(None, "User"), ("user", "User"), ("Tomas", "Tomas")])
 def test_i_is_the_speaker(speaker, name):
     assert claims(read("I live in Porto", speaker=speaker)) == {f"{name} lives_in Porto"}
+
+
+def test_the_speakers_own_name_is_an_alias():
+    assert named(read("Hi, I'm Marta."), "User").aliases == ("Marta",)
 
 
 def test_an_agent_is_no_person_but_its_decisions_count():

@@ -4,13 +4,14 @@ from datetime import date
 
 import pytest
 
-from mindscape.bootstrap import make_extractor
+from mindscape.bootstrap import make_extractor, make_lane
 from mindscape.domain.errors import Refused
 from mindscape.domain.memory.messages import Author
 from mindscape.domain.memory.sensitivity import Sensitivity
 from mindscape.domain.spans import Tokens
 from mindscape.settings import Settings
 from tests.support.language import reply, scripted_model
+from tests.support.memory import Memory, said
 from tests.support.readings import claims, episode
 
 TEXT = (
@@ -135,6 +136,16 @@ def test_the_rules_stand_whatever_fails_and_an_outage_is_not_waited_for_again(mo
     assert words in first.remarks[0]
     assert "Ines" not in first.calls[0].failure
     assert (second.calls == ()) == rests
+
+
+def test_the_lane_shows_each_call_with_its_tokens_and_obeys_the_owners_correction(model, installation):
+    memory = Memory(installation, make_lane(installation.storage, Settings(llm="anthropic")))
+    memory.remember(said(TEXT), said("The merger is off.", key="secret"))
+    assert memory.command("reclassify", key="secret", sensitivity="SENSITIVE")["errors"] == []
+    memory.work()
+    assert len(model.requests) == 1
+    usage = memory.mind('usage(service: "mindscape") { llmCalls outputTokens }')["usage"]
+    assert (usage["llmCalls"], usage["outputTokens"]) == (1, 40)
 
 
 def test_a_missing_key_is_named(model, monkeypatch):

@@ -25,6 +25,8 @@ _MOST_NAMED = 12
 
 def extraction(milestone: Milestone, readings: Sequence[tuple[Episode, Reading]]) -> None:
     for episode, reading in readings:
+        for call in reading.calls:
+            milestone.called(call)
         for remark in reading.remarks:
             milestone.step([episode.position], f"Left something out of message {episode.position}", remark)
     for episode, reading in sorted(readings, key=lambda pair: not pair[1].mentions):

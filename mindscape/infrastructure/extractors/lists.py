@@ -32,7 +32,7 @@ def load_lexicon() -> Lexicon:
         zones = [zone.rpartition("/")[2].replace("_", " ") for zone in country.timezones]
         places += [country.name, country.capital, *zones]
     return Lexicon(
-        given_names=_lowered(*(each.first_names for each in people)),
+        given_names=_lowered(("Will", "May"), *(each.first_names for each in people)),
         surnames=_lowered(*(each.last_names for each in people)),
         places=_lowered(places),
         common_words=_lowered(english.word_list, *english.parts_of_speech.values()),

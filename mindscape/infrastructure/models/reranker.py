@@ -33,7 +33,7 @@ def _on_torch(found: Found) -> Callable[[Inputs], Any]:
             "The reranker has no ONNX file, and torch is not installed.",
             "Install `mindscape[entities]`, or set MINDSCAPE_RERANKER to a model in ONNX form",
         ) from None
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()
     model = transformers.AutoModelForSequenceClassification.from_pretrained(found.folder).eval()
     typed = getattr(model.config, "type_vocab_size", 0) > 1
 

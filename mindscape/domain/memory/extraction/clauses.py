@@ -22,7 +22,9 @@ from mindscape.domain.memory.readings import EntityKind, Mention
 _ASKING = words(
     "what who whom which where why how do does did is are am was were can could would will should"
 )
-_CONDITIONS = words("if unless whether suppose supposing imagine assuming assume pretend hypothetically")
+_CONDITIONS = words(
+    "if unless whether suppose supposing imagine assuming assume pretend hypothetically joke joking kidding"
+)
 _DOUBTS = re.compile(
     r"\b(?:wish|hope|hoping|hopefully|maybe|perhaps|doubt|wonder|dream[te]?d?|in case|for example|e\.g"
     r"|let 's say"
@@ -33,6 +35,8 @@ _UNREAL = words("would could might may should must can cannot 'd probably maybe 
 _BE = words("am is are was were be been 's")
 _STOPS = words(', ; : . ! ? - — ( ) " but because cause although though while whereas when which who where')
 _OPENERS = CONJUNCTIONS | ADVERBS | INTERJECTIONS | words("that when since after think said says heard know")
+_APPOSITION = re.compile(r", (?:my|our) (?:\w+ ){1,2}, ")
+_WORKS = words("project repo repository codebase backend frontend app website")
 _SUBJECTS = words("i we he she it they you there that")
 
 
@@ -113,6 +117,10 @@ def clauses_of(tokens: Sequence[Token], speaker: Mention | None, latest: Mention
         previous = clause
         if clause:
             yield clause
+            # "Ines and Rui live in Ghent"
+            partner = tokens[place - 2].named if place >= 2 and tokens[place - 1].word == "and" else None
+            if found and partner and partner.kind is EntityKind.PERSON and _opens(tokens, place - 2):
+                yield replace(clause, subject=partner, start=partner.start)
 
 
 def asserted(tokens: Sequence[Token]) -> Sequence[Token]:
@@ -135,13 +143,14 @@ def _subject(
 ) -> tuple[Mention | Who, int] | None:
     """The subject that begins here, and the place after it."""
     token, following = tokens[place], word_at(tokens, place + 1)
-    if token.word in ("i", "we") or (token.word == "let" and following == "'s"):
+    if token.word in ("i", "we") or (token.word == "let" and following in ("'s", "me")):
         return Who.SPEAKER, place + 1 + (token.word == "let")
     if token.word in ("he", "she"):
         return (latest, place + 1) if latest else None
-    before = place - 1 - (token.named is not None and word_at(tokens, place - 1) in ("the", "our"))
-    opens = before < 0 or tokens[before].word in _OPENERS | _STOPS or tokens[before].word == DATE
-    if token.named and (opens or tokens[before].word in KIN):
+    opens = _opens(tokens, place - (token.named is not None and word_at(tokens, place - 1) in ("the", "our")))
+    if token.named and (opens or word_at(tokens, place - 1) in KIN):
+        if apposition := _APPOSITION.match(spelled(tokens[place + 1 : place + 6])):
+            return token.named, place + 1 + apposition[0].count(" ")
         if following == "from" and token.is_a(EntityKind.PERSON):
             return token.named, place + 3
         if following == "in" and word_at(tokens, place + 2) == NAME:
@@ -152,11 +161,26 @@ def _subject(
         return replace(
             speaker, name=name, start=token.start, end=end, certainty=0.75, method="kin"
         ), place + 2
+    if opens and token.word in ("the", "our", "this") and following in _WORKS:
+        noun = tokens[place + 1]
+        work = Mention(
+            kind=EntityKind.TOPIC,
+            name=following,
+            start=noun.start,
+            end=noun.end,
+            certainty=0.7,
+            method="subject",
+        )
+        return work, place + 2
     if place == 0 and (
         token.word in ("just", "finally", "always", "please") or token.word not in FUNCTION_WORDS
     ):
         return Who.NOBODY, int(token.word == "please")
     return None
+
+
+def _opens(tokens: Sequence[Token], place: int) -> bool:
+    return place == 0 or (word := tokens[place - 1].word) in _OPENERS or word in _STOPS or word == DATE
 
 
 def _clause(subject: Mention | Who, tokens: Sequence[Token], verb: int, first: int) -> Clause | None:
@@ -179,7 +203,7 @@ def _clause(subject: Mention | Who, tokens: Sequence[Token], verb: int, first: i
     if end <= verb or not _UNREAL.isdisjoint(auxiliaries):
         return None
     dates = [token for token in tokens[verb:end] if token.period]
-    dates += [token for token in tokens[max(0, first - 2) : first] if token.period and first <= 3]
+    dates += [token for token in tokens[:first] if token.period and first <= 4]
     return Clause(
         subject, tuple(auxiliaries), tokens[verb:end], tokens[first].start, dates[0] if dates else None
     )

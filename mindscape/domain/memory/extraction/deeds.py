@@ -9,7 +9,7 @@ from mindscape.domain.memory.dates import WEEKDAYS, periods_in
 from mindscape.domain.memory.extraction.clauses import Clause, Who
 from mindscape.domain.memory.extraction.draft import Backing, Draft
 from mindscape.domain.memory.extraction.phrases import deed_name, object_of
-from mindscape.domain.memory.extraction.tokens import NAME, Token, spelled
+from mindscape.domain.memory.extraction.tokens import NAME, Token, spelled, word_at
 from mindscape.domain.memory.extraction.words import FUNCTION_WORDS, words
 from mindscape.domain.memory.readings import EntityKind, Mention
 
@@ -20,7 +20,10 @@ _WILL = re.compile(r"(?:that )?(?:i|we|he|she) (?:will|would|'d) (?!not )")
 _OWED = words(
     "send call email pay bring return deliver finish submit book review share buy write text fix ship"
 )
-_DECIDED = re.compile(r"(?:be )?(?:decided|chose|chosen|opted|resolved|made the decision) to (?!not )")
+_DECIDED = re.compile(
+    r"(?:be )?(?:decided|chose|chosen|opted|resolved|made the decision) (?:to |that |(?=not to |against ))"
+)
+_REMINDER = re.compile(r"remind me to |(?:needs?|have|has) to (?=.*<date>)")
 _CHOSE = re.compile(
     r"(?:be )?(?:(?:switch|migrat|upgrad|downgrad)\w* (?:\S+ ){0,4}?(?:to|from)|"
     r"(?:decided|settled|standardi[sz]ed) on"
@@ -29,7 +32,7 @@ _CHOSE = re.compile(
     r"|(?:us(?:e|ed|ing)|keep|kept|picked) (?:\S+ ){1,6}?(?:instead|rather than|over <name>)) "
 )
 _TOOK_UP = re.compile(
-    r"(?:use|adopt|(?:be )?mov(?:e|ed|ing) (?:\S+ ){0,3}?to|(?:go|going|went) with) (?=<name>)"
+    r"(?:use|adopt|(?:be )?mov(?:e|ed|ing) (?:from <name> |over )?to|(?:go|going|went) with) (?=<name>)"
 )
 _PLANNED = re.compile(
     r"(?:be (?:planning|going)|plans?|intends?) (?:to|on) (?!the |an? |<name> |be |my )|be gonna (?!be )"
@@ -78,13 +81,14 @@ def find_deed(
         and len(sentence) > len(clause.tokens) + 1
     ):
         return  # "Migrating to Vite, they say, is easy": the verb is the subject.
-    deed = _decision(clause)
+    deed = _decision(clause, sentence)
     if deed is None and doer is not None:
-        ordered = clause.subject is Who.NOBODY and not clause.past
+        ordered = "let" in clause.auxiliaries or (clause.subject is Who.NOBODY and not clause.past)
+        ordered = ordered and not clause.text.startswith("remind me to ")
         deed = (
             None
             if ordered
-            else _promise(clause, sentence) or _habit(clause) or _plan(clause, at) or _event(clause)
+            else _promise(clause, sentence) or _habit(clause, sentence) or _plan(clause, at) or _event(clause)
         )
     if deed is None or not (name := deed_name(deed.tokens)):
         return
@@ -108,17 +112,23 @@ def find_deed(
     )
     if not is_noun and (object := object_of(deed.tokens)) and object.name in name:
         things.append(object)
+    tie(draft, mention, things, backing)
+
+
+def tie(draft: Draft, deed: Mention, things: Sequence[Mention], backing: Backing) -> None:
     for thing in list(dict.fromkeys(things))[:_MOST_ABOUT]:
         relation = {EntityKind.PERSON: "involves", EntityKind.PLACE: "located_in"}.get(thing.kind, "about")
-        draft.claim(mention, relation, thing, backing)
+        draft.claim(deed, relation, thing, backing)
 
 
 def _is_concrete(tokens: Sequence[Token]) -> bool:
     return any(token.word == NAME for token in tokens[:6]) or object_of(tokens) is not None
 
 
-def _decision(clause: Clause) -> _Deed | None:
+def _decision(clause: Clause, sentence: Sequence[Token]) -> _Deed | None:
     text, tokens = clause.text, clause.tokens
+    if text == "decision " and clause.subject is Who.NOBODY and word_at(sentence, 1) == ":" and sentence[3:]:
+        return _Deed(EntityKind.DECISION, "decided", sentence[2:], 0.85)
     if (found := _DECIDED.match(text)) and len(rest := clause.after(found)) > 1:
         return _Deed(EntityKind.DECISION, "decided", rest, 0.85 if _is_concrete(rest) else 0.65)
     if " would " in text or " could " in text or " is " in text:
@@ -140,6 +150,8 @@ def _promise(clause: Clause, sentence: Sequence[Token]) -> _Deed | None:
             will = _WILL.match(spelled(later))
             rest = later[will[0].count(" ") :] if will else ()
         return _Deed(EntityKind.PROMISE, "promised", rest, 0.9, ahead=True) if rest else None
+    if (found := _REMINDER.match(clause.text)) and len(rest := clause.after(found)) > 1:
+        return _Deed(EntityKind.PROMISE, "promised", rest, 0.75, ahead=True)
     verb = clause.tokens[0].word
     if verb in ("owe", "owes") and _is_concrete(clause.tokens):
         return _Deed(EntityKind.PROMISE, "promised", clause.tokens, 0.75, ahead=True)
@@ -154,7 +166,7 @@ def _promise(clause: Clause, sentence: Sequence[Token]) -> _Deed | None:
     return None
 
 
-def _habit(clause: Clause) -> _Deed | None:
+def _habit(clause: Clause, sentence: Sequence[Token]) -> _Deed | None:
     verb = clause.tokens[0].word
     if (
         clause.subject is Who.NOBODY
@@ -169,6 +181,9 @@ def _habit(clause: Clause) -> _Deed | None:
         return None
     if _OFTEN.search(clause.text):
         return _Deed(EntityKind.HABIT, "has_habit", clause.tokens, 0.85)
+    lead = [token for token in sentence[:5] if token.end <= clause.start and token.is_word]
+    if _OFTEN.fullmatch(spelled(lead)) and _is_concrete(clause.tokens):
+        return _Deed(EntityKind.HABIT, "has_habit", clause.tokens, 0.8)
     if not _USUALLY.isdisjoint(clause.auxiliaries) and verb not in _STATES and _is_concrete(clause.tokens):
         return _Deed(EntityKind.HABIT, "has_habit", clause.tokens, 0.7)
     return None

@@ -37,6 +37,7 @@ _NO_NAMES = frozenset(MONTHS + WEEKDAYS).union(
     ),
     words(
         "english french german spanish italian chinese japanese american british european asian indian dutch"
+        " irish"
     ),
 ) - {"april", "june"}
 _SHORT_PLACES = words("us usa uk uae eu nyc la")
@@ -45,6 +46,9 @@ _BEFORE_PLACE = re.compile(
     r"(?:(?:trips?|flights?|flew|fly|flying|travell?(?:ed|ing)?|drove|driving|train|visit) (?:to|from)"
     r"|(?:holiday|vacation|liv(?:e|es|ed|ing)|born|arrived|landed|stay(?:ed|ing)?|grew up|town|city"
     r"|village) (?:in|near|of)) (?:the )?$"
+)
+_BEFORE_BODY = re.compile(
+    r"\b(?:work(?:s|ed|ing)?|job|internship) at $|(?:company|startup|firm) (?:called|named) $"
 )
 _BEFORE_PERSON = re.compile(
     rf"(?:\b(?:{'|'.join(KIN)}) (?:, |is )?|named |name is |"
@@ -99,6 +103,8 @@ class Namer:
     def _run_end(self, tokens: Sequence[Token], place: int) -> int:
         """Where the capitalised words from here end, with their number or their small words."""
         first = tokens[place]
+        if first.text in ("Will", "May") and _AFTER_PERSON.match(spelled(tokens[place + 1 : place + 4])):
+            return place + 1
         if not _is_capital(first):
             # Without capitals, only a known place after "in" or "to" is safe.
             known = first.word in self.lexicon.places and not self.lexicon.is_common(first.word)
@@ -134,7 +140,7 @@ class Namer:
         name, single = spelled(run).strip(), len(run) == 1
         opens = not before or not (before[-1].is_word or before[-1].word in (NAME, ",", "@", "'s"))
         common = lexicon.is_common(first)
-        if len(run) > _LONGEST or not 1 < len(name) <= 60 or name in _NO_NAMES:
+        if len(run) > _LONGEST or not 1 < len(name) <= 60 or name in _NO_NAMES - {"may"}:
             return None
         if run[0].text.isupper() and single:
             return self._acronym(run[0], [*before, *after])
@@ -186,6 +192,8 @@ class Namer:
         given = run[0].word in self.lexicon.given_names
         if run[0].text.islower():
             return PLACE, "known place", 0.7
+        if _BEFORE_BODY.search(left):
+            return TOPIC, "words around it", 0.8
         if _BEFORE_PLACE.search(left):
             return PLACE, "words around it", 0.85
         if _BEFORE_PERSON.search(left) or (

@@ -23,7 +23,8 @@ _VAGUE = words(
     " challenge result process approach going doing getting making being having seeing trying hearing using"
     " taking finding keeping looking spending vibe energy joy love passion power use need touch eye hand"
     " track note option example detail posted playing watching holding helping learning building discovering"
-    " everywhere safe game deal theme genre connection influence project"
+    " everywhere safe game deal theme genre connection influence project job file branch makes series color"
+    " feast structure action"
 )
 _AFTER_ACTIVITY = ("", "and", "with", "too", "so", "in", "at", "for", DATE)
 _LONGEST_NOUN = 3

@@ -9,8 +9,7 @@ from mindscape.domain.memory.dates import Period
 from mindscape.domain.memory.extraction.clauses import Clause
 from mindscape.domain.memory.extraction.draft import Backing, Draft
 from mindscape.domain.memory.extraction.phrases import mention_of, opens_with_noun, thing_at
-from mindscape.domain.memory.extraction.tokens import NAME, Token, spelled
-from mindscape.domain.memory.extraction.words import KIN
+from mindscape.domain.memory.extraction.tokens import Token, spelled
 from mindscape.domain.memory.readings import EntityKind, Mention
 
 PERSON, PLACE, TOPIC = EntityKind.PERSON, EntityKind.PLACE, EntityKind.TOPIC
@@ -31,7 +30,11 @@ _LASTING = r"(?=.*(?:for|since|<date>) )"
 _JOBS = r"(?:\w+(?:er|or|ist|ian)|nurse|chef|student|architect|pilot|analyst|accountant|consultant|vet)"
 _OF_PEOPLE = (
     _Rule("lives_in", r"(?:be )?moved (?:out of|away from)", PLACE, denied=True),
-    _Rule("lives_in", r"(?:lives?|be living|be based|resides?|(?:be )?settled) (?:here |alone )?in", PLACE),
+    _Rule(
+        "lives_in",
+        r"(?:lives?|be living|be based|resides?|(?:be )?settled) (?:here |alone )?(?:in|out of)",
+        PLACE,
+    ),
     _Rule("lives_in", r"(?:be )?(?:moved|relocated) (?:back |here |<date> )?(?:from <name> )?to", PLACE),
     _Rule("lives_in", rf"have lived in(?= {_LASTING})", PLACE),
     _Rule("lived_in", r"(?:have )?(?:lived|were living|grew up) in", PLACE),
@@ -39,11 +42,15 @@ _OF_PEOPLE = (
     _Rule("comes_from", r"(?:be|comes?) (?:originally )?from", PLACE),
     _Rule(
         "works_at",
-        r"(?:left|quit|resigned from|(?:quit|left|lost) \w+ job at|stopped working (?:at|for))",
+        r"(?:quit|left|lost) \w+ job at|left|quit|resigned from|stopped working (?:at|for)",
         TOPIC,
         True,
     ),
-    _Rule("works_at", rf"(?:works?|be working|started working) (?:as {_ROLE})?(?:at|for)", TOPIC),
+    _Rule(
+        "works_at",
+        rf"(?:works?|be working|started working) (?:as {_ROLE})?(?:at|for)(?: {_ROLE}called)?",
+        TOPIC,
+    ),
     _Rule(
         "works_at",
         r"joined|(?:got|started|took|have|has) a (?:new )?job (?:at|with)|be (?:an?|the) "
@@ -71,6 +78,8 @@ _OF_PEOPLE = (
         "owns",
         r"owns?|(?:have|has)(?= (?:an?|two|three) (?:\S+ )?(?:dog|cat|car|bike|house|flat|horse|boat)s? )",
     ),
+    _Rule("speaks", r"speaks?(?: fluent)?"),
+    _Rule("is", r"be(?= (?:an? )?(?:vegan|vegetarian|pescatarian|left-handed|colou?r-?blind) $)"),
     _Rule("allergic_to", r"be allergic to"),
     _Rule("prefers", r"prefers?"),
     _Rule("likes", r"loves?|likes?|enjoys?|adores?|be (?:into|passionate about|a (?:big |huge )?fan of)"),
@@ -90,15 +99,6 @@ _OF_THINGS = (
 _PEOPLES, _THINGS = (
     [(re.compile(rf"(?:{rule.verb}) "), rule) for rule in rules] for rules in (_OF_PEOPLE, _OF_THINGS)
 )
-
-_KIN = f"({'|'.join(KIN)})"
-_KIN_FIRST = re.compile(
-    rf"\b(?:my|our) (?:(?:best|old|little|big|younger|older|new) )?{_KIN} "
-    r"(?:, |is |'s name is |is called )?(?=<name> (?!'s))"
-)
-_KIN_LAST = re.compile(rf"(?=<name> (?:is|,) my (?:best |old |new )?{_KIN} (?!'s))")
-_OWN_NAME = re.compile(r"(?:\bmy name (?:is|'s)|^call me) (?=<name> )")
-_IN_FILE = re.compile(r"(?=<name> ((?:function |method |class |module )?in )<name> )")
 
 
 def relate(draft: Draft, clause: Clause, subject: Mention, today: date, *, technical: bool) -> None:
@@ -128,7 +128,15 @@ def relate(draft: Draft, clause: Clause, subject: Mention, today: date, *, techn
             rest[0].named = None  # "Orla's wiki" does not tell whether Orla is a person.
         when = clause.when
         since = start_of(when.period, when.text, today) if when and when.period else None
-        draft.claim(subject, rule.relation, object, backing, since, denied=rule.denied or clause.ceased)
+        for each in (object, *(() if rule.kind else _listed_after(object, rest))):
+            draft.claim(subject, rule.relation, each, backing, since, denied=rule.denied or clause.ceased)
+
+
+def _listed_after(first: Mention, tokens: Sequence[Token]) -> list[Mention]:
+    """The second of "hiking and photography", if the clause ends with it."""
+    after = [token for token in tokens if token.start >= first.end]
+    second = mention_of(thing_at(after[1:])) if len(after) == 2 and after[0].word == "and" else None
+    return [second] if second and second.kind is first.kind else []
 
 
 def _settle(token: Token, rule: _Rule, rest: Sequence[Token], clause: Clause, technical: bool) -> bool:
@@ -161,27 +169,3 @@ def start_of(period: Period, words: str, today: date) -> date | None:
     if period.first > today:
         return None
     return period.first if words.lower().startswith("since") else min(period.last, today)
-
-
-def relate_by_position(draft: Draft, tokens: Sequence[Token], speaker: Mention | None) -> None:
-    """What needs no verb: "my sister Ana", and "`parse` in `reader.py`"."""
-    text = spelled(tokens)
-    if NAME not in text:
-        return
-    for found in _IN_FILE.finditer(text):
-        place = text.count(" ", 0, found.start())
-        inner, outer = tokens[place].named, tokens[place + 1 + found[1].count(" ")].named
-        if inner and outer and (inner.method, outer.method) == ("identifier", "file"):
-            draft.claim(inner, "found_in", outer, Backing(inner.start, outer.end, 0.75, "position"))
-    if speaker is None:
-        return
-    for found in (*_KIN_FIRST.finditer(text), *_KIN_LAST.finditer(text)):
-        first, place = text.count(" ", 0, found.start()), text.count(" ", 0, found.end())
-        token = tokens[place]
-        if token.named and token.is_a(PERSON):
-            end = token.end if found.re is _KIN_FIRST else tokens[min(place + 4, len(tokens) - 1)].end
-            draft.claim(speaker, KIN[found[1]], token.named, Backing(tokens[first].start, end, 0.85, "kin"))
-    if own := _OWN_NAME.search(text):
-        token = tokens[text.count(" ", 0, own.end())]
-        if token.text.casefold() != speaker.name.casefold():
-            draft.add(replace(speaker, start=token.start, end=token.end, aliases=(token.text,)))

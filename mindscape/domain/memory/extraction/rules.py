@@ -10,8 +10,9 @@ from mindscape.domain.memory.extraction.draft import Draft
 from mindscape.domain.memory.extraction.emotions import find_emotion
 from mindscape.domain.memory.extraction.lexicon import Hunches, Lexicon
 from mindscape.domain.memory.extraction.names import Namer, mark_acronyms
+from mindscape.domain.memory.extraction.positions import find_appointment, relate_by_position
 from mindscape.domain.memory.extraction.prose import Form, Sentence, sentences_of
-from mindscape.domain.memory.extraction.relations import relate, relate_by_position
+from mindscape.domain.memory.extraction.relations import relate
 from mindscape.domain.memory.extraction.tokens import DATE, Token, named, overlay, tokens_of
 from mindscape.domain.memory.messages import Author, Episode
 from mindscape.domain.memory.readings import EntityKind, Mention, Reading
@@ -55,6 +56,8 @@ def read(
                 others.setdefault(token.named.name, token.named)
         stated = asserted(tokens) if sentence.form is Form.PROSE else ()
         relate_by_position(draft, stated, speaker)
+        if speaker:
+            find_appointment(draft, stated, speaker, episode.at)
         for clause in clauses_of(stated, speaker, next(iter(others.values())) if len(others) == 1 else None):
             _read_clause(draft, clause, stated, episode, technical)
         for token in tokens:
