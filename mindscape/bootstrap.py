@@ -73,9 +73,12 @@ def make_embedder(settings: Settings) -> EmbedderSource:
 
 def configured_models(settings: Settings) -> dict[str, Model | None]:
     """By their roles; None for one that is switched off."""
+    from mindscape.infrastructure.extractors.spotting import spotter_model
+
     return {
         "embedder": embedder_model(settings.embedder),
         "reranker": reranker_model(settings.reranker) if settings.reranker else None,
+        "extractor": spotter_model(settings.extractor),
     }
 
 
