@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import uuid4
 
+from mindscape.application.ports import Appended
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.access import Principal
-from mindscape.domain.errors import NotFound
+from mindscape.domain.errors import Forbidden, NotFound, Refused
 from mindscape.domain.events import Cause
 from mindscape.domain.memory.messages import (
     MOST_LIVE,
+    Addressed,
     Message,
     message_stream,
     offer_messages,
@@ -52,6 +54,26 @@ def remember(
     appended = workspace.observe(offer.event for offer in offers if offer.twin not in twins)
     keys = [offer.twin_key if offer.twin_key and offer.twin in twins else offer.key for offer in offers]
     return Remembered(appended.position, len(appended.added), keys)
+
+
+def import_messages(
+    workspace: Workspace, messages: Sequence[Addressed], sender: Principal, now: datetime, most_bytes: int
+) -> tuple[Appended, dict[int, str]]:
+    """One that is refused costs only itself. Also returns the cause for each of those, by its place."""
+    cause, key = Cause(sender.actor, now), workspace.store.key
+    offers, refusals = [], {}
+    for place, each in enumerate(messages):
+        message = Message(text=each.text, key=each.key, speaker=each.speaker, at=each.at, author=each.author)
+        try:
+            scope = sender.scope_for(each.scope)
+            offers += offer_messages(
+                scope, each.conversation, [message], cause, key, bulk=True, most_bytes=most_bytes
+            )
+        except Refused as refusal:
+            refusals[place] = f"its {(refusal.field or 'message').rpartition('.')[2]} was refused. {refusal}"
+        except Forbidden as refusal:
+            refusals[place] = f"its scope was refused. {refusal}"
+    return workspace.observe(offer.event for offer in offers), refusals
 
 
 def messages_keyed(workspace: Workspace, scope: str, keys: Sequence[str]) -> dict[str, int]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 from uuid import UUID
 
 import msgspec
@@ -92,6 +92,18 @@ class Message:
     sources: tuple[int, ...] = ()
 
 
+class Addressed(Struct, omit_defaults=True, kw_only=True):
+    """A message of a chat log, which names its own scope and conversation."""
+
+    text: str
+    scope: str | None = None
+    conversation: str | None = None
+    key: str | None = None
+    speaker: str | None = None
+    author: Author | None = None
+    at: Annotated[datetime, msgspec.Meta(tz=True)] | None = None
+
+
 @dataclass(frozen=True)
 class Episode:
     """A remembered message, whole."""
@@ -113,6 +125,10 @@ class Offer:
     twin: UUID | None
     twin_key: str | None
     """If that stream exists, the message is known already, by this key."""
+
+
+def author_named(speaker: str | None) -> Author:
+    return _AUTHORS.get((speaker or "").casefold(), Author.PERSON)
 
 
 def scope_id(key: bytes, scope: str) -> str:
@@ -166,7 +182,7 @@ def offer_messages(
             in_scope,
             thread,
             within_scope(key, "message", in_scope, name),
-            message.author or _AUTHORS.get((speaker or "").casefold(), Author.PERSON),
+            message.author or author_named(speaker),
             speaker and within_scope(key, "speaker", in_scope, speaker.casefold()),
             bulk,
             message.run_id,

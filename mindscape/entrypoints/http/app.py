@@ -14,6 +14,7 @@ from mindscape.application.services import Services
 from mindscape.bootstrap import open_services
 from mindscape.domain.errors import Forbidden, MindscapeError
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
+from mindscape.entrypoints.http.chat_logs import take_chat_log
 from mindscape.entrypoints.http.glimpses import take_glimpses
 from mindscape.entrypoints.http.graphql import graphql_controller
 from mindscape.entrypoints.http.grpc import serving_grpc
@@ -84,6 +85,7 @@ def create_app(settings: Settings) -> Litestar:
             export_logs,
             export_metrics,
             take_glimpses,
+            take_chat_log,
             take_hook,
             graphql_controller(settings),
             pages(),

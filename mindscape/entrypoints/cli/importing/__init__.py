@@ -12,10 +12,13 @@ from mindscape.entrypoints.cli.terminal import json_option, progress_bar, worksp
 @click.command("import")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--watch", is_flag=True, help="Then follow them as they grow, until Ctrl-C.")
+@click.option("--scope", metavar="NAME", help="For chat logs' lines that name none.  [default: default]")
 @workspace_option
 @json_option
-def import_files(paths: tuple[Path, ...], watch: bool, workspace: str | None, as_json: bool) -> None:
-    """Record files and folders: Claude Code transcripts, Codex rollouts, Entire logs and OTLP traces.
+def import_files(
+    paths: tuple[Path, ...], watch: bool, scope: str | None, workspace: str | None, as_json: bool
+) -> None:
+    """Record files and folders: Claude Code transcripts, Codex rollouts, Entire logs, OTLP traces, chat logs.
 
     The format is told by content; - is standard input. A bad line costs only itself, and a second
     import adds only what is new. Exits with 1 if a line, or a file that you named, could not be read.
@@ -27,7 +30,9 @@ def import_files(paths: tuple[Path, ...], watch: bool, workspace: str | None, as
 
     if watch and Path("-") in paths:
         raise click.UsageError("Standard input cannot be watched.")
-    importer = Importer(Client(workspace))
+    if scope is not None and not scope.strip():
+        raise click.UsageError("--scope needs a name.")
+    importer = Importer(Client(workspace), scope)
     with progress_bar("Importing") as report:
         summary = importer.take(paths, report, watching=watch)
     summary.show(as_json)

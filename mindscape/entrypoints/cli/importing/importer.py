@@ -15,9 +15,12 @@ import click
 from mindscape.domain.errors import Unavailable
 from mindscape.domain.notes import NoteKind
 from mindscape.domain.testimony import Glimpse, Note
+from mindscape.domain.text import storable
 from mindscape.entrypoints.cli.client import Client
+from mindscape.entrypoints.cli.importing.chat_logs import send_chat_log
 from mindscape.entrypoints.cli.importing.sending import Sender
 from mindscape.entrypoints.cli.importing.summary import Summary
+from mindscape.infrastructure.sources.chat_logs import ChatLog, is_chat_log
 from mindscape.infrastructure.sources.otlp.files import Payload, Problem, may_be_otlp, read_file
 from mindscape.infrastructure.sources.transcripts.batches import Batches
 from mindscape.infrastructure.sources.transcripts.folders import files_below, is_companion
@@ -25,7 +28,8 @@ from mindscape.infrastructure.sources.transcripts.reading import Skipped
 from mindscape.infrastructure.sources.transcripts.tail import Unread
 from mindscape.infrastructure.sources.transcripts.watching import PACE, Tails
 
-_UNKNOWN = "This is no transcript of Claude Code or Codex, no Entire log and no OTLP trace export."
+_UNKNOWN = "This is no transcript of Claude Code or Codex, no Entire log, OTLP trace export or chat log."
+_HALF_A_LINE = "It ends in half a line, which is read once it is whole."
 _RETRY_SECONDS = 2
 
 
@@ -38,7 +42,9 @@ class _File:
 
 
 class Importer:
-    def __init__(self, client: Client) -> None:
+    def __init__(self, client: Client, scope: str | None = None) -> None:
+        self._scope = scope
+        self._chat_logs: dict[Path, ChatLog] = {}
         self._client = client
         self._tails = Tails(client.settings.max_line_bytes)
 
@@ -66,6 +72,7 @@ class Importer:
                     click.echo(f"{error} Trying again until it is back.", err=True)
                 away = True
                 self._tails.forget(file.path for file in files)
+                self._chat_logs.clear()
                 continue
             away = away and not files
             if summary.is_news:
@@ -92,7 +99,7 @@ class Importer:
         self, file: _File, summary: Summary, batches: Batches, sender: Sender, *, watching: bool
     ) -> Iterator[int]:
         """Yields how many of its bytes have been read."""
-        tail, damaged = self._tails.tail(file.path), False
+        tail, damaged, limit = self._tails.tail(file.path), False, self._client.settings.max_line_bytes
         for number, found in enumerate(tail.advance()):
             if isinstance(found, Skipped):
                 summary.skipped[found.reason] += 1
@@ -111,13 +118,29 @@ class Importer:
         if tail.format is not None:
             summary.files[tail.format.name] += 1
             if tail.mid_line:
-                summary.notes.append(f"{file.name}: It ends in half a line, which is read once it is whole.")
+                summary.notes.append(f"{file.name}: {_HALF_A_LINE}")
         elif not file.stat.st_size:
             summary.skipped["empty files"] += 1
         elif not damaged and may_be_otlp(file.path):
             yield from _export(file, summary, sender)
+        elif not damaged and is_chat_log(
+            file.path, limit, asked_for=file.asked_for or file.path in self._chat_logs
+        ):
+            yield from self._chat_log(file, summary, sender, watching=watching)
         elif not damaged:
             _unknown(file, summary)
+
+    def _chat_log(self, file: _File, summary: Summary, sender: Sender, *, watching: bool) -> Iterator[int]:
+        name = storable(file.name.name.partition(".")[0]) if file.name == file.path else ""
+        log = self._chat_logs.pop(file.path, None) or ChatLog(
+            file.path, self._client.settings.max_line_bytes, self._scope, name.strip() or None
+        )
+        yield from send_chat_log(log, file.name, summary, sender)
+        summary.files["chat log"] += 1
+        if log.mid_line:
+            summary.notes.append(f"{file.name}: {_HALF_A_LINE}")
+        if watching:
+            self._chat_logs[file.path] = log
 
 
 def _export(file: _File, summary: Summary, sender: Sender) -> Iterator[int]:

@@ -1,6 +1,7 @@
 """Handing what was read to the server."""
 
 import time
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ import httpx
 import msgspec
 
 from mindscape.domain.errors import Refused
+from mindscape.domain.memory.messages import Addressed
 from mindscape.domain.text import storable_value
 from mindscape.entrypoints.cli.client import Client
 from mindscape.entrypoints.cli.importing.summary import Summary
@@ -32,10 +34,7 @@ class Sender:
         self._thread.shutdown(wait=False)
 
     def send(self, batch: Batch) -> None:
-        try:
-            body = msgspec.json.encode(batch.items)
-        except UnicodeError:
-            body = msgspec.json.encode(storable_value(msgspec.to_builtins(batch.items)))
+        body = _encoded(batch.items)
         self.wait()
         self._under_way = batch, self._thread.submit(self._post, "/v1/glimpses", body, "application/json")
 
@@ -49,14 +48,32 @@ class Sender:
             for file in dict.fromkeys(batch.files):
                 summary.problem(file, f"Lines of it were refused. {self._client.failure(response)}")
             return
+        for file, problem in batch.explain(self._count(response)):
+            summary.problem(file, problem)
+
+    def _count(self, response: httpx.Response) -> dict[int, str]:
+        """Returns why items were refused, by their places."""
         if response.status_code != 200 or "added" not in (reply := _json(response)):
             raise self._client.failure(response)
-        summary.position = reply["position"]
-        summary.added += reply["added"]
-        summary.known += reply["known"]
-        refusals = {int(number): cause for number, cause in reply["rejected"].items()}
-        for file, problem in batch.explain(refusals):
-            summary.problem(file, problem)
+        self._summary.position = reply["position"]
+        self._summary.added += reply["added"]
+        self._summary.known += reply["known"]
+        return {int(number): cause for number, cause in reply["rejected"].items()}
+
+    def remember(self, path: Path, batch: Sequence[tuple[int, Addressed]]) -> None:
+        """Each message comes with the number of its line."""
+        self.wait()
+        body, summary = _encoded([message for _, message in batch]), self._summary
+        response, before = self._post("/v1/chat-logs", body, "application/json"), summary.added
+        if response.status_code == 413 and len(batch) > 1:
+            self.remember(path, batch[: len(batch) // 2])
+            self.remember(path, batch[len(batch) // 2 :])
+        elif response.status_code == 413:
+            summary.problem(path, f"line {batch[0][0]}: {self._client.failure(response)}")
+        else:
+            for place, cause in self._count(response).items():
+                summary.problem(path, f"line {batch[place][0]}: {cause}")
+            summary.messages += summary.added - before
 
     def export(self, path: Path, payload: Payload) -> None:
         self.wait()
@@ -83,6 +100,13 @@ class Sender:
             wait = response.headers.get("Retry-After", "")
             time.sleep(min(int(wait), 30) if wait.isdecimal() else 1)
         return response
+
+
+def _encoded(items: Sequence[Any]) -> bytes:
+    try:
+        return msgspec.json.encode(items)
+    except UnicodeError:
+        return msgspec.json.encode(storable_value(msgspec.to_builtins(items)))
 
 
 def _json(response: httpx.Response) -> dict[str, Any]:

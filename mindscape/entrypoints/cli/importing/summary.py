@@ -19,6 +19,8 @@ class Summary:
     """How many of each format."""
     runs: set[str] = field(default_factory=set)
     added: int = 0
+    messages: int = 0
+    """Those of the added events that are a chat log's."""
     known: int = 0
     position: int | None = None
     skipped: Counter[str] = field(default_factory=Counter)
@@ -43,12 +45,16 @@ class Summary:
             print_json(vars(self) | {"runs": sorted(self.runs)})
             return
         runs = f" in {counted(len(self.runs), 'run')}" if self.runs else ""
+        added = counted(self.added, "event")
+        if self.messages:
+            messages = counted(self.messages, "message")
+            added = messages if self.messages == self.added else f"{added}, {messages} among them"
         if briefly:
-            click.echo(f"Added {counted(self.added, 'event')}{runs}.")
+            click.echo(f"Added {added}{runs}.")
         else:
             formats = ", ".join(f"{count:,} of {name}" for name, count in self.files.most_common())
             click.echo(f"Read {counted(self.files.total(), 'file')}{formats and f' ({formats})'}{runs}.")
-            click.echo(f"Added {counted(self.added, 'event')}; {self.known:,} already known.")
+            click.echo(f"Added {added}; {self.known:,} already known.")
             if self.skipped:
                 click.echo("Passed over:")
                 for reason, count in self.skipped.most_common():
@@ -58,7 +64,7 @@ class Summary:
                 click.echo(one_line(f"Kept as notes, not understood: {kinds}."))
         if self.unknown or not briefly:
             unknown = [
-                f"{path}: Passed over: it is no transcript, Entire log or OTLP export."
+                f"{path}: Passed over: it is no transcript, chat log, Entire log or OTLP export."
                 for path in self.unknown
             ]
             _list(unknown + self.notes, len(unknown) + len(self.notes))
