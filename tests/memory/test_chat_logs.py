@@ -66,6 +66,7 @@ def test_lines_with_neither_key_nor_time_keep_their_keys_as_the_file_grows_or_is
 def test_ids_that_count_lines_do_not_clash_between_conversations(tmp_path):
     lines = [{"id": 1, "conversation": name, "text": name} for name in "ab"]
     assert keys(tmp_path / "log", *lines, {"id": "m1", "text": "c"}) == ["a/1", "b/1", "m1"]
+    assert keys(tmp_path / "log", lines[0] | {"id": 1.0}) == ["a/1"]
 
 
 def test_a_followed_log_gives_only_what_is_new_unless_it_was_replaced(tmp_path):

@@ -164,6 +164,8 @@ def _name(record: Record, *fields: str) -> str | None:
         value = record.get(field)
         if isinstance(value, dict | list | bool):
             raise BadRecord(f"its {field} is neither text nor a number")
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
         if value is not None and (name := str(value).strip()):
             return name
     return None

@@ -28,7 +28,9 @@ from mindscape.infrastructure.sources.transcripts.reading import Skipped
 from mindscape.infrastructure.sources.transcripts.tail import Unread
 from mindscape.infrastructure.sources.transcripts.watching import PACE, Tails
 
-_UNKNOWN = "This is no transcript of Claude Code or Codex, no Entire log, OTLP trace export or chat log."
+_UNKNOWN = (
+    "This is no transcript of Claude Code or Codex, Entire log, OTLP trace export or chat log in JSON Lines."
+)
 _HALF_A_LINE = "It ends in half a line, which is read once it is whole."
 _RETRY_SECONDS = 2
 
