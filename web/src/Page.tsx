@@ -1,8 +1,11 @@
-import { type CSSProperties, lazy, Suspense, useRef } from "react";
+import { type ComponentType, type CSSProperties, lazy, Suspense, useRef } from "react";
 import type { Access } from "./access/SignedIn";
 import { Help } from "./help/Help";
+import { goDeeper } from "./memory/layer";
 import { ReefView } from "./ReefView";
 import { Header } from "./shell/Header";
+import { useKey } from "./shell/keys";
+import type { View } from "./shell/place";
 import { place } from "./shell/navigation";
 import { Problems } from "./shell/Problems";
 import { useSize } from "./shell/size";
@@ -12,7 +15,8 @@ import { usePresent } from "./time/present";
 import { TimeBar } from "./time/TimeBar";
 import "./shell/page.css";
 
-const PLAIN_PAGES = {
+const PLAIN_PAGES: Record<Exclude<View, "reef">, ComponentType<{ access: Access }>> = {
+  memory: lazy(() => import("./memory/MemoryPage")),
   traces: lazy(() => import("./traces/TracesPage")),
   runs: lazy(() => import("./runs/RunsPage")),
   cost: lazy(() => import("./cost/CostPage")),
@@ -22,6 +26,7 @@ const PLAIN_PAGES = {
 export function Page({ access }: { access: Access }) {
   const { at, view } = useStore(place);
   const present = usePresent();
+  useKey("m", goDeeper);
   const footer = useRef<HTMLElement>(null);
   const room = { "--footer": `${useSize(footer).height}px` } as CSSProperties;
   const Plain = view === "reef" ? null : PLAIN_PAGES[view];
@@ -33,7 +38,7 @@ export function Page({ access }: { access: Access }) {
       <Problems />
       <main>
         <Suspense>
-          {Plain ? <Plain /> : <ReefView present={present} workspace={access.viewer.workspace} />}
+          {Plain ? <Plain access={access} /> : <ReefView present={present} workspace={access.viewer.workspace} />}
         </Suspense>
       </main>
       <footer ref={footer}>

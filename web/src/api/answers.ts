@@ -81,7 +81,7 @@ export async function ask<Data, Variables>(
   return (data ?? undefined) as Data | undefined;
 }
 
-function requestFor<Data, Variables>(
+export function requestFor<Data, Variables>(
   document: TadaDocumentNode<Data, Variables>,
   variables: unknown,
 ): Request {

@@ -5,6 +5,7 @@ import { keyOf, type Selected } from "../shell/selected";
 import { useStore } from "../shell/store";
 import { formatMoment } from "../time/instant";
 import { CurrentCard } from "./CurrentCard";
+import { EntityCard } from "./EntityCard";
 import { OrganismCard } from "./OrganismCard";
 import { PeriodCard } from "./PeriodCard";
 import { PortalCard } from "./PortalCard";
@@ -52,6 +53,8 @@ function CardOf({ selected }: { selected: Selected }) {
       return <SpanCard selected={selected} />;
     case "portal":
       return <PortalCard selected={selected} />;
+    case "entity":
+      return <EntityCard selected={selected} />;
     case "period":
       return <PeriodCard selected={selected} />;
   }

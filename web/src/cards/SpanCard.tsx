@@ -5,10 +5,11 @@ import { formatCost, formatTokens, itemiseTokens, tokensOf, UsageFields } from "
 import type { BriefFields } from "./brief";
 import { type About, Card } from "./Card";
 import { CauseFields, Causes } from "./Causes";
+import { Said } from "./EntityCard";
 import { Glyph } from "./Glyph";
 import { DecisionFields, Options } from "./Options";
 import { repeats } from "./previews";
-import { Figures, Section, Standing } from "./sections";
+import { Figures, Fold, Section, Standing } from "./sections";
 import { useSurvey } from "./survey";
 import { Who } from "./Who";
 import { KINDS, standingOfSpan } from "./words";
@@ -17,6 +18,7 @@ const SpanFields = graphql(
   `fragment CardSpan on Span {
     name endedAt reason provider model inputPreview outputPreview
     decision { ...CardDecision } change { before after } usage { ...UsageFields }
+    recalled { position episode { speaker at text } }
   }`,
   [DecisionFields, UsageFields],
 );
@@ -117,6 +119,9 @@ function Body({ brief, span, run }: { brief: Brief; span: ResultOf<typeof SpanFi
       )}
       <Section title="Input">{span.inputPreview && <pre>{span.inputPreview}</pre>}</Section>
       <Section title="Output">{output && <pre>{output}</pre>}</Section>
+      <Fold title="Reminded of">
+        {(span.recalled ?? []).flatMap(({ position, episode }) => (episode ? <Said key={position} {...episode} /> : []))}
+      </Fold>
     </>
   );
 }

@@ -6,6 +6,7 @@ export const SIGHTS = {
   Portal:
     "A tool or a service: outside ones at the top, local ones on the left. A pulse is a call, its answer or its failure.",
   Expedition: "A subagent, a search or a browser at work, with a breadcrumb for each step.",
+  Strata: "Memory, under the reef: a dot for each entity, by kind and tier. It sinks when it is promoted.",
   "The Deep": "A glow at the bottom, and an aurora above, while a model is called.",
 };
 

@@ -1,4 +1,5 @@
-import { type MouseEvent, useCallback, useEffect, useRef, useState } from "react";
+import { lazy, type MouseEvent, Suspense, useCallback, useEffect, useRef, useState } from "react";
+import { showStrata, showsStrata } from "../memory/layer";
 import { useKey } from "../shell/keys";
 import { go, place } from "../shell/navigation";
 import { select } from "../shell/selection";
@@ -8,7 +9,7 @@ import { Hint } from "./Hint";
 import { around, type Point } from "./layout/geometry";
 import type { Mark } from "./marks";
 import { OpenGroup } from "./OpenGroup";
-import type { Step } from "./readings";
+import type { Deposits, Step } from "./readings";
 import { type Cast, Spotlight } from "./Spotlight";
 import { flowAt } from "./scene";
 import { Stage } from "./stage";
@@ -17,12 +18,16 @@ import { useScene } from "./useScene";
 import { useSweep } from "./useSteps";
 import "./reef.css";
 
+const StrataBar = lazy(() => import("./StrataBar"));
+
 // It outlives the component, so that a visit to another page does not undo the choice.
 const actionsLayer = new Store(true);
 const toggleActions = () => actionsLayer.set(!actionsLayer.get());
 
 export function Reef({ skew }: { skew: number }) {
-  const { at, selection, trace } = useStore(place);
+  const here = useStore(place);
+  const { at, selection, trace } = here;
+  const memory = showsStrata(here);
   const actions = useStore(actionsLayer);
   useKey("a", toggleActions);
 
@@ -34,7 +39,8 @@ export function Reef({ skew }: { skew: number }) {
   const [hover, setHover] = useState<{ id: string; at?: Point } | null>(null);
   const [focus, setFocus] = useState<string | null>(null);
   const [opened, setOpened] = useState<string | null>(null);
-  const view = useScene({ at, skew, size, selection, actions, cast });
+  const [deposits, setDeposits] = useState<Deposits | null>(null);
+  const view = useScene({ at, skew, size, selection, actions, cast, memory, deposits });
   const { scene, marks, selected } = view;
 
   const all = Object.values(marks).flat();
@@ -116,6 +122,21 @@ export function Reef({ skew }: { skew: number }) {
         onHover={(id) => setHover(id ? { id } : null)}
         onFocus={setFocus}
       />
+      <button
+        type="button"
+        className="reef-toggle reef-toggle-memory"
+        aria-label="Memory layer"
+        aria-pressed={memory}
+        aria-keyshortcuts="M"
+        title="Show or hide the strata of memory (M)"
+        onClick={() => showStrata(!memory)}
+      >
+        <svg viewBox="0 0 16 16" aria-hidden="true">
+          <path d="M2 2.5h12v2H2zM2 7h12v2H2zm0 4.5h12v2H2z" />
+        </svg>
+        {!scene.regions.narrow && "Memory"}
+      </button>
+      <Suspense>{memory && <StrataBar at={at} revision={view.revision} onRead={setDeposits} />}</Suspense>
       {group && <OpenGroup key={group.key} group={group} size={size} onClose={() => setOpened(null)} />}
       {hinted && !group && <Hint mark={hinted} size={size} byKeyboard={!hovered} />}
       {traceId && (

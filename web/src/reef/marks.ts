@@ -4,6 +4,9 @@ import { EMBER_PITCH } from "./layout/deep";
 import { CRUMB_PITCH } from "./layout/expeditions";
 import { along, around, type Box } from "./layout/geometry";
 import { keyFor } from "./layout/seating";
+import { byAge, type Grain, type Strata } from "./layout/strata";
+import { ALL_KINDS } from "../memory/kinds";
+import { formatCount } from "../usage/figures";
 import { LOOKS, moodOf, noteOf } from "./looks";
 import type { Organism, Portal, Step } from "./readings";
 import { boxOf, type Figure, type Flow, KNOT_SIZE, type Scene } from "./scene";
@@ -22,11 +25,11 @@ export interface Mark {
 }
 
 export type Marks = Record<
-  "Organisms" | "Groups" | "Currents" | "Bubbles" | "Portals" | "Expeditions" | "Model calls",
+  "Organisms" | "Groups" | "Currents" | "Bubbles" | "Portals" | "Expeditions" | "Model calls" | "Entities",
   Mark[]
 >;
 
-export function marksOf(scene: Scene, portals: readonly Portal[]): Marks {
+export function marksOf(scene: Scene, portals: readonly Portal[], entities: Mark[] = []): Marks {
   const { figures, actions, regions, labelOf } = scene;
   const stepMark = (place: string, step: Step, box: Box): Mark => ({
     id: `${place} ${step.key}`,
@@ -72,7 +75,22 @@ export function marksOf(scene: Scene, portals: readonly Portal[]): Marks {
     "Model calls": (actions?.embers ?? []).map((ember) =>
       stepMark("ember", ember.step, around(ember, EMBER_PITCH)),
     ),
+    Entities: entities,
   };
+}
+
+/** Lane by lane, in an order that a promotion does not change. */
+export function entityMarks({ grains, scope }: Strata): Mark[] {
+  const lane = ({ entity }: Grain) => ALL_KINDS.indexOf(entity.kind);
+  return grains
+    .toSorted((a, b) => lane(a) - lane(b) || byAge(a.entity, b.entity))
+    .map(({ key, box, entity: { id, name, kind, tier, mentionCount, pinned } }) => ({
+      id: key,
+      name: `${name}, ${kind.toLowerCase()}, ${tier}`,
+      detail: `${formatCount(mentionCount, "mention")}${pinned ? " · pinned" : ""}`,
+      target: { kind: "entity", scope, id },
+      box,
+    }));
 }
 
 function byId(a: Mark, b: Mark): number {

@@ -48,6 +48,18 @@ export const PortalsQuery = graphql(`
   }
 `);
 
+export const StrataQuery = graphql(`
+  query ReefStrata($at: DateTime, $scope: String!) {
+    mind(at: $at) {
+      strata(scope: $scope, first: 160) {
+        episodes
+        counts { tier kind count }
+        entities { id name kind tier weight pinned mentionCount firstSeenAt }
+      }
+    }
+  }
+`);
+
 export const CastQuery = graphql(`
   query ReefCast($at: DateTime, $traceId: ID!, $spanId: ID!, $ofSpan: Boolean!) {
     mind(at: $at) {
@@ -61,6 +73,9 @@ export const CastQuery = graphql(`
 export type Organism = ResultOf<typeof ReefFields>["organisms"][number];
 export type Current = ResultOf<typeof ReefFields>["currents"][number];
 export type Portal = NonNullable<ResultOf<typeof PortalsQuery>["mind"]["portals"]>[number];
+
+export type Deposits = ResultOf<typeof StrataQuery>["mind"]["strata"] & { scope: string };
+export type Deposit = Deposits["entities"][number];
 
 export interface Step extends Omit<ResultOf<typeof StepFields>, "startedAt" | "endedAt"> {
   /** That of its selection. */

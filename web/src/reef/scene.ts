@@ -17,6 +17,7 @@ import { FONTS, type Measure, namePill, type Pill, pillOf } from "./layout/pills
 import { type Gate, gatesOf, recentCalls, type Tentacle, tentaclesOf } from "./layout/portals";
 import type { Regions } from "./layout/regions";
 import { bodyOf, type Group, keyFor, type Seating } from "./layout/seating";
+import type { Strata } from "./layout/strata";
 import { type Bubble, streamOf } from "./layout/stream";
 import { isBusy, LOOKS, type Mood, moodOf, noteOf } from "./looks";
 import type { Current, Organism, Portal, Step } from "./readings";
@@ -62,6 +63,7 @@ export interface Scene {
   flows: Flow[];
   bubbles: Bubble[];
   actions: Actions | null;
+  strata: Strata | null;
   labelOf: (organism: string) => string;
 }
 
@@ -70,6 +72,8 @@ export interface Facts {
   steps: readonly Step[];
   /** Null while the actions layer is off. */
   portals: readonly Portal[] | null;
+  /** Laid out beforehand, since they change far less often than the rest. */
+  strata: Strata | null;
   now: Instant;
   selected: ReadonlySet<string>;
 }
@@ -100,6 +104,7 @@ export function sceneOf(seating: Seating, regions: Regions, facts: Facts, measur
     flows: flowsOf(facts, homes),
     bubbles,
     actions,
+    strata: facts.strata,
     labelOf,
   };
 }

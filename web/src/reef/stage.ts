@@ -5,6 +5,7 @@ import { drawCurrents } from "./draw/currents";
 import { type Emphasis, Frame } from "./draw/frame";
 import { drawBodies, drawLabels } from "./draw/organisms";
 import { Sprites } from "./draw/sprites";
+import { Sediment } from "./draw/strata";
 import { labels } from "./draw/text";
 import { Motion } from "./motion";
 import type { Step } from "./readings";
@@ -19,6 +20,7 @@ export class Stage {
   private readonly listening = new AbortController();
   private readonly motion = new Motion();
   private readonly sprites = new Sprites();
+  private readonly sediment = new Sediment();
   private shown?: { scene: Scene; emphasis: Emphasis };
   private drawn = { backdrop: "", still: "" };
   private flashedAt = 0;
@@ -75,12 +77,16 @@ export class Stage {
       return;
     }
     if (now - this.drawnAt >= FRAME_MS || scene.figures.length === 0) this.draw(scene, emphasis, now);
-    if (scene.figures.length > 0) this.request = requestAnimationFrame(this.tick);
+    if (scene.figures.length > 0 || this.sediment.moving) this.request = requestAnimationFrame(this.tick);
   };
 
   private draw(scene: Scene, emphasis: Emphasis, now: number): void {
-    const ground = JSON.stringify([scene.regions.width, scene.regions.height, scene.bands, !scene.actions]);
-    if (ground !== this.drawn.backdrop) drawBackdrop(clean(this.backdrop, scene), scene);
+    const { width, height, deep } = scene.regions;
+    const ground = JSON.stringify([width, height, deep.y, scene.bands, !scene.actions]);
+    if (ground !== this.drawn.backdrop) {
+      drawBackdrop(clean(this.backdrop, scene), scene);
+      this.sediment.forget();
+    }
     this.drawn.backdrop = ground;
     this.drawnAt = now;
     this.motion.advance(now / 1000, this.stillness.matches);
@@ -88,6 +94,7 @@ export class Stage {
     labels.age(now);
 
     const frame = new Frame(clean(this.life, scene), scene, emphasis, this.motion);
+    this.sediment.draw(frame, () => new Frame(penOf(this.backdrop), scene, emphasis, this.motion));
     if (scene.actions) drawActionsBelow(frame, scene.actions);
     drawCurrents(frame);
     drawBodies(frame, this.sprites, (now - this.flashedAt) / 1000);
@@ -98,11 +105,13 @@ export class Stage {
   }
 }
 
+const penOf = (canvas: HTMLCanvasElement) => canvas.getContext("2d") as CanvasRenderingContext2D;
+
 /** An empty canvas with one pixel for each of the screen's, and a pen that works in CSS pixels. */
 function clean(canvas: HTMLCanvasElement, { regions: { width, height } }: Scene): CanvasRenderingContext2D {
   const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
   if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
-  const pen = canvas.getContext("2d") as CanvasRenderingContext2D;
+  const pen = penOf(canvas);
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   pen.clearRect(0, 0, width, height);
   pen.lineCap = pen.lineJoin = "round";

@@ -6,9 +6,10 @@ import { type Instant, MINUTE, SECOND, toIso } from "../time/instant";
 import { useNow } from "../time/present";
 import { fonts, measure } from "./draw/text";
 import { regionsOf } from "./layout/regions";
+import { strataOf } from "./layout/strata";
 import { NO_HABITS, seat } from "./layout/seating";
-import { marksOf } from "./marks";
-import { PortalsQuery, reef } from "./readings";
+import { entityMarks, marksOf } from "./marks";
+import { type Deposits, PortalsQuery, reef } from "./readings";
 import type { Cast } from "./Spotlight";
 import { sceneOf } from "./scene";
 import { usePaced, useSighting } from "./useSteps";
@@ -21,12 +22,16 @@ interface Viewpoint {
   /** Those in the selected trace, which are the last to be put in groups. */
   cast: Cast | null;
   actions: boolean;
+  memory: boolean;
+  /** Null until they have been read. */
+  deposits: Deposits | null;
 }
 
 const TICK = 5 * SECOND;
+const UNREAD: Deposits = { scope: "", episodes: 0, counts: [], entities: [] };
 
 /** Reads the mind, and lays it out. */
-export function useScene({ at, skew, size, selection, cast, actions }: Viewpoint) {
+export function useScene({ at, skew, size, selection, cast, actions, memory, deposits }: Viewpoint) {
   const mind = useMind(reef, {}, at);
   const clock = Math.floor(useNow(skew) / TICK) * TICK;
   // A step that is never finished stops running without any event, hence the minute.
@@ -42,7 +47,7 @@ export function useScene({ at, skew, size, selection, cast, actions }: Viewpoint
   ).data?.mind.portals;
 
   const habits = useRef(NO_HABITS);
-  const regions = useMemo(() => regionsOf(size), [size]);
+  const regions = useMemo(() => regionsOf(size, memory), [size, memory]);
   const organisms = size.width > 0 ? mind.data?.organisms : undefined;
   const seated = useMemo(() => {
     const chosen = selection.flatMap((each) =>
@@ -65,12 +70,17 @@ export function useScene({ at, skew, size, selection, cast, actions }: Viewpoint
   const currents = mind.data?.currents;
   const loadedFonts = useSyncExternalStore(fonts.subscribe, fonts.get);
   // biome-ignore lint/correctness/useExhaustiveDependencies: text is measured anew once its font has come
+  const { strata, entities } = useMemo(() => {
+    const strata = regions.strata && strataOf(deposits ?? UNREAD, regions.strata, measure);
+    return { strata, entities: strata ? entityMarks(strata) : [] };
+  }, [regions, deposits, loadedFonts]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: as above
   const picture = useMemo(() => {
     const portals = actions ? (known ?? []) : null;
-    const facts = { currents: currents ?? [], steps: sighting?.steps ?? [], portals, now, selected };
+    const facts = { currents: currents ?? [], steps: sighting?.steps ?? [], portals, strata, now, selected };
     const scene = sceneOf(seated.seating, regions, facts, measure);
-    return { scene, marks: marksOf(scene, portals ?? []) };
-  }, [seated, regions, currents, sighting, actions, known, now, selected, loadedFonts]);
+    return { scene, marks: marksOf(scene, portals ?? [], entities) };
+  }, [seated, regions, currents, sighting, actions, known, strata, entities, now, selected, loadedFonts]);
 
   return {
     ...picture,

@@ -16,6 +16,7 @@ interface Props {
 
 const TITLES: Record<View, string> = {
   reef: "Reef",
+  memory: "Memory",
   traces: "Traces",
   runs: "Runs",
   cost: "Cost",

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { Command } from "./Command";
 import { firstTraceCommands } from "./firstTrace";
 import "./welcome.css";
 
@@ -74,26 +75,4 @@ function python(workspace: string): string {
 gardener = Organism("gardener"${client})
 with gardener.milestone("Prune old notes"):
     gardener.thought("Nothing here was read since March")`;
-}
-
-function Command({ title, text }: { title: string; text: string }) {
-  const [copied, setCopied] = useState(false);
-  return (
-    <figure aria-label={title}>
-      <figcaption>
-        {title}
-        {isSecureContext && (
-          <button
-            type="button"
-            className="button"
-            onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(true))}
-            onBlur={() => setCopied(false)}
-          >
-            {copied ? "Copied" : "Copy"}
-          </button>
-        )}
-      </figcaption>
-      <pre>{text}</pre>
-    </figure>
-  );
 }

@@ -9,6 +9,7 @@ export const KEYS = {
   "+": "Play faster",
   l: "Back to live",
   a: "Show or hide the actions layer",
+  m: "Show the strata of memory; again, the Memory Explorer",
   w: "Show or hide the waterfall",
   Escape: "Clear the selection",
   "?": "Help",

@@ -6,6 +6,7 @@ export type Selected =
   | { kind: "portal"; id: string }
   | { kind: "current"; source: string; target: string }
   | { kind: "span"; traceId: string; spanId: string }
+  | { kind: "entity"; scope: string; id: string }
   | { kind: "period"; from: Instant; to: Instant };
 
 /** The same text for the same thing, fit for the address bar. */
@@ -20,6 +21,8 @@ function partsOf(selected: Selected): (string | number)[] {
       return [selected.source, selected.target];
     case "span":
       return [selected.traceId, selected.spanId];
+    case "entity":
+      return [selected.scope, selected.id];
     case "period":
       return [Math.round(selected.from), Math.round(selected.to)];
     default:
@@ -34,6 +37,7 @@ export function readSelected(key: string): Selected | null {
   if (!second) return null;
   if (kind === "current") return { kind, source: first, target: second };
   if (kind === "span") return { kind, traceId: first, spanId: second };
+  if (kind === "entity") return { kind, scope: first, id: second };
   const [from, to] = [Number(first), Number(second)];
   return kind === "period" && [from, to].every(Number.isSafeInteger) && from < to ? { kind, from, to } : null;
 }

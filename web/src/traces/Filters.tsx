@@ -7,6 +7,10 @@ import { type Cast, memberOf } from "./cast";
 import type { Filter } from "./reading";
 import { STATUSES } from "./Status";
 
+/** Its traces are listed only when they are asked for. */
+const OWN_SERVICE = "mindscape";
+const OWN = "mindscape.*";
+
 interface Props {
   filter: Filter;
   onFilter: (filter: Filter) => void;
@@ -28,8 +32,16 @@ export function Filters({ filter, onFilter, cast, organism, period }: Props) {
         value={filter.text ?? ""}
         onChoose={(text) => onFilter({ ...filter, text: text || undefined })}
       />
-      <select aria-label="Organism" value={organism ?? ""} onChange={(event) => narrowTo(event.target.value)}>
+      <select
+        aria-label="Organism"
+        value={organism ?? (filter.service === OWN_SERVICE ? OWN : "")}
+        onChange={({ target: { value } }) => {
+          narrowTo(value === OWN ? "" : value);
+          onFilter({ ...filter, service: value === OWN ? OWN_SERVICE : undefined });
+        }}
+      >
         <option value="">Any organism</option>
+        <option value={OWN}>Mindscape's own</option>
         {members.map(({ id, label }) => (
           <option key={id} value={id}>
             {label}

@@ -12,7 +12,7 @@ import { type Filter, TRACES_PER_PAGE, traceList } from "./reading";
 import { isStatus } from "./Status";
 import { TraceList } from "./TraceList";
 
-const CHECKS = { text: anything, status: isStatus };
+const CHECKS = { text: anything, status: isStatus, service: anything };
 
 export default function TracesPage() {
   const { at, trace: pinned, selection } = useStore(place);
@@ -56,7 +56,7 @@ export default function TracesPage() {
       >
         <Filters
           filter={typed}
-          onFilter={({ text, status }) => choose({ text: text ?? undefined, status: status ?? undefined })}
+          onFilter={({ text, status, service }) => choose({ text: text ?? undefined, status: status ?? undefined, service: service ?? undefined })}
           cast={cast}
           organism={organism?.id}
           period={period}

@@ -14,7 +14,8 @@ const cents = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFra
 
 export function formatCount(count: number | string, noun?: string): string {
   const figure = whole.format(Number(count));
-  return noun ? `${figure} ${noun}${Number(count) === 1 ? "" : "s"}` : figure;
+  if (!noun) return figure;
+  return `${figure} ${Number(count) === 1 ? noun : `${noun.replace(/(?<=[^aeiou])y$/, "ie")}s`}`;
 }
 
 function bucketsOf(usage: Usage): [name: string, count: number][] {

@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "../api/graphql";
 import { Named } from "../readable/Content";
-import { Some } from "../readable/Cut";
+import { Cut, Some } from "../readable/Cut";
 import { diff } from "../readable/diff";
 import { isFields, textOf } from "../readable/json";
 import { Patch } from "../readable/Passages";
 import { Readable } from "../readable/Readable";
-import { formatClock } from "../time/instant";
+import { formatClock, formatMoment, fromIso } from "../time/instant";
 import { UsageFields } from "../usage/figures";
 
 // A query even when live: a subscription would send megabytes again with every new event.
@@ -18,6 +18,7 @@ export const SpanQuery = graphql(
           name statusMessage service model tool startedAt input output attributes resource events reason detail
           decision { considered chosen rejected { option why } }
           change { before after }
+          recalled { position score episode { speaker at text } }
           usage { ...UsageFields }
         }
       }
@@ -41,6 +42,7 @@ export function SpanContent({ span }: { span: Span }) {
       <Part title="Input">{readable(span.input)}</Part>
       <Part title="Thinking">{isFields(attributes) && readable(attributes.thinking)}</Part>
       <Part title="Output">{readable(span.output)}</Part>
+      <Part title="Reminded of">{span.recalled?.length ? <Reminders recalled={span.recalled} /> : null}</Part>
       <Part title="Detail">{readable(span.detail)}</Part>
       <Part title="Events">
         {events.length > 0 && (
@@ -66,7 +68,7 @@ export function SpanContent({ span }: { span: Span }) {
 function unrepeated({ attributes, input, output }: Span): unknown {
   if (!isFields(attributes)) return null;
   const told = (key: string, value: unknown) =>
-    /^(thinking|mindscape\.(reason|before|after|detail))$/.test(key) ||
+    /^(thinking|mindscape\.(reason|before|after|detail|recalled))$/.test(key) ||
     (/input|output|arguments|result/.test(key) && [input, output].includes(textOf(value)));
   return Object.fromEntries(Object.entries(attributes).filter(([key, value]) => !told(key, value)));
 }
@@ -93,6 +95,23 @@ function Options({
         </li>
       ))}
     </ul>
+  );
+}
+
+function Reminders({ recalled }: { recalled: NonNullable<Span["recalled"]> }) {
+  return (
+    <Some items={recalled} noun="message">
+      {({ score, episode }) => (
+        <div className="readable-message">
+          <p className="readable-voice">
+            {[episode?.speaker, episode && formatMoment(fromIso(episode.at)), `score ${score.toFixed(2)}`]
+              .filter(Boolean)
+              .join(" · ")}
+          </p>
+          <Cut text={episode?.text ?? "A message that cannot be shown."}>{(shown) => <p>{shown}</p>}</Cut>
+        </div>
+      )}
+    </Some>
   );
 }
 

@@ -1,5 +1,5 @@
 import type { Size } from "../../shell/size";
-import type { Box } from "./geometry";
+import { type Box, clamp } from "./geometry";
 
 /** The parts of the canvas. None overlaps another, so neither does what is laid out in them. */
 export interface Regions extends Size {
@@ -11,13 +11,16 @@ export interface Regions extends Size {
   titles: Box;
   water: Box;
   deep: Box;
+  /** Null while memory is not shown. */
+  strata: Box | null;
 }
 
 /** The same with the actions layer on or off, so that its key moves nothing. */
-export function regionsOf({ width, height }: Size): Regions {
+export function regionsOf({ width, height }: Size, memory = false): Regions {
   const narrow = width < 620;
   const [rail, margin, toggle] = narrow ? [52, 4, 46] : [72, 14, 108];
-  const [top, floor] = [148, height - (narrow ? 40 : 52)];
+  const bed = height - (memory ? Math.round(clamp(height * 0.34, 132, 420)) : 0);
+  const [top, floor] = [148, bed - (narrow || memory ? 40 : 52)];
   const inner = { x: rail, width: width - rail - margin };
   return {
     width,
@@ -29,6 +32,7 @@ export function regionsOf({ width, height }: Size): Regions {
     titles: { ...inner, y: 130, height: 18 },
     leftEdge: { x: 0, y: top, width: rail, height: floor - top },
     water: { ...inner, y: top, height: floor - top },
-    deep: { x: 0, y: floor, width, height: height - floor },
+    deep: { x: 0, y: floor, width, height: bed - floor },
+    strata: memory ? { x: 0, y: bed, width, height: height - bed } : null,
   };
 }

@@ -1,0 +1,114 @@
+import { type ReactNode, useState } from "react";
+import { graphql, type ResultOf } from "../api/graphql";
+import { openWaterfall } from "../plain/jumps";
+import { Cut } from "../readable/Cut";
+import { go } from "../shell/navigation";
+import { formatMoment, fromIso } from "../time/instant";
+import { useCommander, useVisit } from "./asking";
+import { Reclassify } from "./commands";
+import { Opener, Refusal } from "./Dialog";
+import { Erasure } from "./Erasure";
+import { passageOf } from "./passage";
+
+export const MessageFields = graphql(`fragment MemoryMessage on Episode {
+  position key conversation speaker author at text sensitivity corrected runId traceId spanId
+}`);
+
+type Episode = ResultOf<typeof MessageFields>;
+type Level = NonNullable<Episode["sensitivity"]>;
+
+const LEVELS: Record<Level, string> = {
+  OPEN: "Open",
+  PRIVATE: "Private",
+  SENSITIVE: "Sensitive",
+  FORBIDDEN: "Forbidden",
+};
+const AUTHORS = { PERSON: "Someone", AGENT: "An agent", SYSTEM: "The system" };
+
+interface Props {
+  episode: Episode;
+  /** The words to mark, in code points. */
+  quoted?: { start: number; end: number };
+  /** What to show of it at first. */
+  excerpt?: string;
+  children?: ReactNode;
+}
+
+/** A remembered message, with where it came from. */
+export function Message({ episode, quoted, excerpt, children }: Props) {
+  const { text, speaker, author, at, conversation, runId, traceId, spanId } = episode;
+  const [unfolded, setUnfolded] = useState(false);
+  const passage = passageOf(excerpt ?? text, quoted?.start ?? 0, quoted?.end ?? 260);
+  const whole = passage.whole && (excerpt ?? text) === text;
+  return (
+    <li className="memory-message">
+      <p className="memory-byline">
+        <b className="clip">{speaker ?? AUTHORS[author]}</b>
+        {conversation && !runId && <span className="clip">{conversation}</span>}
+        <time dateTime={at}>{formatMoment(fromIso(at))}</time>
+      </p>
+      {unfolded ? (
+        <Cut text={text}>{(shown) => <p className="memory-text">{shown}</p>}</Cut>
+      ) : (
+        <p className="memory-text">
+          {passage.before}
+          {quoted ? <mark>{passage.quoted}</mark> : passage.quoted}
+          {passage.after}
+        </p>
+      )}
+      {children}
+      <div className="memory-tools">
+        {!whole && (
+          <button type="button" className="plain-link" onClick={() => setUnfolded(!unfolded)}>
+            {unfolded ? "Show less" : "Show all"}
+          </button>
+        )}
+        {runId && (
+          <button type="button" className="plain-link" onClick={() => go({ view: "runs", run: runId, against: null })}>
+            Open run
+          </button>
+        )}
+        {traceId && (
+          <button type="button" className="plain-link" onClick={() => openWaterfall(traceId, spanId ?? undefined)}>
+            Open trace
+          </button>
+        )}
+        <Guarding episode={episode} />
+      </div>
+    </li>
+  );
+}
+
+function Guarding({ episode: { key, sensitivity, corrected, conversation, runId } }: { episode: Episode }) {
+  const { scope, curates } = useVisit();
+  const { run, refusal } = useCommander();
+  const look = { className: "memory-level", "data-level": sensitivity };
+  if (!curates) return <span {...look}>{sensitivity ? LEVELS[sensitivity] : "Not classified"}</span>;
+  const choices = {
+    "This message": { scope, keys: [key] },
+    ...(conversation && { "Its whole conversation": { scope, conversation } }),
+    ...(runId && { "Its whole run, with the content of every span": { runId } }),
+  };
+  return (
+    <>
+      <select
+        {...look}
+        aria-label="Sensitivity"
+        title={corrected ? "Sensitivity, as the owner set it" : "Sensitivity, as it was classified"}
+        value={sensitivity ?? ""}
+        onChange={(event) => run(Reclassify, { scope, key, sensitivity: event.target.value as Level })}
+      >
+        {!sensitivity && <option value="">Not classified</option>}
+        {Object.entries(LEVELS).map(([level, label]) => (
+          <option key={level} value={level}>
+            {label}
+          </option>
+        ))}
+      </select>
+      <Opener label="Erase" className="memory-quiet-button">
+        {(close) => <Erasure title="Erase a message" choices={choices} onClose={close} />}
+      </Opener>
+      <Refusal text={refusal} />
+    </>
+  );
+}

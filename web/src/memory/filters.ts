@@ -1,0 +1,25 @@
+import { useCallback } from "react";
+import { anything, useFilters } from "../plain/filters";
+import { ALL_KINDS, ALL_TIERS, type Kind, type Tier } from "./kinds";
+
+const CHECKS = {
+  scope: anything,
+  text: (value: string) => value.trim() !== "",
+  kind: (value: string) => ALL_KINDS.includes(value as Kind),
+  tier: (value: string) => ALL_TIERS.includes(value as Tier),
+  list: (value: string) => value === "messages",
+  graph: (value: string) => value === "around",
+};
+
+export interface Filters {
+  text?: string;
+  kind?: Kind;
+  tier?: Tier;
+  list?: "messages";
+  graph?: "around";
+}
+
+export function useMemoryFilters(): [Filters, (change: Filters) => void] {
+  const [chosen, choose] = useFilters("memory", CHECKS);
+  return [chosen as Filters, useCallback((change) => choose({ ...chosen, ...change }), [chosen, choose])];
+}
