@@ -5,9 +5,9 @@ import { goDeeper } from "./memory/layer";
 import { ReefView } from "./ReefView";
 import { Header } from "./shell/Header";
 import { useKey } from "./shell/keys";
-import type { View } from "./shell/place";
 import { place } from "./shell/navigation";
 import { Problems } from "./shell/Problems";
+import type { View } from "./shell/place";
 import { useSize } from "./shell/size";
 import { useStore } from "./shell/store";
 import { Telemetry } from "./telemetry/Telemetry";
@@ -38,7 +38,11 @@ export function Page({ access }: { access: Access }) {
       <Problems />
       <main>
         <Suspense>
-          {Plain ? <Plain access={access} /> : <ReefView present={present} workspace={access.viewer.workspace} />}
+          {Plain ? (
+            <Plain access={access} />
+          ) : (
+            <ReefView present={present} workspace={access.viewer.workspace} />
+          )}
         </Suspense>
       </main>
       <footer ref={footer}>

@@ -43,7 +43,11 @@ export function EntityCard({ selected }: About<"entity">) {
               "Last seen": formatDay(fromIso(entity.lastSeenAt)),
             }}
           />
-          <Meter name="Confidence" share={entity.confidence.score} figure={entity.confidence.score.toFixed(2)} />
+          <Meter
+            name="Confidence"
+            share={entity.confidence.score}
+            figure={entity.confidence.score.toFixed(2)}
+          />
           <div className="cards-actions">
             <button type="button" className="button" onClick={() => explore(scope, id)}>
               Open in the Explorer

@@ -24,7 +24,15 @@ const PATHS: Partial<Record<SpanKind | "current" | "entity" | "portal" | "period
 };
 const DOT = "M5.5 8a2.5 2.5 0 1 0 5 0 2.5 2.5 0 1 0-5 0";
 
-export function Glyph({ of, tone = "active", colour }: { of: keyof typeof PATHS; tone?: Tone; colour?: string }) {
+export function Glyph({
+  of,
+  tone = "active",
+  colour,
+}: {
+  of: keyof typeof PATHS;
+  tone?: Tone;
+  colour?: string;
+}) {
   const style = { "--tone": colour } as CSSProperties;
   return (
     <svg className="cards-glyph" data-tone={tone} style={style} viewBox="0 0 16 16" aria-hidden="true">

@@ -120,7 +120,9 @@ function Body({ brief, span, run }: { brief: Brief; span: ResultOf<typeof SpanFi
       <Section title="Input">{span.inputPreview && <pre>{span.inputPreview}</pre>}</Section>
       <Section title="Output">{output && <pre>{output}</pre>}</Section>
       <Fold title="Reminded of">
-        {(span.recalled ?? []).flatMap(({ position, episode }) => (episode ? <Said key={position} {...episode} /> : []))}
+        {(span.recalled ?? []).flatMap(({ position, episode }) =>
+          episode ? <Said key={position} {...episode} /> : [],
+        )}
       </Fold>
     </>
   );

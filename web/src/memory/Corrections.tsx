@@ -108,7 +108,9 @@ function Retype({ entity, onClose }: Props) {
         </Option>
       </div>
       {kind === null && (
-        <p className="plain-note">It is hidden with its facts, and new mentions are skipped. The messages stay.</p>
+        <p className="plain-note">
+          It is hidden with its facts, and new mentions are skipped. The messages stay.
+        </p>
       )}
     </Dialog>
   );
@@ -130,7 +132,9 @@ function Merge({ entity, onClose }: Props) {
       }}
     >
       <EntityPicker label="Into" without={[entity.id]} value={into} onChoose={setInto} />
-      <p className="plain-note">The one that you choose keeps its name and kind. Its history can undo this.</p>
+      <p className="plain-note">
+        The one that you choose keeps its name and kind. Its history can undo this.
+      </p>
     </Dialog>
   );
 }

@@ -75,7 +75,11 @@ export function Field(props: { label: string; value: string; onChange: (value: s
   return (
     <label className="memory-field">
       {props.label}
-      <input value={props.value} autoComplete="off" onChange={(event) => props.onChange(event.target.value)} />
+      <input
+        value={props.value}
+        autoComplete="off"
+        onChange={(event) => props.onChange(event.target.value)}
+      />
     </label>
   );
 }

@@ -23,7 +23,12 @@ export function openEntity(scope: string, id: string | null): void {
 export function EntityLink({ entity }: { entity: Named }) {
   const { scope } = useVisit();
   return (
-    <button type="button" className="memory-chip" title={entity.name} onClick={() => openEntity(scope, entity.id)}>
+    <button
+      type="button"
+      className="memory-chip"
+      title={entity.name}
+      onClick={() => openEntity(scope, entity.id)}
+    >
       <Dot {...entity} />
       <span className="clip">{entity.name}</span>
     </button>

@@ -62,7 +62,9 @@ export function EntityPanel({ id }: { id: string }) {
             <BackToLive />
           </Empty>
         ) : (
-          <Empty title="No such entity">It was erased or marked as wrong, or this token may not read it.</Empty>
+          <Empty title="No such entity">
+            It was erased or marked as wrong, or this token may not read it.
+          </Empty>
         ))}
       {entity && (
         <div className="plain-scroll">

@@ -28,7 +28,12 @@ export function EntityPicker({ label, without, value, onChoose }: Props) {
       </div>
       <div role="radiogroup" aria-label="Entities" aria-busy={asked.busy}>
         {offered.map((entity) => (
-          <Option key={entity.id} group="entity" checked={entity.id === value?.id} onChange={() => onChoose(entity)}>
+          <Option
+            key={entity.id}
+            group="entity"
+            checked={entity.id === value?.id}
+            onChange={() => onChoose(entity)}
+          >
             <Dot {...entity} />
             <span className="clip">{entity.name}</span>
             <small>{KINDS[entity.kind].label}</small>

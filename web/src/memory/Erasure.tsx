@@ -76,7 +76,9 @@ export function Erasure({ title, choices, onErased, onClose }: Props) {
         The text goes at every instant, with all that came from it. This cannot be undone. Backups keep it
         until they rotate.
       </p>
-      {wholeScope && <Field label={`Type “${scope}” to confirm`} value={confirmation} onChange={setConfirmation} />}
+      {wholeScope && (
+        <Field label={`Type “${scope}” to confirm`} value={confirmation} onChange={setConfirmation} />
+      )}
     </Dialog>
   );
 }

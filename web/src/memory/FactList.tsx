@@ -39,7 +39,8 @@ type Fact = NonNullable<ResultOf<typeof FactsQuery>["mind"]["entity"]>["facts"][
 
 export function FactList({ id, current }: { id: string; current: boolean }) {
   const pages = usePages(id);
-  const page = useMemory(FactsQuery, { id, current, first: PER_PAGE, after: pages.after }).data?.entity?.facts;
+  const page = useMemory(FactsQuery, { id, current, first: PER_PAGE, after: pages.after }).data?.entity
+    ?.facts;
   if (!page?.totalCount) return null;
   return (
     <Part title={current ? "Facts" : "Ended facts"} figure={formatCount(page.totalCount)}>
@@ -64,7 +65,10 @@ function FactRow({ fact }: { fact: Fact }) {
     </button>
   );
   const notes = [
-    [since && `${until ? "from" : "since"} ${formatDay(fromIso(since))}`, until && `until ${formatDay(fromIso(until))}`]
+    [
+      since && `${until ? "from" : "since"} ${formatDay(fromIso(since))}`,
+      until && `until ${formatDay(fromIso(until))}`,
+    ]
       .filter(Boolean)
       .join(" "),
     `confidence ${fact.confidence.score.toFixed(2)}`,
@@ -126,7 +130,12 @@ function FactCorrection({ fact, onClose }: { fact: Fact; onClose: () => void }) 
       {!retract && (
         <>
           <Field label="Relation" value={words} onChange={setWords} />
-          <EntityPicker label="Another object" without={[fact.subject.id, fact.object.id]} value={object} onChoose={setObject} />
+          <EntityPicker
+            label="Another object"
+            without={[fact.subject.id, fact.object.id]}
+            value={object}
+            onChoose={setObject}
+          />
         </>
       )}
     </Dialog>

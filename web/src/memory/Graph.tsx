@@ -18,7 +18,9 @@ export function Graph({ open }: { open: string | null }) {
   const kinds = kind && [kind];
   const whole = useMemory(GraphQuery, { first, kinds, wanted: size.width > 0 });
   const inTier = (node: { id: string; tier: string }) => !tier || node.tier === tier;
-  const absent = !!whole.data?.memoryGraph && !whole.data.memoryGraph.nodes.some((node) => node.id === open && inTier(node));
+  const absent =
+    !!whole.data?.memoryGraph &&
+    !whole.data.memoryGraph.nodes.some((node) => node.id === open && inTier(node));
   const around = graph === "around" || absent ? open : null;
   const near = useMemory(GraphQuery, { first: Math.min(first, 32), kinds, around, wanted: around !== null });
   const close = around !== null && near.data?.memoryGraph?.nodes.length ? near.data.memoryGraph : undefined;

@@ -37,7 +37,12 @@ export function History({ entity: { id, merges, history } }: { entity: Entity })
             <li key={`${at} ${text}`} className="memory-change">
               <p>{text}</p>
               {correction !== null && offer("Undo", () => run(UndoCorrection, { scope, correction }))}
-              <button type="button" className="plain-note" title="Go to this instant" onClick={() => go({ at: fromIso(at) })}>
+              <button
+                type="button"
+                className="plain-note"
+                title="Go to this instant"
+                onClick={() => go({ at: fromIso(at) })}
+              >
                 {formatMoment(fromIso(at))}
               </button>
             </li>

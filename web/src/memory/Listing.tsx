@@ -142,7 +142,15 @@ function Messages() {
           <Message key={episode.position} episode={episode} />
         ))}
       </ul>
-      {page && <Pager pages={pages} size={PER_PAGE.messages} noun="message" labels={["Newer", "Older"]} page={page} />}
+      {page && (
+        <Pager
+          pages={pages}
+          size={PER_PAGE.messages}
+          noun="message"
+          labels={["Newer", "Older"]}
+          page={page}
+        />
+      )}
     </section>
   );
 }

@@ -111,7 +111,8 @@ function Narrowing({ counts }: { counts: Count[] }) {
             aria-pressed={each === kind}
             onClick={() => change({ kind: each === kind ? undefined : each })}
           >
-            <Dot kind={each} /> {KINDS[each].label} <small>{formatCount(total(counts, { kind: each, tier }))}</small>
+            <Dot kind={each} /> {KINDS[each].label}{" "}
+            <small>{formatCount(total(counts, { kind: each, tier }))}</small>
           </button>
         ))}
       </fieldset>

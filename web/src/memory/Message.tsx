@@ -64,12 +64,20 @@ export function Message({ episode, quoted, excerpt, children }: Props) {
           </button>
         )}
         {runId && (
-          <button type="button" className="plain-link" onClick={() => go({ view: "runs", run: runId, against: null })}>
+          <button
+            type="button"
+            className="plain-link"
+            onClick={() => go({ view: "runs", run: runId, against: null })}
+          >
             Open run
           </button>
         )}
         {traceId && (
-          <button type="button" className="plain-link" onClick={() => openWaterfall(traceId, spanId ?? undefined)}>
+          <button
+            type="button"
+            className="plain-link"
+            onClick={() => openWaterfall(traceId, spanId ?? undefined)}
+          >
             Open trace
           </button>
         )}

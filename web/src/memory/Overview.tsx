@@ -29,13 +29,21 @@ export function Overview({ episodes, counts }: { episodes: number; counts: Count
       </div>
       <div className="plain-scroll">
         <div className="memory-part">
-          <Facts className="memory-figures" facts={{ Messages: formatCount(episodes), Entities: formatCount(all) }} />
+          <Facts
+            className="memory-figures"
+            facts={{ Messages: formatCount(episodes), Entities: formatCount(all) }}
+          />
           {curates && (
             <div className="memory-actions">
               <Opener label="Reprocess">{(close) => <Reread onClose={close} />}</Opener>
               <Opener label="Erase" className="button memory-final">
                 {(close) => (
-                  <Erasure title="Erase" choices={choices} onErased={({ text }) => text || chooseScope(null)} onClose={close} />
+                  <Erasure
+                    title="Erase"
+                    choices={choices}
+                    onErased={({ text }) => text || chooseScope(null)}
+                    onClose={close}
+                  />
                 )}
               </Opener>
             </div>
@@ -62,7 +70,9 @@ export function Overview({ episodes, counts }: { episodes: number; counts: Count
             );
           })}
         </Part>
-        <p className="memory-part plain-note">Choose an entity to see its facts, its sources and its history.</p>
+        <p className="memory-part plain-note">
+          Choose an entity to see its facts, its sources and its history.
+        </p>
       </div>
     </aside>
   );

@@ -57,7 +57,8 @@ export function Split({ entity, onClose }: { entity: Named; onClose: () => void 
   const { mentions, count, pager } = useMentions(entity.id);
   const [leaving, setLeaving] = useState<string[]>([]);
   const [name, setName] = useState("");
-  const toggle = (id: string) => setLeaving(leaving.includes(id) ? leaving.filter((each) => each !== id) : [...leaving, id]);
+  const toggle = (id: string) =>
+    setLeaving(leaving.includes(id) ? leaving.filter((each) => each !== id) : [...leaving, id]);
   return (
     <Dialog
       title={`Split ${entity.name}`}
@@ -65,7 +66,12 @@ export function Split({ entity, onClose }: { entity: Named; onClose: () => void 
       ready={leaving.length > 0 && leaving.length < count}
       onClose={onClose}
       onSubmit={async (run) => {
-        const receipt = await run(SplitEntity, { scope, id: entity.id, mentions: leaving, name: name.trim() || null });
+        const receipt = await run(SplitEntity, {
+          scope,
+          id: entity.id,
+          mentions: leaving,
+          name: name.trim() || null,
+        });
         if (receipt?.entity) openEntity(scope, receipt.entity);
         return receipt;
       }}

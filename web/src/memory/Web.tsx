@@ -46,7 +46,10 @@ export function Web({ nodes, edges, size, open }: Answer & { size: Size; open: s
   const { boxes } = useArrangement(nodes, edges, size);
   const [pointed, setPointed] = useState<string | null>(null);
   const [visited, setVisited] = useState<string | null>(null);
-  const [lit, stop] = [[pointed, open], [visited, open, nodes[0]?.id]].map((ids) => ids.find((id) => id && boxes.has(id)));
+  const [lit, stop] = [
+    [pointed, open],
+    [visited, open, nodes[0]?.id],
+  ].map((ids) => ids.find((id) => id && boxes.has(id)));
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const taken = [...boxes.values()];
   const lines = edges.flatMap(({ source, target, relations, together }) => {
@@ -73,7 +76,16 @@ export function Web({ nodes, edges, size, open }: Answer & { size: Size; open: s
   return (
     <div className="memory-web" data-lit={!!lit}>
       <svg aria-hidden="true" {...size}>
-        <marker id="memory-arrow" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="8" markerHeight="8" markerUnits="userSpaceOnUse" orient="auto">
+        <marker
+          id="memory-arrow"
+          viewBox="0 0 8 8"
+          refX="7"
+          refY="4"
+          markerWidth="8"
+          markerHeight="8"
+          markerUnits="userSpaceOnUse"
+          orient="auto"
+        >
           <path d="M0 1 8 4 0 7z" />
         </marker>
         {lines.map(({ source, target, from, end, own, fact, together }) => (
@@ -90,41 +102,48 @@ export function Web({ nodes, edges, size, open }: Answer & { size: Size; open: s
       {lines.map(
         ({ source, target, caption, text }) =>
           caption && (
-            <span key={`${source} ${target}`} className="memory-caption clip" style={placed(caption)} aria-hidden="true">
+            <span
+              key={`${source} ${target}`}
+              className="memory-caption clip"
+              style={placed(caption)}
+              aria-hidden="true"
+            >
               {text}
             </span>
           ),
       )}
       <ul aria-label="Nodes" onKeyDown={move}>
         {/* In an order that never changes, since a button that is moved loses the focus. */}
-        {nodes.toSorted((a, b) => a.id.localeCompare(b.id)).map((node) => {
-          const box = boxes.get(node.id);
-          if (!box) return null;
-          const style = { ...placed(box), ...tinted(node.kind), "--radius": `${radiusOf(node)}px` };
-          return (
-            <li key={node.id} style={style} data-near={node.id === lit || near.has(node.id)}>
-              <button
-                type="button"
-                value={node.id}
-                title={node.name}
-                tabIndex={node.id === stop ? 0 : -1}
-                aria-label={`${node.name}, ${node.kind.toLowerCase()}, ${node.tier}`}
-                aria-pressed={node.id === open}
-                onClick={() => openEntity(scope, node.id === open ? null : node.id)}
-                onPointerEnter={(event) => event.pointerType !== "touch" && setPointed(node.id)}
-                onPointerLeave={() => setPointed(null)}
-                onFocus={(event) => {
-                  setVisited(node.id);
-                  if (event.target.matches(":focus-visible")) setPointed(node.id);
-                }}
-                onBlur={() => setPointed(null)}
-              >
-                <Dot {...node} />
-                <span className="memory-name">{node.name}</span>
-              </button>
-            </li>
-          );
-        })}
+        {nodes
+          .toSorted((a, b) => a.id.localeCompare(b.id))
+          .map((node) => {
+            const box = boxes.get(node.id);
+            if (!box) return null;
+            const style = { ...placed(box), ...tinted(node.kind), "--radius": `${radiusOf(node)}px` };
+            return (
+              <li key={node.id} style={style} data-near={node.id === lit || near.has(node.id)}>
+                <button
+                  type="button"
+                  value={node.id}
+                  title={node.name}
+                  tabIndex={node.id === stop ? 0 : -1}
+                  aria-label={`${node.name}, ${node.kind.toLowerCase()}, ${node.tier}`}
+                  aria-pressed={node.id === open}
+                  onClick={() => openEntity(scope, node.id === open ? null : node.id)}
+                  onPointerEnter={(event) => event.pointerType !== "touch" && setPointed(node.id)}
+                  onPointerLeave={() => setPointed(null)}
+                  onFocus={(event) => {
+                    setVisited(node.id);
+                    if (event.target.matches(":focus-visible")) setPointed(node.id);
+                  }}
+                  onBlur={() => setPointed(null)}
+                >
+                  <Dot {...node} />
+                  <span className="memory-name">{node.name}</span>
+                </button>
+              </li>
+            );
+          })}
       </ul>
     </div>
   );
@@ -139,9 +158,17 @@ function useArrangement(nodes: Answer["nodes"], edges: Answer["edges"], size: Si
   const widest = size.width < 500 ? 100 : 124;
   const pieces = nodes.map(({ id, name }) => {
     const width = Math.ceil(measure(name.slice(0, 80), NAME_FONT)) + 14;
-    return { id, width: Math.min(widest, Math.max(40, width)), height: DOT_ROOM + LINE * (width > widest ? 2 : 1) + 4 };
+    return {
+      id,
+      width: Math.min(widest, Math.max(40, width)),
+      height: DOT_ROOM + LINE * (width > widest ? 2 : 1) + 4,
+    };
   });
-  const ties = edges.map(({ source, target, relations }) => ({ source, target, strong: relations.length > 0 }));
+  const ties = edges.map(({ source, target, relations }) => ({
+    source,
+    target,
+    strong: relations.length > 0,
+  }));
   const before = useRef<Arrangement>(undefined);
   const shape = JSON.stringify([pieces, ties]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: `shape` stands for the pieces and the ties

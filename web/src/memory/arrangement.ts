@@ -30,7 +30,8 @@ const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 export function arrange(pieces: Piece[], ties: Tie[], size: Size, before?: Arrangement): Arrangement {
   const sameSize = before?.size.width === size.width && before.size.height === size.height;
   const known = pieces.filter(({ id }) => before?.boxes.has(id));
-  const kept = sameSize && known.length > 0.6 * Math.max(pieces.length, before.boxes.size) ? before.boxes : undefined;
+  const kept =
+    sameSize && known.length > 0.6 * Math.max(pieces.length, before.boxes.size) ? before.boxes : undefined;
   const bodies = pieces.map((piece, index): Body => {
     const box = kept?.get(piece.id);
     if (!box) return { ...piece, ...spiral({ x: size.width / 2, y: size.height / 2 }, index, 40) };
@@ -52,14 +53,22 @@ export function arrange(pieces: Piece[], ties: Tie[], size: Size, before?: Arran
 
 function relax(bodies: Body[], ties: Tie[], { width, height }: Size): void {
   const ids = new Set(bodies.map(({ id }) => id));
-  const links = ties.filter(({ source, target }) => ids.has(source) && ids.has(target)).map((tie) => ({ ...tie }));
+  const links = ties
+    .filter(({ source, target }) => ids.has(source) && ids.has(target))
+    .map((tie) => ({ ...tie }));
   const pull = forceLink<Body, Tie>(links).id(({ id }) => id);
   const shape = clamp(width / height, 0.5, 2);
   forceSimulation(bodies)
     .stop()
-    .force("ties", pull.distance(({ strong }) => (strong ? 100 : 120)))
+    .force(
+      "ties",
+      pull.distance(({ strong }) => (strong ? 100 : 120)),
+    )
     .force("apart", forceManyBody().strength(-320))
-    .force("room", forceCollide<Body>((body) => 16 + body.width / 4))
+    .force(
+      "room",
+      forceCollide<Body>((body) => 16 + body.width / 4),
+    )
     .force("across", forceX(width / 2).strength(0.09 / shape))
     .force("down", forceY(height / 2).strength(0.09 * shape))
     .tick(TICKS);
@@ -71,7 +80,8 @@ function spread(bodies: Body[], axis: "x" | "y", length: number, inset: number):
   const [least, most] = [sorted[0]?.[axis] ?? 0, sorted.at(-1)?.[axis] ?? 0];
   const reach = Math.min(length - 2 * inset, 1.3 * ROOM_EACH * Math.sqrt(bodies.length - 1));
   sorted.forEach((body, rank) => {
-    const share = most > least ? (0.5 * (body[axis] - least)) / (most - least) + (0.5 * rank) / (sorted.length - 1) : 0.5;
+    const share =
+      most > least ? (0.5 * (body[axis] - least)) / (most - least) + (0.5 * rank) / (sorted.length - 1) : 0.5;
     body[axis] = length / 2 + (share - 0.5) * reach;
   });
 }
@@ -93,7 +103,12 @@ function spiral({ x, y }: Point, step: number, pitch: number): Point {
 export const middleOf = ({ x, y, width, height }: Box): Point => ({ x: x + width / 2, y: y + height / 2 });
 
 /** A place for a caption on the line between two points that is clear of `taken`, if there is one. */
-export function captionBox(from: Point, to: Point, { width, height }: Size, taken: readonly Box[]): Box | undefined {
+export function captionBox(
+  from: Point,
+  to: Point,
+  { width, height }: Size,
+  taken: readonly Box[],
+): Box | undefined {
   return [0.5, 0.6, 0.4, 0.7, 0.3, 0.8, 0.2]
     .map((share) => around(between(from, to, share), width, height))
     .find((box) => !taken.some((other) => overlaps(other, box)));

@@ -47,4 +47,3 @@ export const Reclassify = graphql(`mutation Reclassify($input: ReclassifyInput!)
 export const Erase = graphql(`mutation Erase($input: EraseInput!) {
   receipt: erase(input: $input) { errors { message } }
 }`);
-

@@ -1,12 +1,12 @@
+import { ALL_KINDS } from "../memory/kinds";
 import { keyOf, type Selected } from "../shell/selected";
 import { formatClock, formatDuration, MILLISECOND } from "../time/instant";
+import { formatCount } from "../usage/figures";
 import { EMBER_PITCH } from "./layout/deep";
 import { CRUMB_PITCH } from "./layout/expeditions";
 import { along, around, type Box } from "./layout/geometry";
 import { keyFor } from "./layout/seating";
 import { byAge, type Grain, type Strata } from "./layout/strata";
-import { ALL_KINDS } from "../memory/kinds";
-import { formatCount } from "../usage/figures";
 import { LOOKS, moodOf, noteOf } from "./looks";
 import type { Organism, Portal, Step } from "./readings";
 import { boxOf, type Figure, type Flow, KNOT_SIZE, type Scene } from "./scene";

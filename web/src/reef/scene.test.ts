@@ -33,7 +33,14 @@ function picture(
 ) {
   const regions = regionsOf(size);
   const seated = seat(organisms, regions, new Set([chosen]), habits);
-  const nothing = { currents: [], steps: [], portals: [], strata: null, now: 100 * SECOND, selected: new Set<string>() };
+  const nothing = {
+    currents: [],
+    steps: [],
+    portals: [],
+    strata: null,
+    now: 100 * SECOND,
+    selected: new Set<string>(),
+  };
   return { ...sceneOf(seated.seating, regions, { ...nothing, ...facts }, measure), habits: seated.habits };
 }
 

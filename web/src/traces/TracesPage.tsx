@@ -56,7 +56,9 @@ export default function TracesPage() {
       >
         <Filters
           filter={typed}
-          onFilter={({ text, status, service }) => choose({ text: text ?? undefined, status: status ?? undefined, service: service ?? undefined })}
+          onFilter={({ text, status, service }) =>
+            choose({ text: text ?? undefined, status: status ?? undefined, service: service ?? undefined })
+          }
           cast={cast}
           organism={organism?.id}
           period={period}

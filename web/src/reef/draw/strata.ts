@@ -117,7 +117,12 @@ function drawGround(pen: CanvasRenderingContext2D, { box, bands, lanes }: Strata
     pen.fillRect(x, Math.round(y), width, Math.ceil(height));
     pen.fillStyle = "#c9a87724";
     for (let speck = 0; speck < (width * height) / 900; speck++)
-      pen.fillRect(temperament(`${speck} silt`) * width, y + temperament(`sand ${speck}`) * (height - 1), 1, 1);
+      pen.fillRect(
+        temperament(`${speck} silt`) * width,
+        y + temperament(`sand ${speck}`) * (height - 1),
+        1,
+        1,
+      );
     pen.fillStyle = "#7fc8ff30";
     for (let dash = 0; dash < width; dash += 9) pen.fillRect(dash, Math.round(y), 5, 1);
   });
@@ -150,5 +155,6 @@ function drawNames(pen: CanvasRenderingContext2D, { bands, lanes, rests, gutter 
     } else pen.fillText(`${gutter > 100 ? nameTier(tier) : tier} (${figure})`, 12, middle + 4, gutter - 16);
   }
   pen.font = GRAIN_FONT;
-  for (const { x, y, width, height, text } of rests) pen.fillText(text, x + 3, y + height / 2 + 3.7, width - 3);
+  for (const { x, y, width, height, text } of rests)
+    pen.fillText(text, x + 3, y + height / 2 + 3.7, width - 3);
 }

@@ -55,7 +55,13 @@ export function strataOf({ scope, counts, entities }: Deposits, box: Box, measur
     strata.bands.push({ ...box, y, height, tier, count: sizes[index] ?? 0 });
     for (const { kind, x, width } of lanes) {
       const margin = width < LEAST_NAMED ? 0 : 4;
-      const cell = { x: x + margin, y: y + padding / 2, width: width - 2 * margin, rows: rows[index] ?? 1, row };
+      const cell = {
+        x: x + margin,
+        y: y + padding / 2,
+        width: width - 2 * margin,
+        rows: rows[index] ?? 1,
+        row,
+      };
       const own = entities.filter((each) => each.kind === kind && each.tier === tier);
       fill(strata, cell, own, total(counts, { kind, tier }), measure);
     }
@@ -88,7 +94,8 @@ function fill(strata: Strata, cell: Cell, entities: Deposit[], count: number, me
   const restText = (shown: number) => `+${compact.format(count - shown)}`;
   const attempt = (named: number, shown: number) => {
     // A crowded row of names must leave room for the count.
-    const room = cell.width - GRAIN_PITCH - GAP - (cell.rows === 1 && shown < count ? width(restText(shown)) + 4 : 0);
+    const room =
+      cell.width - GRAIN_PITCH - GAP - (cell.rows === 1 && shown < count ? width(restText(shown)) + 4 : 0);
     const chips = [...ranked.slice(0, named).sort(byAge), ...ranked.slice(named, shown).sort(byAge)].map(
       (entity, index) => {
         const label = index < named ? fitLabel(entity.name.replace(/\s+/g, " "), room, width) : "";
