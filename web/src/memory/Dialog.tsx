@@ -16,7 +16,8 @@ interface Props {
 }
 
 export function Dialog({ title, verb, ready = true, final, onSubmit, onClose, children }: Props) {
-  const [dialog, heading] = [useRef<HTMLDialogElement>(null), useId()];
+  const dialog = useRef<HTMLDialogElement>(null);
+  const heading = useId();
   const { run, busy, refusal } = useCommander();
   useEffect(() => dialog.current?.showModal(), []);
   return (

@@ -5,7 +5,7 @@ export function Part({ title, figure, children }: { title: string; figure?: stri
   return (
     <section className="memory-part" aria-label={title}>
       <h3 className="plain-heading">
-        {title} {figure && <span>{figure}</span>}
+        {title} {figure && <b>{figure}</b>}
       </h3>
       {children}
     </section>

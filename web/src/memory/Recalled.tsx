@@ -11,7 +11,7 @@ const RecallQuery = graphql(
   `query MemoryRecall($at: DateTime, $scope: String!, $query: String!, $kind: EntityKind) {
     mind(at: $at) {
       recall(scope: $scope, query: $query, kind: $kind, first: 10) {
-        score why excerpt
+        score reason excerpt
         episode { ...MemoryMessage entities { ...MemoryNamed } }
       }
     }
@@ -29,10 +29,10 @@ export function Recalled({ query, kind }: { query: string; kind: Kind | undefine
       <Unanswered asked={asked} what="messages" />
       {found?.length === 0 && <p className="placeholder">No message comes to mind.</p>}
       <ol>
-        {found?.map(({ score, why, excerpt, episode }) => (
+        {found?.map(({ score, reason, excerpt, episode }) => (
           <Message key={episode.position} episode={episode} excerpt={excerpt}>
             <p className="memory-why">
-              <b title="Score">{score.toFixed(2)}</b> {why}
+              <b title="Score">{score.toFixed(2)}</b> {reason}
             </p>
             {episode.entities.length > 0 && (
               <div className="memory-chips">

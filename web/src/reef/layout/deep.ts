@@ -12,7 +12,7 @@ export interface Ember extends Point {
 }
 
 export const EMBER_PITCH = 26;
-// Room for the waterfall's button on the left, and for the caption on the right.
+// Room for the two buttons on the left, and for the caption on the right.
 const MARGIN = { left: 208, right: 84 };
 
 /** Newest first. The longer a call took, the larger it is. */

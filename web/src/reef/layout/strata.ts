@@ -104,7 +104,7 @@ function fill(strata: Strata, cell: Cell, entities: Deposit[], count: number, me
     );
     const rest = shown < count ? [Math.min(cell.width, width(restText(shown)) + 4)] : [];
     const boxes = flow([...chips.map((chip) => chip.width), ...rest], cell);
-    return boxes && { chips, boxes, shown };
+    return boxes && { chips, boxes };
   };
 
   const places = cell.rows * Math.floor(cell.width / GRAIN_PITCH);
@@ -118,10 +118,10 @@ function fill(strata: Strata, cell: Cell, entities: Deposit[], count: number, me
     found = attempt(named, shown);
   }
   const { chips, boxes } = found;
-  boxes.forEach((box, index) => {
-    const chip = chips[index];
-    if (!chip) return void strata.rests.push({ ...box, text: restText(shown) });
-    const { entity, label } = chip;
+  const rest = boxes[chips.length];
+  if (rest) strata.rests.push({ ...rest, text: restText(shown) });
+  chips.forEach(({ entity, label }, index) => {
+    const box = boxes[index] as Box;
     const key = keyOf({ kind: "entity", scope: strata.scope, id: entity.id });
     const [x, y] = [box.x + GRAIN_PITCH / 2, box.y + box.height / 2];
     strata.grains.push({ key, entity, label, box, x, y, radius: 2.4 + 2.4 * entity.weight });
