@@ -105,6 +105,12 @@ def test_kinds_must_agree(scope):
     assert scope.meet("Jordan", kind=PLACE).entity != scope.meet("Jordan").entity
 
 
+def test_a_topic_that_is_only_a_guess_joins_the_person_of_that_name(scope):
+    known = scope.meet("Mel")
+    guess, sure = scope.meet("Mel", kind=TOPIC, certainty=0.65), scope.meet("Mel", kind=TOPIC)
+    assert (guess.join, guess.entity, sure.join) == (Join.NAMESAKE, known.entity, Join.NEW)
+
+
 def test_a_first_name_that_two_people_have_joins_neither(scope):
     varga, short, costa, doubtful = map(scope.meet, ["Ines Varga", "Ines", "Ines Costa", "Ines"])
     assert short.entity == varga.entity

@@ -24,8 +24,9 @@ from mindscape.domain.memory.graph.findings import (
 from mindscape.domain.memory.graph.joining import GUESSED, IDENTITY, Directory, Tie, ties_of
 from mindscape.domain.memory.graph.naming import Keys, Namer, normalised, shown
 from mindscape.domain.memory.messages import Author, Episode
-from mindscape.domain.memory.readings import Claim, Mention, Reading
+from mindscape.domain.memory.readings import Claim, EntityKind, Mention, Reading
 
+_SURE = 0.7
 _HEDGED_MENTION = 60
 """A name in a question still names something. A fact in one is no fact."""
 
@@ -44,7 +45,7 @@ class Draft:
         namer = Namer(key, episode.ids.scope)
         self.wording = Wording(episode.text, key, episode.ids.scope)
         self.keys = {
-            place: namer.keys(mention.kind, shown(mention.name), _aliases(mention))
+            place: namer.keys(mention.kind, shown(mention.name), _aliases(mention), guessed=_is_guess(mention))
             for place, mention in enumerate(reading.mentions)
             if normalised(shown(mention.name))
         }
@@ -57,7 +58,7 @@ class Draft:
 
     @property
     def names(self) -> set[str]:
-        return {key for k in self.keys.values() for key in (k.name, k.loose, k.first, *k.aliases) if key}
+        return {key for k in self.keys.values() for key in (k.name, k.loose, k.first, *k.aliases, *k.namesakes) if key}
 
 
 @dataclass
@@ -193,6 +194,11 @@ class Builder:
 
 def _aliases(mention: Mention) -> list[str]:
     return [alias for alias in map(shown, mention.aliases) if normalised(alias)]
+
+
+def _is_guess(mention: Mention) -> bool:
+    """A capitalised word that an extractor cannot place is a topic for want of better."""
+    return mention.kind is EntityKind.TOPIC and mention.certainty < _SURE and mention.name[:1].isupper()
 
 
 def _is_echo(claim: Claim, object: Mention, echoes: Echoes) -> bool:

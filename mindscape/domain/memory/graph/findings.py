@@ -32,6 +32,7 @@ class Join(StrEnum):
     SPELLING = "spelling"
     FIRST_NAME = "first_name"
     FULL_NAME = "full_name"
+    NAMESAKE = "namesake"
     CONVERSATION = "conversation"
 
 

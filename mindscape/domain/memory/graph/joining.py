@@ -16,12 +16,13 @@ REASONS = {
     Join.SPELLING: "The names differ only in spaces, hyphens or a plural, and their digits agree.",
     Join.FIRST_NAME: "It is the first name of just one known person.",
     Join.FULL_NAME: "It is the only full name for a person known by the first name.",
+    Join.NAMESAKE: "Its kind was only a guess, and one person or place has just this name.",
     Join.CONVERSATION: "The owner split this conversation's mentions of the name off.",
 }
 IDENTITY = {Join.NAME: 100, Join.ALIAS: 90, Join.NEW: 80, Join.SPELLING: 80, Join.AMBIGUOUS: 20}
 GUESSED = 60
 
-_ROLES = {Join.FIRST_NAME: Role.SHORT, Join.CONVERSATION: Role.PLACED}
+_ROLES = {Join.FIRST_NAME: Role.SHORT, Join.NAMESAKE: Role.PLACED, Join.CONVERSATION: Role.PLACED}
 
 
 class Tie(NamedTuple):
@@ -33,7 +34,7 @@ class Tie(NamedTuple):
 
 def ties_of(mention: Mentioned) -> Iterator[Tie]:
     keys = [(mention.named, _ROLES.get(mention.join, Role.NAME))]
-    if mention.join is not Join.CONVERSATION:
+    if keys[0][1] is not Role.PLACED:
         keys += [(alias, Role.ALIAS) for alias in mention.aliases]
         keys += [
             (key, role) for key, role in ((mention.loose, Role.LOOSE), (mention.first, Role.FIRST)) if key
@@ -57,8 +58,13 @@ class Directory:
         own = keys.name
         if half := self._curation.placed.get((conversation, own)):
             return half, Join.CONVERSATION
+        if self._curation.speaks_for(own):
+            return own, Join.NAME
+        namesakes = {entity for key in keys.namesakes for entity in self._under(key, Role.NAME, Role.SHORT)}
+        if len(namesakes) == 1:
+            return min(namesakes), Join.NAMESAKE
         called = self._under(own, Role.NAME)
-        if own in called or self._curation.speaks_for(own):
+        if own in called:
             return own, Join.NAME
         guesses = (
             (Join.NAME, called),

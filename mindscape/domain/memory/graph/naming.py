@@ -24,7 +24,7 @@ class Role(StrEnum):
     SHORT = "short"
     """Its name, but taken for a first name, which holds only while one person has it."""
     PLACED = "placed"
-    """Its name, but it went where the owner had sent others of its conversation."""
+    """Its name, but it went elsewhere for a reason that holds for this mention only."""
     ALIAS = "alias"
     LOOSE = "loose"
     FIRST = "first"
@@ -39,6 +39,8 @@ class Keys:
     first: str | None
     """Of a person's first name."""
     aliases: tuple[str, ...]
+    namesakes: tuple[str, ...] = ()
+    """If its kind is only a guess: the ids of a person and of a place with its name."""
 
 
 def shown(name: str) -> str:
@@ -65,7 +67,7 @@ class Namer:
         plain = normalised(name)
         return [self._keyed(kind, plain) for kind in kinds]
 
-    def keys(self, kind: EntityKind, name: str, aliases: Iterable[str] = ()) -> Keys:
+    def keys(self, kind: EntityKind, name: str, aliases: Iterable[str] = (), *, guessed: bool = False) -> Keys:
         plain = normalised(name)
         own = self._keyed(kind, plain)
         singular = plain[:-1] if kind is EntityKind.TOPIC and _PLAIN_PLURAL.fullmatch(name) else plain
@@ -76,6 +78,7 @@ class Namer:
             self._keyed(kind, loose) if loose and loose != plain else None,
             first and self._keyed(kind, first),
             tuple(sorted({self.id(kind, alias) for alias in aliases} - {own})),
+            tuple(self.ids(name, (EntityKind.PERSON, EntityKind.PLACE))) if guessed else (),
         )
 
     def relation(self, words: str) -> str:

@@ -59,6 +59,7 @@ def census(sight: Sight, of: Collection[str] | None = None) -> Subquery:
     rank = cast(case((m.entity == m.id, 0), else_=MAX_NAME) + MAX_NAME - m.length, BigInteger)
     summed = select(
         m.id,
+        # Where kinds differ, one is a guessed `topic`, which sorts last, or the owner has chosen.
         func.min(m.kind).label("kind"),
         func.count().label("mentions"),
         func.min(m.occurred_us).label("first_us"),
