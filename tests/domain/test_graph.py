@@ -159,6 +159,11 @@ def test_a_question_gives_no_fact_and_its_answer_is_no_echo(scope):
     assert (asked.skipped, told.skipped) == (Skip.WEAK, None)
 
 
+@pytest.mark.parametrize("filler", ["." * 300_000, "<mindscape-recall " * 20_000, '"a) ' * 20_000], ids=len)
+def test_a_long_odd_text_is_read_to_its_end(scope, filler):
+    assert scope.read(f"{filler}x\nIt was Ines", "Ines").payload.mentions[0].skipped is None
+
+
 def test_a_payload_holds_no_word_of_the_message(scope):
     claim = {"relation": "bewitched", "since": date(2020, 1, 1)}
     built = scope.read(

@@ -1,13 +1,17 @@
 """The owner's corrections, through the API."""
 
 from datetime import UTC, datetime, timedelta
+from uuid import uuid4
 
 import pytest
 
 from mindscape.application.memory.lane import Lane
 from mindscape.application.memory.understanding import Understander
+from mindscape.domain.events import OBSERVED, Event
+from mindscape.domain.memory.lane import ReprocessRequested
 from mindscape.domain.memory.readings import EntityKind, Mention, Reading
 from tests.memory.graphs import entity, facts, holding, id_of, listed, names, tell
+from tests.support.installation import CAUSE
 from tests.support.memory import Memory, said
 from tests.support.otlp import instant
 
@@ -145,6 +149,15 @@ def test_reading_again_adds_no_support_and_takes_no_message_for_its_own_echo(tol
     told.work()
     assert told.mind('events(topics: ["message.understood"]) { totalCount }')["events"]["totalCount"] == 6
     assert listed(told, state) == before
+
+
+def test_messages_read_again_one_by_one_stay_with_their_entity(memory):
+    tell(memory, said("Ines called me.", "short"), said("Ines Varga works at Orla.", "full", minutes=1))
+    for key in ("short", "full"):
+        again = ReprocessRequested((memory.position(key),))
+        memory.workspace.observe([Event(uuid4(), OBSERVED, again, CAUSE.at, CAUSE.actor)])
+        memory.work()
+    assert names(memory, "kinds: [PERSON]") == ["Ines Varga"]
 
 
 class Doubtful:

@@ -27,7 +27,15 @@ class GraphView:
         self.understood = DataLoader(partial(entities.understood_at, view.snapshot))
 
     async def facts(self, id: str) -> list[Fact]:
-        return await self.view.once(("facts", id), partial(facts_about, self.sight, id))
+        return await self.view.once(("facts", id), partial(self._facts, id))
+
+    async def _facts(self, id: str) -> list[Fact]:
+        """A fact's messages mention both its ends, but not an object that the owner has put in."""
+        facts = await facts_about(self.sight, id)
+        put_in = list({fact.triple.object for fact in facts if fact.corrections})
+        rows = await self.entities.load_many(put_in)
+        unseen = {object for object, row in zip(put_in, rows, strict=True) if row is None}
+        return [fact for fact in facts if fact.triple.object not in unseen]
 
     async def _entities(self, ids: list[str]) -> list[AnyRow | None]:
         found = {row.id: row for row in await entities.entity_rows(self.sight, ids)}

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import date, datetime, time
+from datetime import MAXYEAR, MINYEAR, date, datetime, time
 from hashlib import blake2b
 
 from msgspec.structs import replace
@@ -45,7 +45,9 @@ class Draft:
         namer = Namer(key, episode.ids.scope)
         self.wording = Wording(episode.text, key, episode.ids.scope)
         self.keys = {
-            place: namer.keys(mention.kind, shown(mention.name), _aliases(mention), guessed=_is_guess(mention))
+            place: namer.keys(
+                mention.kind, shown(mention.name), _aliases(mention), guessed=_is_guess(mention)
+            )
             for place, mention in enumerate(reading.mentions)
             if normalised(shown(mention.name))
         }
@@ -58,7 +60,12 @@ class Draft:
 
     @property
     def names(self) -> set[str]:
-        return {key for k in self.keys.values() for key in (k.name, k.loose, k.first, *k.aliases, *k.namesakes) if key}
+        return {
+            key
+            for k in self.keys.values()
+            for key in (k.name, k.loose, k.first, *k.aliases, *k.namesakes)
+            if key
+        }
 
 
 @dataclass
@@ -186,7 +193,11 @@ class Builder:
             backers.add(episode.position)
         fact = Stated(ends[0], names.relation, ends[1], claim.start, claim.end, claim.method, factors)
         fact = replace(fact, denied=claim.denied, skipped=skipped)
-        if claim.since is None or claim.since == episode.at.date():
+        if (
+            claim.since is None
+            or claim.since == episode.at.date()
+            or not MINYEAR < claim.since.year < MAXYEAR
+        ):
             return fact
         since = to_micros(datetime.combine(claim.since, time(), episode.at.tzinfo))
         return replace(fact, since_us=since, leeway_us=_leeway(claim.since))

@@ -147,15 +147,16 @@ class Curation:
     def revise(self, fact: Triple, said_us: int) -> tuple[Triple | None, list[Correction]]:
         """What a statement counts as, and by which corrections. They bind only what was said before them."""
         applied: list[Correction] = []
-        while True:
+        while fact in self._revised:
             after = applied[-1].position if applied else 0
             binding = (c for c in self._revised.get(fact, ()) if c.position > after and said_us <= c.at_us)
             if (correction := next(binding, None)) is None:
-                return fact, applied
+                break
             applied.append(correction)
             if correction.what.replacement is None:
                 return None, applied
             fact = self._rooted(correction.what.replacement)
+        return fact, applied
 
     def concerning(self, id: str) -> list[Correction]:
         """All that name the entity or a part of it, undone ones and their undoing too."""

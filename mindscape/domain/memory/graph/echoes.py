@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from hashlib import blake2b
 
 _RECALLED = re.compile(r"<mindscape-recall\b[^<>]*>.*?(?:</mindscape-recall>|\Z)", re.DOTALL | re.IGNORECASE)
-_END = re.compile(r"[.!?…]+(?=[\"'”’)\]*_]*(?:\s|\Z))|[\n。！？]")  # noqa: RUF001
+_END = re.compile(r"(?<![.!?…])[.!?…]++(?=[\"'”’)\]*_]*(?:\s|\Z))|[\n。！？]")  # noqa: RUF001
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
 _CLOSING = frozenset('"”»)]')
 

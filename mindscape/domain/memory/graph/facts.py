@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import NamedTuple
 
 from mindscape.domain.memory.graph.confidence import Factors
 from mindscape.domain.memory.graph.curation import Correction, Curation, Triple
 from mindscape.domain.memory.readings import SINGLE_VALUED
 
 
-@dataclass(frozen=True, slots=True)
-class Statement:
+class Statement(NamedTuple):
     """One message's word on a fact."""
 
     triple: Triple
@@ -57,7 +58,7 @@ class Fact:
 def combine(statements: Iterable[Statement], curation: Curation, now_us: int) -> list[Fact]:
     """Current ones first, then the latest."""
     lines: defaultdict[tuple[str, ...], list[Fact]] = defaultdict(list)
-    for each in sorted(statements, key=lambda s: (s.latest_us, s.said_us, s.message, s.slot)):
+    for each in sorted(statements, key=attrgetter("latest_us", "said_us", "message", "slot")):
         triple, corrections = curation.revise(each.triple, each.said_us)
         if triple is not None and triple.subject != triple.object:
             rivals = triple[:2] if triple.relation in SINGLE_VALUED else triple
@@ -80,8 +81,9 @@ def _take(line: list[Fact], triple: Triple, statement: Statement) -> Fact | None
     same = standing is not None and standing.triple == triple
     if standing and same and not statement.denied:
         standing.sources.append(statement)
-        standing.since_us = min(standing.since_us or statement.since_us, statement.since_us)
-        standing.since_us = max([standing.since_us, *(fact.until_us for fact in line[-2:] if fact.until_us)])
+        if standing.since_us is not None and statement.since_us < standing.since_us:
+            # It began earlier than was known, but not before the one that it followed had ended.
+            standing.since_us = max([statement.since_us, *(f.until_us for f in line[-2:] if f.until_us)])
         return standing
     since = statement.since_us
     if standing and same == statement.denied:

@@ -75,6 +75,8 @@ class Directory:
             (Join.FULL_NAME, {keys.first} if keys.first and self._is_bare(keys.first, Role.FIRST) else set()),
         )
         for join, found in guesses:
+            if found == {own}:
+                return own, Join.NAME
             if found:
                 alone = len({self._curation.root(entity) for entity in found}) == 1
                 return (min(found), join) if alone else (own, Join.AMBIGUOUS)

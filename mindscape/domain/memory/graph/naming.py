@@ -67,7 +67,9 @@ class Namer:
         plain = normalised(name)
         return [self._keyed(kind, plain) for kind in kinds]
 
-    def keys(self, kind: EntityKind, name: str, aliases: Iterable[str] = (), *, guessed: bool = False) -> Keys:
+    def keys(
+        self, kind: EntityKind, name: str, aliases: Iterable[str] = (), *, guessed: bool = False
+    ) -> Keys:
         plain = normalised(name)
         own = self._keyed(kind, plain)
         singular = plain[:-1] if kind is EntityKind.TOPIC and _PLAIN_PLURAL.fullmatch(name) else plain

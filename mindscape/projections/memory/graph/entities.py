@@ -25,7 +25,7 @@ from mindscape.domain.memory.readings import EntityKind
 from mindscape.domain.text import MAX_NAME
 from mindscape.domain.topics import decode_payload
 from mindscape.projections.log import among, content, each, events
-from mindscape.projections.memory.graph.sight import Sight, Statement, beside, looked_up, seen, select_ties
+from mindscape.projections.memory.graph.sight import Query, Sight, beside, looked_up, seen, select_ties
 from mindscape.projections.memory.graph.tables import Standing
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
@@ -85,7 +85,7 @@ def by_weight(entities: FromClause) -> list[ColumnElement[Any]]:
     return [e.pinned.desc(), e.mentions.desc(), e.last_us.desc(), e.id]
 
 
-def _named(sight: Sight, chosen: Statement) -> Statement:
+def _named(sight: Sight, chosen: Query) -> Query:
     some = chosen.subquery()
     return select(some, name_at(sight.snapshot.workspace, some.c.spot).label("names")).order_by(
         *by_weight(some)

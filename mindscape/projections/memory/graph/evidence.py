@@ -10,7 +10,7 @@ from mindscape.domain.memory.graph.naming import Namer, normalised, shown
 from mindscape.domain.memory.readings import EntityKind
 from mindscape.projections.log import among
 from mindscape.projections.memory.graph.entities import ids_called
-from mindscape.projections.memory.graph.sight import Sight, Statement, looked_up, sight_of
+from mindscape.projections.memory.graph.sight import Query, Sight, looked_up, sight_of
 from mindscape.projections.snapshot import Snapshot
 
 _MOST_WORDS = 60
@@ -44,7 +44,7 @@ async def evidence_for(
     if not ids:
         return []
 
-    def some(id: str) -> Statement:
+    def some(id: str) -> Query:
         m = sight.mentions(of=[id]).c
         first = select(m.id, m.message).limit(most + 1).subquery().c
         return select(first.id, func.array_agg(first.message)).group_by(first.id)

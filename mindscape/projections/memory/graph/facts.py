@@ -1,5 +1,6 @@
 """Reading the statements that decide some facts."""
 
+import asyncio
 from collections.abc import Collection
 from typing import Any
 
@@ -20,10 +21,11 @@ async def facts_about(sight: Sight, id: str) -> list[Fact]:
     found = await _read(sight, _s.subject, {id} | {fact.subject for fact in sight.curation.replaced})
     found |= await _read(sight, _s.object, {id})
     # What ends a fact about a town is a statement about another town.
-    revised = (sight.curation.revise(each.triple, each.said_us)[0] for each in found)
+    pointing = (each for each in found if each.triple.subject != id)
+    revised = (sight.curation.revise(each.triple, each.said_us)[0] for each in pointing)
     rivals = {fact.subject for fact in revised if fact and fact.relation in SINGLE_VALUED} - {id}
     found |= await _read(sight, _s.subject, rivals, among(_s.relation, SINGLE_VALUED))
-    return [fact for fact in _combined(sight, found) if id in (fact.triple.subject, fact.triple.object)]
+    return [fact for fact in await _combined(sight, found) if id in (fact.triple.subject, fact.triple.object)]
 
 
 async def facts_among(sight: Sight, ids: Collection[str]) -> list[Fact]:
@@ -31,18 +33,21 @@ async def facts_among(sight: Sight, ids: Collection[str]) -> list[Fact]:
     object = sight.resolved(_s.object, _s.object_named, _s.message)
     found = await _read(sight, _s.subject, ids, among(object, objects) | among(_s.relation, SINGLE_VALUED))
     return [
-        fact for fact in _combined(sight, found) if fact.triple.subject in ids and fact.triple.object in ids
+        fact
+        for fact in await _combined(sight, found)
+        if fact.triple.subject in ids and fact.triple.object in ids
     ]
 
 
-def _combined(sight: Sight, found: Collection[Statement]) -> list[Fact]:
+async def _combined(sight: Sight, found: Collection[Statement]) -> list[Fact]:
     snapshot, dismissed = sight.snapshot, sight.curation.dismissed
     if coming := [each.since_us for each in found if each.since_us > max(snapshot.now, each.said_us)]:
         snapshot.expire_by(min(coming))
     if dismissed:
         revised = ((each, sight.curation.revise(each.triple, each.said_us)[0]) for each in found)
         found = [each for each, fact in revised if fact and dismissed.isdisjoint((fact.subject, fact.object))]
-    return combine(found, sight.curation, snapshot.now)
+    # A speaker can have tens of thousands, which would hold other requests up.
+    return await asyncio.to_thread(combine, found, sight.curation, snapshot.now)
 
 
 async def _read(

@@ -12,7 +12,7 @@ from mindscape.domain.memory.graph.joining import Tie
 from mindscape.domain.memory.graph.naming import Role
 from mindscape.projections.log import among, each
 from mindscape.projections.memory.graph.sight import (
-    Statement,
+    Query,
     as_curation,
     select_corrections,
     select_ties,
@@ -29,7 +29,7 @@ def known_for(connection: Connection, workspace: str, scope: str, drafts: Sequen
     def admits(table: FromClause) -> ColumnElement[bool]:
         return and_(unreplaced(table, workspace, FOREVER), not_(among(table.c.message, own)))
 
-    def look_up(keys: Collection[Any], column: ColumnElement[Any], found: Statement) -> Sequence[AnyRow]:
+    def look_up(keys: Collection[Any], column: ColumnElement[Any], found: Query) -> Sequence[AnyRow]:
         wanted = each(keys, BigInteger) if isinstance(column.type, BigInteger) else each(keys)
         some = found.where(column == wanted.c.key).correlate(wanted).lateral()
         statement = select(wanted.c.key, some).select_from(wanted.join(some, true()))

@@ -34,7 +34,7 @@ from mindscape.projections.memory.graph.fold import GRAPH
 from mindscape.projections.memory.graph.tables import Standing, corrections, mentions, names, rereadings
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
-Statement = Select[*tuple[Any, ...]]
+Query = Select[*tuple[Any, ...]]
 Admits = Callable[[FromClause], ColumnElement[bool]]
 
 _TYPED = msgspec.json.Decoder(Typed)
@@ -65,7 +65,7 @@ def beside(table: FromClause, workspace: str, position: ColumnElement[Any], *col
     return select(*(table.c[name] for name in columns)).where(own).correlate_except(table).limit(1).lateral()
 
 
-def select_corrections(workspace: str, scope: str, position: int, cut: int) -> Statement:
+def select_corrections(workspace: str, scope: str, position: int, cut: int) -> Query:
     c = corrections.c
     event = beside(events, workspace, c.position, "topic_version", "payload")
     words = beside(content, workspace, c.position, "label")
@@ -86,7 +86,7 @@ def as_curation(rows: Sequence[AnyRow]) -> Curation:
     return Curation(found)
 
 
-def select_ties(keys: Collection[str], admits: Admits) -> Statement:
+def select_ties(keys: Collection[str], admits: Admits) -> Query:
     """The distinct ties under these keys. It leaps from each to the next, however often a name was used."""
 
     def first_after(key: ColumnElement[Any], *past: ColumnElement[Any]) -> FromClause:
