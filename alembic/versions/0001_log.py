@@ -68,8 +68,8 @@ def upgrade() -> None:
             PRIMARY KEY (workspace, position),
             FOREIGN KEY (workspace, position) REFERENCES mindscape.content ON DELETE CASCADE
         );
-        CREATE INDEX guarded_levels ON mindscape.levels (workspace, scope, level)
-        WHERE level IS DISTINCT FROM 0;
+        CREATE INDEX guarded_levels ON mindscape.levels (workspace, scope, coalesce(level, 9))
+        INCLUDE (position, level, actor) WHERE coalesce(level, 9) > 0;
 
         CREATE TABLE mindscape.jobs (
             position bigint NOT NULL,
@@ -98,7 +98,7 @@ def upgrade() -> None:
             PRIMARY KEY (workspace, position, passage),
             FOREIGN KEY (workspace, position) REFERENCES mindscape.content ON DELETE CASCADE
         );
-        CREATE INDEX vectors_by_scope ON mindscape.vectors (scope);
+        CREATE INDEX vectors_by_scope ON mindscape.vectors (workspace, scope);
         ALTER TABLE mindscape.vectors ALTER workspace SET STATISTICS 0, ALTER embedding SET STATISTICS 0;
 
         -- Statistics keep samples of values, which an erasure would not reach.

@@ -1,6 +1,7 @@
 """The projections' queries, for the worker's own thread."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from sqlalchemy import Engine, Executable
 
@@ -14,6 +15,8 @@ class BlockingSnapshot(Snapshot):
         self._views = views
         self.workspace, self.position, self.at, self.now = workspace, position, None, now
 
-    async def rows(self, statement: Executable, projection: str | None = None) -> Sequence[AnyRow]:
+    async def rows(
+        self, statement: Executable, projection: str | None = None, values: Mapping[str, Any] | None = None
+    ) -> Sequence[AnyRow]:
         with self._views.connect() as connection:
-            return connection.execute(statement).all()
+            return connection.execute(statement, values).all()

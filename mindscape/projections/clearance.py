@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, FromClause, Select, and_, func, literal_column, not_, or_, select, true
 
 from mindscape.domain.events import SYSTEM
-from mindscape.domain.memory.sensitivity import Clearance
+from mindscape.domain.memory.sensitivity import LEVELS, Clearance
 from mindscape.domain.reports import OrganismRegistered
 from mindscape.projections.log import events, levels, links
 from mindscape.projections.snapshot import Snapshot
@@ -41,7 +41,9 @@ def select_withheld(snapshot: Snapshot, scope: str) -> Select[Any]:
     statement = select(levels.c.position).where(own, not_(admits(clearance, levels)))
     if clearance.scope not in (None, scope):
         return statement
-    return statement.where(levels.c.level.is_distinct_from(literal_column("0")))
+    # What follows changes no answer, but lets the index leap to them.
+    highest = len(LEVELS) if clearance.ceiling is None else clearance.ceiling.rank
+    return statement.where(func.coalesce(levels.c.level, literal_column("9")) > highest)
 
 
 def readable(snapshot: Snapshot, position: ColumnElement[Any]) -> ColumnElement[bool]:

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import (
     ARRAY,
     BigInteger,
+    BindParameter,
     Boolean,
     Column,
     ColumnElement,
@@ -19,8 +20,11 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    TypeDecorator,
     Uuid,
     any_,
+    bindparam,
+    cast,
     func,
     literal,
     select,
@@ -102,14 +106,30 @@ jobs = Table(
 )
 
 
+class _Ids(TypeDecorator[Collection[int | str]]):
+    """Numbers or hex ids, as one text. The driver takes milliseconds over a list of hundreds."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Collection[int | str] | None, dialect: Any) -> str:
+        return " ".join(map(str, value or ()))
+
+
+def _array(values: Collection[Any] | BindParameter[Any], kind: Any) -> ColumnElement[Any]:
+    if isinstance(values, BindParameter):
+        return cast(func.string_to_array(bindparam(values.key, type_=_Ids()), " "), ARRAY(kind))
+    return literal(list(values), ARRAY(kind))
+
+
 def among(column: ColumnElement[Any], values: Collection[Any]) -> ColumnElement[bool]:
     """IN, as one array parameter, so that the statement is the same for any number of values."""
-    return column == any_(literal(list(values), ARRAY(column.type)))
+    return column == any_(_array(values, column.type))
 
 
 def each(values: Collection[Any], kind: type[Text | BigInteger | Uuid[Any]] = Text) -> FromClause:
     """A table of `key`s, to look up one by one through an index whatever the planner estimates."""
-    return func.unnest(literal(list(values), ARRAY(kind))).table_valued("key").render_derived()
+    return func.unnest(_array(values, kind)).table_valued("key").render_derived()
 
 
 def heads(connection: Connection) -> dict[str, int]:

@@ -22,10 +22,12 @@ def nanos(micros: int) -> int:
     return max(-_LAST_NANOSECOND, min(micros * 1000, _LAST_NANOSECOND))
 
 
-async def fetch(engine: AsyncEngine, statement: Executable) -> Sequence[AnyRow]:
+async def fetch(
+    engine: AsyncEngine, statement: Executable, values: Mapping[str, Any] | None = None
+) -> Sequence[AnyRow]:
     try:
         async with engine.connect() as connection:
-            return (await connection.execute(statement)).all()
+            return (await connection.execute(statement, values)).all()
     except exc.TimeoutError as error:
         raise Unavailable("The server is too busy to answer. Try again shortly.") from error
     except (exc.OperationalError, exc.InterfaceError) as error:
@@ -67,7 +69,9 @@ class Snapshot:
     def expire_by(self, instant: int) -> None:
         self.expires = min(self.expires, instant)
 
-    async def rows(self, statement: Executable, projection: str | None = None) -> Sequence[AnyRow]:
+    async def rows(
+        self, statement: Executable, projection: str | None = None, values: Mapping[str, Any] | None = None
+    ) -> Sequence[AnyRow]:
         if projection is not None and projection in self.halted:
             raise Halted(self.halted[projection])
-        return await fetch(self.engine, statement)
+        return await fetch(self.engine, statement, values)

@@ -8,11 +8,9 @@ from mindscape.application.memory.erasing import erase_content
 from mindscape.application.verify import check_projections
 from mindscape.domain.memory.messages import scope_id
 from mindscape.domain.memory.readings import EntityKind
-from mindscape.projections.memory.episodes import episodes
 from mindscape.projections.memory.graph import erasing
-from mindscape.projections.memory.graph.evidence import evidence_for, mentions_kind
+from mindscape.projections.memory.graph.evidence import evidence_for, mentioning
 from mindscape.projections.memory.graph.fold import GRAPH
-from mindscape.projections.memory.graph.sight import sight_of
 from tests.memory.graphs import entity, holding, id_of, names, tell
 from tests.support.installation import CAUSE
 from tests.support.memory import drained, said, tables_holding
@@ -88,15 +86,10 @@ def test_recall_is_given_the_messages_of_the_entities_that_a_question_names(told
     assert evidence("Is Ottilie in Porto?", most=1) == [("Porto", [a])]
     assert evidence("?") == []
 
-    async def with_places(snapshot, scope):
-        sight = await sight_of(snapshot, scope)
-        placed = mentions_kind(sight, [EntityKind.PLACE], episodes.c.position)
-        return sorted(
-            row.position
-            for row in await snapshot.rows(episodes.select().where(snapshot.known(episodes), placed))
-        )
-
-    assert asked(told, with_places) == [a, b]
+    assert sorted(asked(told, lambda snapshot, scope: mentioning(snapshot, scope, EntityKind.PLACE))) == [
+        a,
+        b,
+    ]
 
 
 def test_a_token_sees_the_graph_only_through_messages_that_it_may_read(tenant):

@@ -36,8 +36,8 @@ def test_an_agents_recall_is_a_span_that_names_what_it_was_given_and_quotes_none
     [traced] = recalls(told)
     assert (traced["name"], traced["service"], traced["input"]) == ("recall", "scout", "heron")
     assert traced["recalled"] == [{"position": position, "score": found["score"], "episode": {"key": "a"}}]
-    glimpses = told.mind('events(topics: ["span.glimpsed"], first: 200) { nodes { sources label body } }')
-    [event] = [each for each in glimpses["events"]["nodes"] if "mindscape.recalled" in each["body"]]
+    glimpses = told.mind('events(topics: ["span.glimpsed"], last: 50) { nodes { sources label body } }')
+    [event] = [each for each in glimpses["events"]["nodes"] if "mindscape.recalled" in str(each["body"])]
     assert event["sources"] == [position]
     assert "Marrowgate" not in json.dumps(event)
 

@@ -3,22 +3,21 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import timedelta, timezone
+from datetime import UTC, datetime, timedelta, timezone
 from functools import cache, partial
 
 import numpy as np
 
 from mindscape.application.memory.ports import EmbedderSource, ModelLoading, ModelMissing
-from mindscape.domain.instants import from_micros
+from mindscape.domain.instants import from_micros, to_micros
 from mindscape.domain.memory.recall.question import Question, read_question
 from mindscape.domain.memory.recall.ranking import BACKGROUND_RANK, Posting, Ranking
 from mindscape.domain.memory.recall.roster import Column, Roster
 from mindscape.domain.memory.recall.signals import SignalKind
 from mindscape.domain.memory.recall.terms import term_id, terms_of
 from mindscape.domain.memory.recall.wishes import Wish
-from mindscape.projections.memory.graph.evidence import evidence_for
+from mindscape.projections.memory.graph.evidence import evidence_for, mentioning
 from mindscape.projections.memory.keywords import AUTHORS, POSTING, postings_of
-from mindscape.projections.memory.kinds import mentioning
 from mindscape.projections.memory.packing import unpacked
 from mindscape.projections.memory.vectors import INDEXED, Probe
 from mindscape.projections.snapshot import Snapshot
@@ -30,6 +29,7 @@ EXACT_UP_TO = 4000
 """Messages. So few are compared one by one, whatever the size of other scopes."""
 
 _SHORTLIST = 100
+_LAST_INSTANT = to_micros(datetime(9000, 1, 1, tzinfo=UTC))
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,11 @@ class Hit:
     signals: dict[SignalKind, float]
     passage: int
     """The nearest in meaning."""
+
+
+def _embedded(source: EmbedderSource, text: str) -> tuple[str, Column]:
+    embedder = source.get(PATIENCE)
+    return embedder.name, embedder.embed([text])[0]
 
 
 class Search:
@@ -64,10 +69,10 @@ class Search:
         self._ranking.dates(question.days, question.asks_when)
         if probe:
             # The index gave only the nearest. Those that lead on all the evidence get their own cosines.
-            leading = self._ranking.best(self._cosines, among, most + _SHORTLIST)
+            leading, _ = self._ranking.leaders(self._cosines, among, most + _SHORTLIST)
             among = np.zeros_like(among)
-            among[[ranked.place for ranked in leading]] = True
-            lacking = (among | self._roster.around(among)) & np.isnan(self._cosines)
+            among[leading] = True
+            lacking = (among | self._roster.near(among)) & np.isnan(self._cosines)
             self._note(await probe.at(self._roster["position"][lacking].tolist()))
         return [
             Hit(
@@ -80,10 +85,7 @@ class Search:
         roster = self._roster
         # "Yesterday" is the day that it is for whoever spoke last.
         offset = timedelta(seconds=int(roster["utc_offset"][roster["occurred_us"].argmax()]))
-        try:
-            now = from_micros(self._snapshot.now).astimezone(timezone(offset))
-        except OverflowError:
-            now = from_micros(self._snapshot.now)
+        now = from_micros(min(self._snapshot.now, _LAST_INSTANT)).astimezone(timezone(offset))
         return read_question(self._wish.query, now, lambda word: bool(roster.spoken_by(self._id(word)).any()))
 
     async def _wanted(self) -> Column:
@@ -129,11 +131,10 @@ class Search:
     ) -> Probe | None:
         """Returns the probe if it has not been held against every message."""
         try:
-            embedder = await asyncio.to_thread(source.get, PATIENCE)
+            model, vector = await asyncio.to_thread(_embedded, source, question.gist)
         except (ModelLoading, ModelMissing):
             return None
-        [vector] = await asyncio.to_thread(embedder.embed, [question.gist])
-        probe = Probe(self._snapshot, self._scope, embedder.name, vector)
+        probe = Probe(self._snapshot, self._scope, model, vector)
         if not exact and len(self._roster) > EXACT_UP_TO and len(vector) in INDEXED:
             if among.sum() <= EXACT_UP_TO:
                 self._note(await probe.at(self._roster["position"][among].tolist()))

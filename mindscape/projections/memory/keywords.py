@@ -9,6 +9,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Executable,
     Index,
     Integer,
     MetaData,
@@ -27,6 +28,7 @@ from mindscape.projections.folding import Batch, Name, Projection, fact_table
 from mindscape.projections.log import each, workspaces
 from mindscape.projections.memory.episodes import as_kept, select_kept
 from mindscape.projections.memory.packing import packed
+from mindscape.projections.prebuilt import Prebuilt, given
 from mindscape.projections.snapshot import Snapshot
 
 metadata = MetaData()
@@ -120,9 +122,15 @@ KEYWORDS = Projection(
 POSTING = (postings.c.position, postings.c["count"])
 
 
+def _select_postings(snapshot: Snapshot) -> Executable:
+    wanted = each(given("terms"), BigInteger)
+    held = select(packed(POSTING)).where(snapshot.known(postings), postings.c.term == wanted.c.key)
+    return select(wanted.c.key, held.scalar_subquery())
+
+
+_POSTINGS = Prebuilt(_select_postings, KEYWORDS.name)
+
+
 async def postings_of(snapshot: Snapshot, terms: Sequence[int]) -> dict[int, bytes]:
     """Packed, and of any time and sensitivity: a roster says which of them count."""
-    wanted = each(set(terms), BigInteger)
-    held = select(packed(POSTING)).where(snapshot.known(postings), postings.c.term == wanted.c.key)
-    rows = await snapshot.rows(select(wanted.c.key, held.scalar_subquery()), KEYWORDS.name)
-    return {term: data for term, data in rows}  # noqa: C416
+    return {term: data for term, data in await _POSTINGS.rows(snapshot, terms=list(terms))}  # noqa: C416

@@ -3,15 +3,17 @@
 from collections import OrderedDict
 from dataclasses import dataclass
 
-from sqlalchemy import func, select
+import numpy as np
+from sqlalchemy import Executable, and_, func, select
 
 from mindscape.domain.erasure import ContentErased
 from mindscape.domain.memory.recall.roster import Roster
 from mindscape.projections.checkpoints import checkpoints
 from mindscape.projections.clearance import select_withheld
-from mindscape.projections.log import events
+from mindscape.projections.log import events, levels
 from mindscape.projections.memory.keywords import KEYWORDS, traits
 from mindscape.projections.memory.packing import packed, unpacked
+from mindscape.projections.prebuilt import Prebuilt, given
 from mindscape.projections.snapshot import Snapshot
 
 _TRAITS = [column for column in traits.c if column.name not in ("workspace", "scope")]
@@ -40,9 +42,8 @@ class Rosters:
         present = snapshot.at is None and (not snapshot.pinned or bool(known.all()))
         kept = known & (roster["occurred_us"] <= snapshot.cut)
         if len(roster) and not snapshot.clearance.is_full:
-            withheld = list(select_withheld(snapshot, scope).subquery().c)
-            [(data,)] = await snapshot.rows(select(packed(withheld)))
-            kept &= ~roster.marked(unpacked(data, withheld)["position"])
+            [(data,)] = await _WITHHELD.rows(snapshot, scope)
+            kept &= ~roster.marked(np.sort(unpacked(data, [levels.c.position])["position"]))
         return roster.only(kept), present
 
     async def _whole(self, snapshot: Snapshot, scope: str) -> Roster:
@@ -67,16 +68,23 @@ class Rosters:
             weight -= len(self._held.popitem(last=False)[1].roster) + _LEAST_WEIGHT
 
 
-async def _since(snapshot: Snapshot, scope: str, after: int) -> tuple[bytes, int, int]:
+def _select_since(snapshot: Snapshot) -> Executable:
     """One statement, so that the rows are exactly those of the checkpoint."""
     t, c, e, workspace = traits.c, checkpoints.c, events.c, snapshot.workspace
-    rows = select(packed(_TRAITS)).where(t.workspace == workspace, t.scope == scope, t.position > after)
-    erasure = select(e.position).where(
-        e.workspace == workspace, e.topic == ContentErased.topic, e.position <= c.position
-    )
-    last = erasure.order_by(e.topic.desc(), e.position.desc()).limit(1).scalar_subquery()
-    statement = select(rows.scalar_subquery(), c.position, func.coalesce(last, 0))
-    found = await snapshot.rows(
-        statement.where(c.workspace == workspace, c.projection == KEYWORDS.name), KEYWORDS.name
-    )
+    later = and_(t.workspace == workspace, t.scope == given("in_scope"), t.position > given("after"))
+    erasures = and_(e.workspace == workspace, e.topic == ContentErased.topic, e.position <= c.position)
+    last = select(e.position).where(erasures).order_by(e.topic.desc(), e.position.desc()).limit(1)
+    rows = select(packed(_TRAITS)).where(later)
+    statement = select(rows.scalar_subquery(), c.position, func.coalesce(last.scalar_subquery(), 0))
+    return statement.where(c.workspace == workspace, c.projection == KEYWORDS.name)
+
+
+_SINCE = Prebuilt(_select_since, KEYWORDS.name)
+_WITHHELD = Prebuilt(
+    lambda snapshot, scope: select(packed(list(select_withheld(snapshot, scope).subquery().c)))
+)
+
+
+async def _since(snapshot: Snapshot, scope: str, after: int) -> tuple[bytes, int, int]:
+    found = await _SINCE.rows(snapshot, in_scope=scope, after=after)
     return (found[0][0], found[0][1], found[0][2]) if found else (b"", 0, 0)

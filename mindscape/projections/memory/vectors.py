@@ -1,7 +1,6 @@
 """Vectors: a cache beside the log, one row for each passage. They go with their message's content."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import (
@@ -10,6 +9,7 @@ from sqlalchemy import (
     Column,
     ColumnElement,
     Connection,
+    Executable,
     MetaData,
     Select,
     SmallInteger,
@@ -19,7 +19,6 @@ from sqlalchemy import (
     cast,
     delete,
     func,
-    literal,
     literal_column,
     select,
     text,
@@ -32,6 +31,7 @@ from mindscape.domain.memory.messages import Episode
 from mindscape.domain.memory.sensitivity import Sensitivity
 from mindscape.projections.log import among, each
 from mindscape.projections.memory.packing import packed, unpacked
+from mindscape.projections.prebuilt import Prebuilt, given
 from mindscape.projections.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -126,47 +126,65 @@ def requeue(connection: Connection, workspace: str, model: str | None) -> None:
     connection.execute(_REQUEUE, {"workspace": workspace, "model": model})
 
 
-@dataclass(frozen=True)
+def _distance(embedding: ColumnElement[Any] = _v.embedding) -> ColumnElement[Any]:
+    """Vectors have unit length, and `<#>` is the negative of their product."""
+    return embedding.op("<#>")(cast(given("asked"), _HalfVector()))
+
+
+def _measured(distance: ColumnElement[Any]) -> list[ColumnElement[Any]]:
+    return [_v.position, _v.passage, cast(func.float8um(distance), REAL).label("cosine")]
+
+
+_FOUND = _measured(_distance())
+
+
+def _select_own(snapshot: Snapshot, condition: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
+    return select(*_FOUND).where(_v.workspace == snapshot.workspace, _v.model == given("of_model"), condition)
+
+
+def _select_all(snapshot: Snapshot) -> Executable:
+    return select(packed(list(_select_own(snapshot, _v.scope == given("in_scope")).subquery().c)))
+
+
+def _select_at(snapshot: Snapshot) -> Executable:
+    wanted = each(given("positions"), BigInteger)
+    one = _select_own(snapshot, _v.position == wanted.c.key).offset(0).lateral()
+    return select(packed(list(one.c))).select_from(wanted.join(one, true()))
+
+
+def _select_nearest(snapshot: Snapshot, size: int) -> Executable:
+    distance = _distance(cast(_v.embedding, _HalfVector(size)))
+    walk = select(_v.workspace, _v.scope, _v.model, *_measured(distance))
+    walk = walk.where(func.vector_dims(_v.embedding) == literal_column(str(size)))
+    # Filtered outside, or the planner would take the scope for a small one, and sort all of it.
+    w = walk.order_by(distance).limit(given("walk")).subquery().c
+    own = and_(w.workspace == snapshot.workspace, w.scope == given("in_scope"), w.model == given("of_model"))
+    return select(
+        packed(list(select(w.position, w.passage, w.cosine).where(own).limit(given("most")).subquery().c))
+    )
+
+
+_ALL, _AT, _NEAREST = Prebuilt(_select_all), Prebuilt(_select_at), Prebuilt(_select_nearest)
+
+
 class Probe:
     """A question's vector. Searches give `position`, `passage` and `cosine`, whatever a token may see."""
 
-    snapshot: Snapshot
-    scope: str
-    model: str
-    vector: "Numbers"
+    def __init__(self, snapshot: Snapshot, scope: str, model: str, vector: "Numbers") -> None:
+        self._snapshot = snapshot
+        self._size = len(vector)
+        self._values = {"in_scope": scope, "of_model": model, "asked": _written(vector)}
 
     async def all(self) -> "dict[str, Numbers]":
-        return await self._found(self._measured().where(_v.scope == self.scope))
+        return await self._found(_ALL)
 
-    async def at(self, positions: Collection[int]) -> "dict[str, Numbers]":
-        wanted = each(positions, BigInteger)
-        one = self._measured().where(_v.position == wanted.c.key).offset(0).lateral()
-        return await self._found(select(one).select_from(wanted.join(one, true())))
+    async def at(self, positions: list[int]) -> "dict[str, Numbers]":
+        return await self._found(_AT, positions=positions)
 
     async def nearest(self, most: int) -> "dict[str, Numbers]":
         """Approximate. Where other scopes crowd this one out, it gives fewer."""
-        size = len(self.vector)
-        distance = cast(_v.embedding, _HalfVector(size)).op("<#>")(self._asked())
-        walk = select(_v.workspace, _v.scope, _v.model, _v.position, _v.passage, _cosine(distance))
-        walk = walk.where(func.vector_dims(_v.embedding) == literal_column(str(size)))
-        # Filtered outside, or the planner would take the scope for a small one, and sort all of it.
-        w = walk.order_by(distance).limit(_LONGEST_WALK).subquery().c
-        own = and_(w.workspace == self.snapshot.workspace, w.scope == self.scope, w.model == self.model)
-        return await self._found(select(w.position, w.passage, w.cosine).where(own).limit(most))
+        return await self._found(_NEAREST, self._size, walk=_LONGEST_WALK, most=most)
 
-    def _asked(self) -> ColumnElement[Any]:
-        return cast(literal(_written(self.vector)), _HalfVector())
-
-    def _measured(self) -> Select[*tuple[Any, ...]]:
-        statement = select(_v.position, _v.passage, _cosine(_v.embedding.op("<#>")(self._asked())))
-        return statement.where(_v.workspace == self.snapshot.workspace, _v.model == self.model)
-
-    async def _found(self, statement: Select[*tuple[Any, ...]]) -> "dict[str, Numbers]":
-        columns = list(statement.subquery().c)
-        [(data,)] = await self.snapshot.rows(select(packed(columns)))
-        return unpacked(data, columns)
-
-
-def _cosine(distance: ColumnElement[Any]) -> ColumnElement[Any]:
-    """Vectors have unit length, and `<#>` is the negative of their product."""
-    return cast(func.float8um(distance), REAL).label("cosine")
+    async def _found(self, search: Prebuilt, *shape: int, **values: Any) -> "dict[str, Numbers]":
+        [(data,)] = await search.rows(self._snapshot, *shape, **self._values, **values)
+        return unpacked(data, _FOUND)

@@ -46,7 +46,7 @@ class Ranked:
     signals: dict[SignalKind, float]
 
 
-def best_of(scores: Column, among: Column, most: int) -> Column:
+def _highest(scores: Column, among: Column, most: int) -> Column:
     """The places of the highest scores, and of those that tie with the last. In no order."""
     places = np.flatnonzero(among)
     if len(places) > most:
@@ -79,8 +79,8 @@ class Ranking:
             held[posting.places] += 1
             own += term
             # Each term counts once, so that others add only the words that a message lacks.
-            with_last += np.maximum(term, roster.beside(term, -1))
-            with_near += np.maximum(term, roster.around(term))
+            with_last += np.maximum(term, roster.near(term, [1]))
+            with_near += np.maximum(term, roster.near(term))
             in_sitting += roster.in_sitting(term)
         if not (top := float(own.max())):
             return
@@ -90,7 +90,7 @@ class Ranking:
         self._add(
             SignalKind.KEYWORDS, _WORDS * scale * own + np.float32(_ALL_WORDS) * (held == len(postings))
         )
-        asked = (with_last - own) * roster.beside(roster["asks"], -1)
+        asked = (with_last - own) * roster.near(roster["asks"] & (own > 0), [1])
         self._add(SignalKind.NEIGHBOURS, scale * (_WORDS_AROUND * (with_near - own) + _WORDS_ASKED * asked))
         self._add(SignalKind.CONVERSATION, _WORDS_IN_SITTING * scale * in_sitting)
 
@@ -127,7 +127,14 @@ class Ranking:
         self._admitted |= tied
 
     def best(self, cosines: Column, among: Column, most: int) -> list[Ranked]:
-        """A cosine that is not known is NaN."""
+        places, signals = self.leaders(cosines, among, most)
+        return [
+            Ranked(int(at), {kind: round(float(p[at]), 4) for kind, p in signals.items() if p[at] >= 1e-4})
+            for at in places
+        ]
+
+    def leaders(self, cosines: Column, among: Column, most: int) -> tuple[Column, dict[SignalKind, Column]]:
+        """Their places, the best first, and the points of all. A cosine that is not known is NaN."""
         roster, signals, matches = self._roster, dict(self._signals), self._matches
         unknown = np.isnan(cosines)
         if len(known := cosines[~unknown]):
@@ -135,8 +142,8 @@ class Ranking:
             enough = len(known) >= BACKGROUND_RANK
             background = np.partition(known, -BACKGROUND_RANK)[-BACKGROUND_RANK] if enough else 0
             lent = np.fmax(cosines - max(float(background), _BACKGROUND), 0)
-            near = _MEANING_AROUND * roster.around(lent)
-            near += _MEANING_ASKED * roster.beside(lent * roster["asks"], -1)
+            near = _MEANING_AROUND * roster.near(lent)
+            near += _MEANING_ASKED * roster.near(lent * roster["asks"], [1])
             # One that the lane has yet to embed must not lose to all that it has.
             presumed = _MEANING * max(0.0, float(known.max())) * self._share * unknown
             for kind, points in (
@@ -147,13 +154,10 @@ class Ranking:
             ):
                 signals[kind] = signals.get(kind, 0) + points
         scores = sum(signals.values(), self._zeros())
-        admitted = among & (self._admitted | matches | roster.around(matches)) & (scores > 1e-3)
-        places = best_of(scores, admitted, most)
+        admitted = among & (self._admitted | matches | roster.near(matches)) & (scores > 1e-3)
+        places = _highest(scores, admitted, most)
         order = np.lexsort([roster["position"][places], roster["occurred_us"][places], scores[places]])
-        return [
-            Ranked(int(at), {kind: round(float(p[at]), 4) for kind, p in signals.items() if p[at] >= 1e-4})
-            for at in places[order[::-1][:most]]
-        ]
+        return places[order[::-1][:most]], signals
 
     def _zeros(self) -> Column:
         return np.zeros(len(self._roster), np.float32)

@@ -1,6 +1,6 @@
 """A scope's messages as columns of numbers, so that all of them are scored at once."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -20,6 +20,7 @@ class Roster:
 
     def __init__(self, columns: Mapping[str, Column]) -> None:
         self._columns = columns
+        self._part: tuple[Column, Roster] | None = None
 
     def __len__(self) -> int:
         return len(self["position"])
@@ -33,7 +34,13 @@ class Roster:
         return Roster({name: column[order] for name, column in columns.items()})
 
     def only(self, kept: Column) -> "Roster":
-        return self if kept.all() else Roster({name: column[kept] for name, column in self._columns.items()})
+        """The last answer is kept, since one token asks for the same part again and again."""
+        if kept.all():
+            return self
+        if self._part is None or not np.array_equal(kept, self._part[0]):
+            places = np.flatnonzero(kept)
+            self._part = kept, Roster({name: column.take(places) for name, column in self._columns.items()})
+        return self._part[1]
 
     def places(self, positions: Column) -> tuple[Column, Column]:
         """Where these messages stand, for those that are here; and which of them those are."""
@@ -51,22 +58,13 @@ class Roster:
         spoken: Column = (self["first_name"] == name) | (self["last_name"] == name)
         return spoken
 
-    def beside(self, values: Column, step: int) -> Column:
-        """For each message, the value of the one `step` later in its sitting; 0 where there is none."""
-        found, same = np.zeros_like(values), self._together[abs(step) - 1]
-        if step > 0:
-            np.multiply(values[step:], same, out=found[:-step])
-        else:
-            np.multiply(values[:step], same, out=found[-step:])
+    def near(self, values: Column, steps: Sequence[int] = (-2, -1, 1, 2)) -> Column:
+        """For each message, the greatest value among those so many steps before it in its sitting."""
+        found, some = np.zeros_like(values), np.flatnonzero(values != 0)
+        for step in steps:
+            givers = some[self._followed[step][some]]
+            found[givers + step] = np.maximum(found[givers + step], values[givers])
         return found
-
-    def around(self, values: Column) -> Column:
-        """The greatest value among the two messages before and the two after."""
-        before, after = (
-            np.maximum(self.beside(values, way), self.beside(values, 2 * way)) for way in (-1, 1)
-        )
-        greatest: Column = np.maximum(before, after)
-        return greatest
 
     def in_sitting(self, values: Column) -> Column:
         """The greatest value in each message's sitting. None may be negative."""
@@ -86,5 +84,7 @@ class Roster:
         return np.concatenate([[0], np.cumsum(apart)])
 
     @cached_property
-    def _together(self) -> list[Column]:
-        return [self._sittings[step:] == self._sittings[:-step] for step in (1, 2)]
+    def _followed(self) -> dict[int, Column]:
+        """By the number of steps: whether a message's sitting reaches that far from it."""
+        padded = np.pad(self._sittings, 2, constant_values=-1)
+        return {step: padded[2 + step :][: len(self)] == self._sittings for step in (-2, -1, 1, 2)}

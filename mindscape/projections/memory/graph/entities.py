@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from functools import partial
 from typing import Any
 
 from sqlalchemy import (
@@ -25,7 +24,13 @@ from mindscape.domain.memory.readings import EntityKind
 from mindscape.domain.text import MAX_NAME
 from mindscape.domain.topics import decode_payload
 from mindscape.projections.log import among, content, each, events
-from mindscape.projections.memory.graph.sight import Query, Sight, beside, looked_up, seen, select_ties
+from mindscape.projections.memory.graph.sight import (
+    TIES,
+    Sight,
+    Query,
+    beside,
+    looked_up,
+)
 from mindscape.projections.memory.graph.tables import Standing
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
@@ -154,7 +159,7 @@ async def ids_matching(sight: Sight, text: str) -> set[str]:
 async def ids_called(sight: Sight, keys: Collection[str]) -> dict[str, set[str]]:
     """For each key of a name: the entities that may go by it. Some of them may not be seen."""
     curation, found = sight.curation, defaultdict[str, set[str]](set)
-    for key, role, entity, named in await sight.rows(select_ties(keys, partial(seen, sight.snapshot))):
+    for key, role, entity, named in await TIES.rows(sight.snapshot, keys=list(keys)):
         if role in _CALLED:
             found[key].add(curation.resolve(entity, named))
     for (_, named), half in curation.moved.items():

@@ -1,16 +1,18 @@
 """What the graph adds to recall: the messages tied to the entities that a question names."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
-from sqlalchemy import ColumnElement, func, select, union_all
+from sqlalchemy import func, select, true
 
 from mindscape.domain.memory.graph.naming import Namer, normalised, shown
 from mindscape.domain.memory.readings import EntityKind
-from mindscape.projections.log import among
+from mindscape.domain.memory.recall.roster import Column
+from mindscape.domain.memory.recall.terms import terms_of
+from mindscape.domain.memory.sensitivity import FULL
+from mindscape.projections.log import each
 from mindscape.projections.memory.graph.entities import ids_called
-from mindscape.projections.memory.graph.sight import Query, Sight, looked_up, sight_of
+from mindscape.projections.memory.graph.sight import looked_up, sight_of
+from mindscape.projections.memory.packing import packed, unpacked
 from mindscape.projections.snapshot import Snapshot
 
 _MOST_WORDS = 60
@@ -31,10 +33,12 @@ async def evidence_for(
 ) -> list[Evidence]:
     """`scope` is an id. An entity with more than `most` mentions tells no messages apart, and is left out."""
     namer, words = Namer(key, scope), [shown(word) for word in question.split()[:_MOST_WORDS]]
+    telling = [bool(terms_of(word)) or (place > 0 and word[:1].isupper()) for place, word in enumerate(words)]
     phrases = [
         " ".join(words[start : start + count])
         for count in range(_LONGEST_NAME, 0, -1)
         for start in range(len(words) - count + 1)
+        if telling[start] and telling[start + count - 1]
     ]
     keys = {id: phrase for phrase in phrases if normalised(phrase) for id in namer.ids(phrase)}
     sight = await sight_of(snapshot, scope)
@@ -43,13 +47,10 @@ async def evidence_for(
     ids = list(named)[:_MOST_ENTITIES]
     if not ids:
         return []
-
-    def some(id: str) -> Query:
-        m = sight.mentions(of=[id]).c
-        first = select(m.id, m.message).limit(most + 1).subquery().c
-        return select(first.id, func.array_agg(first.message)).group_by(first.id)
-
-    found = {id: messages for id, messages in await sight.rows(union_all(*map(some, ids)))}  # noqa: C416
+    wanted, m = each(ids), sight.mentions(of=ids).c
+    first = select(m.message).where(m.id == wanted.c.key).limit(most + 1).correlate(wanted).lateral()
+    statement = select(wanted.c.key, func.array_agg(first.c.message)).select_from(wanted.join(first, true()))
+    found = {id: messages for id, messages in await sight.rows(statement.group_by(wanted.c.key))}  # noqa: C416
     return [
         Evidence(id, named[id].strip(",.;:!?"), sorted(set(found[id])))
         for id in ids
@@ -57,12 +58,10 @@ async def evidence_for(
     ]
 
 
-def mentions_kind(
-    sight: Sight, kinds: Collection[EntityKind], message: ColumnElement[Any]
-) -> ColumnElement[bool]:
-    """Whether the message at a position mentions an entity of one of these kinds. Use `sight_of` first."""
-    found = sight.mentions()
-    m, corrected = found.c, sight.curation.kinds
-    kind = func.coalesce(looked_up(corrected, m.id), m.kind) if corrected else m.kind
-    chosen = select(m.message).where(m.message == message, among(kind, [each.value for each in kinds]))
-    return chosen.correlate_except(found).exists()
+async def mentioning(snapshot: Snapshot, scope: str, kind: EntityKind) -> Column:
+    """The positions of the messages that mention such an entity, of any sensitivity."""
+    sight = await sight_of(replace(snapshot, clearance=FULL), scope)
+    m, corrected = sight.mentions().c, sight.curation.kinds
+    held = func.coalesce(looked_up(corrected, m.id), m.kind) if corrected else m.kind
+    [(data,)] = await sight.rows(select(packed([m.message])).where(held == kind.value))
+    return unpacked(data, [m.message])["message"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -32,6 +33,7 @@ from mindscape.projections.clearance import cleared
 from mindscape.projections.log import among, content, each, events
 from mindscape.projections.memory.graph.fold import GRAPH
 from mindscape.projections.memory.graph.tables import Standing, corrections, mentions, names, rereadings
+from mindscape.projections.prebuilt import Prebuilt, given
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
 Query = Select[*tuple[Any, ...]]
@@ -163,6 +165,11 @@ class Sight:
         return union_all(*(found.where(way, among(id, of)) for way in ways)).subquery()
 
 
+_CORRECTIONS = Prebuilt(
+    lambda s: select_corrections(s.workspace, given("in_scope"), s.position, s.cut), GRAPH.name
+)
+TIES = Prebuilt(lambda snapshot: select_ties(given("keys"), partial(seen, snapshot)), GRAPH.name)
+
+
 async def sight_of(snapshot: Snapshot, scope: str) -> Sight:
-    statement = select_corrections(snapshot.workspace, scope, snapshot.position, snapshot.cut)
-    return Sight(snapshot, scope, as_curation(await snapshot.rows(statement, GRAPH.name)))
+    return Sight(snapshot, scope, as_curation(await _CORRECTIONS.rows(snapshot, in_scope=scope)))
