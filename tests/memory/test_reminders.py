@@ -55,6 +55,12 @@ def test_only_a_recall_at_the_present_by_someone_who_is_or_names_an_agent_is_tra
     assert [(each["service"], each["parentId"]) for each in recalls(told)] == [("scout", f"{1:016x}")]
 
 
+def test_a_subscription_cannot_trace_since_each_span_would_ask_again(told):
+    with told.socket() as socket:
+        socket.subscribe('subscription { mind { recall(query: "heron", agent: "scout") { key } } }')
+        assert "Leave `agent` out" in json.dumps(socket.receive())
+
+
 def test_a_token_can_trace_only_as_itself(told):
     query = '{ mind { recall(query: "heron", agent: "other") { key } } }'
     assert "only for 'scout'" in told.error(query, token=told.token("AGENT", agent="scout"))["message"]

@@ -4,8 +4,10 @@ from datetime import datetime
 from typing import Annotated
 
 import strawberry
+from graphql import OperationType
 
 from mindscape.application.memory import recalling
+from mindscape.domain.errors import Refused
 from mindscape.domain.memory.recall.signals import SignalKind
 from mindscape.graphql.describing import argument, describe_enum, described, object_type, resolver
 from mindscape.graphql.filters import micros
@@ -76,6 +78,7 @@ class RecallReads:
     @resolver
     async def recall(
         self,
+        info: strawberry.Info,
         query: Annotated[str, argument("A question, or some words. Dates in it are understood.")],
         scope: Scope = None,
         first: Annotated[int, argument("How many at most.")] = 10,
@@ -93,6 +96,9 @@ class RecallReads:
 
         At the present, a recall by an agent is recorded as a span of that agent.
         """
+        if agent is not None and info.operation.operation is OperationType.SUBSCRIPTION:
+            # Its span would change the mind, and so ask again, for ever.
+            raise Refused("A subscription's recall is not traced. Leave `agent` out.", field="agent")
         wish = recalling.Wish(
             query=query,
             scope=scope,

@@ -26,8 +26,8 @@ from mindscape.domain.topics import decode_payload
 from mindscape.projections.log import among, content, each, events
 from mindscape.projections.memory.graph.sight import (
     TIES,
-    Sight,
     Query,
+    Sight,
     beside,
     looked_up,
 )
