@@ -60,6 +60,8 @@ def named(reading, name):
         ("I run every morning.", "User has_habit run every morning"),
         ("Use pnpm instead of npm.", "User decided use pnpm instead of npm"),
         ("We decided not to use Redis.", "User decided not to use Redis"),
+        ("We agreed to use Redis.", "User decided use Redis"),
+        ("We're going with SQLite.", "User decided going with SQLite"),
         ("Decision: use Postgres.", "User decided use Postgres"),
         ("I quit my job at Orla.", "User no longer works_at Orla"),
         ("I work for a startup called Orla.", "User works_at Orla"),
@@ -113,6 +115,8 @@ def test_a_statement_gives_its_claim(text, claim):
         "Thanks! <system-reminder>\nI live in Porto\n</system-reminder>",
         "Work at Orla.",
         "Feel free to ask.",
+        "I committed to main.",
+        "I'm going with Ana.",
     ],
 )
 def test_what_is_not_stated_gives_no_claim(text):

@@ -1,8 +1,10 @@
 """The models of the extra `[entities]`. Importing this imports torch."""
 
+import os
 from pathlib import Path
 from typing import Any
 
+import torch
 from transformers import AutoModelForTokenClassification, AutoTokenizer, TokenClassificationPipeline
 from transformers.utils import logging
 
@@ -30,6 +32,11 @@ _TOKEN_LABELS = {
 """Those of CoNLL, OntoNotes and WNUT. Others, such as dates and amounts, are no entities here."""
 
 
+def leave_cores_free() -> None:
+    """For the API and the database. On busy cores, torch's threads also spin as they wait."""
+    torch.set_num_threads(min(4, max(1, (os.cpu_count() or 1) // 2)))
+
+
 class GlinerSpotter:
     method = "GLiNER"
 
@@ -54,6 +61,7 @@ class TokenSpotter:
 
     def __init__(self, folder: Path) -> None:
         logging.disable_progress_bar()
+        logging.set_verbosity_error()
         model = AutoModelForTokenClassification.from_pretrained(folder)
         labels = {
             label.lower().removeprefix("b-").removeprefix("i-") for label in model.config.id2label.values()

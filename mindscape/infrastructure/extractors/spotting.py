@@ -67,8 +67,9 @@ class SpotterLoader(Loader[Spotter]):
 
 
 def _read_spotter(found: Found) -> Spotter:
-    from mindscape.infrastructure.extractors.spotters import GlinerSpotter, TokenSpotter
+    from mindscape.infrastructure.extractors.spotters import GlinerSpotter, TokenSpotter, leave_cores_free
 
+    leave_cores_free()
     is_gliner = (found.folder / "gliner_config.json").is_file()
     return GlinerSpotter(found.folder) if is_gliner else TokenSpotter(found.folder)
 

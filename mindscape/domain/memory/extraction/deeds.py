@@ -13,26 +13,23 @@ from mindscape.domain.memory.extraction.tokens import NAME, Token, spelled, word
 from mindscape.domain.memory.extraction.words import FUNCTION_WORDS, words
 from mindscape.domain.memory.readings import EntityKind, Mention
 
-_PROMISED = re.compile(
-    r"(?:promise[sd]?|swear|swore|agreed|committed) (?:(?:<name>|you|him|her|them|my \w+) )?(?:to )?"
-)
+_PROMISED = re.compile(r"(?:promise[sd]?|swear|swore) (?:(?:<name>|you|him|her|them|my \w+) )?(?:to )?")
 _WILL = re.compile(r"(?:that )?(?:i|we|he|she) (?:will|would|'d) (?!not )")
 _OWED = words(
     "send call email pay bring return deliver finish submit book review share buy write text fix ship"
 )
 _DECIDED = re.compile(
-    r"(?:be )?(?:decided|chose|chosen|opted|resolved|made the decision) (?:to |that |(?=not to |against ))"
+    r"(?:be )?(?:decided|agreed|chose|chosen|opted|made the decision) (?:to |that |(?=not to |against ))"
 )
 _REMINDER = re.compile(r"remind me to |(?:needs?|have|has) to (?=.*<date>)")
 _CHOSE = re.compile(
-    r"(?:be )?(?:(?:switch|migrat|upgrad|downgrad)\w* (?:\S+ ){0,4}?(?:to|from)|"
-    r"(?:decided|settled|standardi[sz]ed) on"
-    r"|opted for|chose|chosen|(?:go|going|went|stick|sticking) with(?= (?:the )?<name>)|replac\w+ "
-    r"(?:\S+ ){1,4}?with"
+    r"(?:be )?(?:(?:switch|migrat|upgrad|downgrad)\w* (?:\S+ ){0,4}?(?:to|from)"
+    r"|(?:decided|agreed|settled|standardi[sz]ed) on|opted for|chose|chosen|replac\w+ (?:\S+ ){1,4}?with"
     r"|(?:us(?:e|ed|ing)|keep|kept|picked) (?:\S+ ){1,6}?(?:instead|rather than|over <name>)) "
 )
 _TOOK_UP = re.compile(
-    r"(?:use|adopt|(?:be )?mov(?:e|ed|ing) (?:from <name> |over )?to|(?:go|going|went) with) (?=<name>)"
+    r"(?:be )?(?:use|adopt(?:ed)?|mov(?:e|ed|ing) (?:from <name> |over )?to|(?:go|going|went|stick\w*) with)"
+    r" (?=<name>)"
 )
 _PLANNED = re.compile(
     r"(?:be (?:planning|going)|plans?|intends?) (?:to|on) (?!the |an? |<name> |be |my )|be gonna (?!be )"
@@ -67,6 +64,7 @@ class _Deed:
     tokens: Sequence[Token]
     certainty: float
     ahead: bool = False
+    is_noun: bool = False
 
 
 def find_deed(
@@ -84,12 +82,10 @@ def find_deed(
     deed = _decision(clause, sentence)
     if deed is None and doer is not None:
         ordered = "let" in clause.auxiliaries or (clause.subject is Who.NOBODY and not clause.past)
-        ordered = ordered and not clause.text.startswith("remind me to ")
-        deed = (
-            None
-            if ordered
-            else _promise(clause, sentence) or _habit(clause, sentence) or _plan(clause, at) or _event(clause)
-        )
+        if not ordered or clause.text.startswith("remind me to "):
+            deed = (
+                _promise(clause, sentence) or _habit(clause, sentence) or _plan(clause, at) or _event(clause)
+            )
     if deed is None or not (name := deed_name(deed.tokens)):
         return
     days = periods_in(clause.when.text, at, ahead=deed.ahead) if clause.when else []
@@ -105,12 +101,7 @@ def find_deed(
     if doer:
         draft.claim(doer, deed.relation, mention, backing)
     things = [token.named for token in (*clause.tokens, *deed.tokens) if token.named]
-    is_noun = (
-        deed.kind is EntityKind.EVENT
-        and deed.relation == "plans"
-        and clause.tokens[0].word in ("have", "has", "got")
-    )
-    if not is_noun and (object := object_of(deed.tokens)) and object.name in name:
+    if not deed.is_noun and (object := object_of(deed.tokens)) and object.name in name:
         things.append(object)
     tie(draft, mention, things, backing)
 
@@ -136,6 +127,7 @@ def _decision(clause: Clause, sentence: Sequence[Token]) -> _Deed | None:
     if _CHOSE.match(text) and (NAME in text or _is_concrete(tokens)):
         return _Deed(EntityKind.DECISION, "decided", tokens, 0.8, ahead=not clause.past)
     resolved = clause.future or clause.past or not {"let", "always"}.isdisjoint(clause.auxiliaries)
+    resolved = resolved or (text.startswith("be ") and " with " in text)
     if resolved and (found := _TOOK_UP.match(text)) and clause.after(found)[0].is_a(EntityKind.TOPIC):
         return _Deed(EntityKind.DECISION, "decided", tokens, 0.75, ahead=not clause.past)
     return None
@@ -158,7 +150,7 @@ def _promise(clause: Clause, sentence: Sequence[Token]) -> _Deed | None:
     if not clause.future or verb in FUNCTION_WORDS or clause.text.startswith("be "):
         return None
     if any(token.word.startswith("promise") for token in sentence if token.end <= clause.start):
-        return None
+        return None  # It was taken with the clause before.
     if (clause.when and verb not in _STATES and verb != "see") or (
         verb in _OWED and _is_concrete(clause.tokens)
     ):
@@ -201,7 +193,8 @@ def _plan(clause: Clause, at: datetime) -> _Deed | None:
     if is_coming and not clause.past and (found := _SCHEDULED.match(clause.text)):
         tokens = clause.tokens
         if tokens[0].word not in _STATES - {"have", "has"} and _is_concrete(tokens):
-            return _Deed(EntityKind.EVENT, "plans", tokens[2:] if found[0] else tokens, 0.75, ahead=True)
+            what = tokens[2:] if found[0] else tokens
+            return _Deed(EntityKind.EVENT, "plans", what, 0.75, ahead=True, is_noun=bool(found[0]))
     return None
 
 

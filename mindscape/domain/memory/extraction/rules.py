@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from mindscape.domain.memory.dates import periods_in
+from mindscape.domain.memory.extraction.acronyms import mark_acronyms
 from mindscape.domain.memory.extraction.clauses import Clause, Who, asserted, clauses_of
 from mindscape.domain.memory.extraction.code import in_listing, mark_code
 from mindscape.domain.memory.extraction.deeds import find_deed
 from mindscape.domain.memory.extraction.draft import Draft
 from mindscape.domain.memory.extraction.emotions import find_emotion
 from mindscape.domain.memory.extraction.lexicon import Hunches, Lexicon
-from mindscape.domain.memory.extraction.names import Namer, mark_acronyms
+from mindscape.domain.memory.extraction.names import Namer
 from mindscape.domain.memory.extraction.positions import find_appointment, relate_by_position
 from mindscape.domain.memory.extraction.prose import Form, Sentence, sentences_of
 from mindscape.domain.memory.extraction.relations import relate
@@ -88,11 +89,7 @@ def _marked(sentence: Sentence, episode: Episode, namer: Namer, spotted: Sequenc
 
 
 def _read_clause(
-    draft: Draft,
-    clause: Clause,
-    sentence: Sequence[Token],
-    episode: Episode,
-    technical: bool,
+    draft: Draft, clause: Clause, sentence: Sequence[Token], episode: Episode, technical: bool
 ) -> None:
     subject = (
         clause.subject
