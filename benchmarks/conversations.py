@@ -12,8 +12,8 @@ from typing import Any
 
 from tests.support.tenant import Tenant
 
-RECALL = """query($query: String!, $scope: String, $at: DateTime) {
-    mind(at: $at) { recall(query: $query, scope: $scope) { key text score } }
+RECALL = """query($question: String!, $scope: String, $at: DateTime) {
+    mind(at: $at) { recall(query: $question, scope: $scope) { key text score } }
 }"""
 
 _ADVERSARIAL = 5

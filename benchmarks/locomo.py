@@ -42,7 +42,7 @@ def bm25(conversation: Conversation) -> Callable[[str], list[str]]:
 
 def mindscape(tenant: Tenant, scope: str) -> Callable[[str], list[str]]:
     return lambda query: [
-        each["key"] for each in tenant.ask(RECALL, query=query, scope=scope)["mind"]["recall"]
+        each["key"] for each in tenant.ask(RECALL, question=query, scope=scope)["mind"]["recall"]
     ]
 
 

@@ -52,7 +52,7 @@ def measure(tenant: Tenant, name: str, questions: Sequence[str], token: str | No
     milliseconds, full = [], 0
     for question in questions:
         began = time.perf_counter()
-        answer = tenant.execute(RECALL, token, query=question, **variables).json()
+        answer = tenant.execute(RECALL, token, question=question, **variables).json()
         milliseconds.append((time.perf_counter() - began) * 1000)
         assert "errors" not in answer, answer["errors"]
         full += len(answer["data"]["mind"]["recall"]) == 10
