@@ -1,11 +1,10 @@
-"""An agent that explains itself through mindscape-client, and needs no other package. It calls no model."""
+"""An agent that explains itself and remembers through mindscape-client alone. It calls no model."""
 
 import time
 
 from mindscape_client import Organism
 
 DAYS_UNREAD = {"shopping list": 200, "rose pruning": 3, "passport number": 400}
-PINNED = {"passport number"}
 
 gardener = Organism(
     "gardener",
@@ -14,6 +13,7 @@ gardener = Organism(
     zone="acting",
     overrides=["skip"],
 )
+gardener.remember("Never archive my passport number.", scope="notes", speaker="user", key="wish")
 
 
 @gardener.tool
@@ -26,8 +26,8 @@ def archive(note: str) -> str:
 def tend(note: str, days: int) -> None:
     if days < 90:
         gardener.thought(f"It was read {days} days ago, so it stays")
-    elif note in PINNED:
-        gardener.withheld(f"Archive {note}", reason="The owner pinned it")
+    elif wishes := [found.text for found in gardener.recall(note, scope="notes") if note in found.text]:
+        gardener.withheld(f"Archive {note}", reason=f"The owner said: {wishes[0]}")
     else:
         choice = gardener.decision(
             f"What to do with {note}",

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, datetime
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from mindscape_client import encoding, transport
+from mindscape_client import encoding, stamps, transport
 from mindscape_client.finding import Finder
+from mindscape_client.recalling import Recaller, Recollection, Wishes
+from mindscape_client.remembering import encode_message
 from mindscape_client.sender import Sender
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 _A_DAY = 86_400.0
 
@@ -42,11 +47,12 @@ class Client:
             encoding.number(interval, 0.01, _A_DAY) or 0.25,
             encoding.number(exit_timeout, 0, _A_DAY) or 0,
         )
+        self._recaller = Recaller(self._finder, self._sender)
 
     @property
     def dropped(self) -> int:
-        """How many reports have been lost, to a full buffer or to a refusal."""
-        return self._sender.buffer.dropped
+        """How many reports and messages have been lost, to a full buffer or to a refusal."""
+        return self._sender.buffer.dropped + self._sender.postbag.buffer.dropped
 
     @property
     def position(self) -> int | None:
@@ -60,6 +66,38 @@ class Client:
     def close(self, timeout: float = 10) -> bool:
         """Flush, and end the thread. Later reports are dropped."""
         return self._sender.close(encoding.number(timeout, 0, _A_DAY) or 0)
+
+    def remember(
+        self,
+        text: object,
+        *,
+        scope: str | None = None,
+        conversation: str | None = None,
+        speaker: str | None = None,
+        key: str | None = None,
+        at: datetime | None = None,
+    ) -> str:
+        """Store a message, and return its key. Like a report, it never waits and never raises.
+
+        The conversation is by default the present `run`. A time without an offset is local.
+        """
+        key = stamps.long_id() if key is None else encoding.text(key)
+        try:
+            self._sender.post(encode_message(text, key, scope, conversation, speaker, at))
+        except Exception as error:
+            self._sender.postbag.lose()
+            why = f"{type(error).__name__}: {encoding.printed(error)}"
+            self._sender.complaints.once("unmade", f"A message could not be made. {why}")
+        return key
+
+    def recall(self, query: str, **wishes: Unpack[Wishes]) -> list[Recollection]:
+        """The messages that best answer it, also those just remembered. On any failure, none."""
+        return self._recaller.recall(query, wishes, None)
+
+    async def arecall(self, query: str, **wishes: Unpack[Wishes]) -> list[Recollection]:
+        import asyncio
+
+        return await asyncio.to_thread(self._recaller.recall, query, wishes, None)
 
     def query(
         self, query: str, variables: Mapping[str, Any] | None = None, *, timeout: float = 60

@@ -100,7 +100,7 @@ class Courier:
         if (registration := presence.registration) is None:
             return
         try:
-            problems = [error["message"] for error in self._command(_REGISTER, [registration])["errors"]]
+            problems = [error["message"] for error in self.command(_REGISTER, [registration])["errors"]]
         except Denied:
             raise
         except Refused as refusal:
@@ -114,7 +114,7 @@ class Courier:
         while self._batches:
             batch = self._batches[0]
             try:
-                receipt = self._command(_REPORT, batch.json())
+                receipt = self.command(_REPORT, batch.json())
             except Denied:
                 raise
             except Refused as refusal:
@@ -150,7 +150,7 @@ class Courier:
         self._buffer.count_lost(presence, count)
         self._complaints.once(why, f"A report of {presence.name!r} was refused, and dropped. {why}")
 
-    def _command(self, mutation: str, input: list[bytes]) -> Any:
+    def command(self, mutation: str, input: list[bytes]) -> Any:
         try:
             data = transport.execute(self._finder.address(), mutation, [b'{"input":', *input, b"}"], _TIMEOUT)
         except Refused as refusal:

@@ -11,6 +11,7 @@ from mindscape_client.client import Client, shared_client
 from mindscape_client.context import Ref
 from mindscape_client.encoding import member, short
 from mindscape_client.presence import SILENT_AFTER
+from mindscape_client.recalling import Recollection, Wishes
 from mindscape_client.reporter import Reporter
 from mindscape_client.steps import Context, Options, Step
 
@@ -26,7 +27,7 @@ _STATES = {state: f'"state":"{state.upper()}"' for state in get_args(State)}
 
 
 class Organism:
-    """A process, or a part of one, that explains itself. No method waits for the server, and none raises.
+    """A process, or a part of one, that explains itself. Only `recall` waits for the server; nothing raises.
 
     `connections` names the organisms that it feeds, and `overrides` what it lets a person do, such as "skip".
     While it is at work, or if it is `always_on`, it shows as silent after `silent_after` seconds without a
@@ -51,6 +52,7 @@ class Organism:
         self.name = encoding.text(name, 256)
         self._model: tuple[object, object, str] = (None, None, "")
         self.client = shared_client() if client is None else client
+        self.remember = self.client.remember
         self._reporter = reporter = Reporter(self.client._sender, self.name, adopt_spans)
         try:
             seconds = encoding.number(silent_after, 1, 86_400)
@@ -175,6 +177,15 @@ class Organism:
         """What is different as a result of its work."""
         own = member("before", before) + member("after", after)
         return self._reporter.instant("CHANGE", what, options, own)
+
+    def recall(self, query: str, /, **wishes: Unpack[Wishes]) -> list[Recollection]:
+        """As the client's, and traced as this organism's."""
+        return self.client._recaller.recall(query, wishes, self.name)
+
+    async def arecall(self, query: str, /, **wishes: Unpack[Wishes]) -> list[Recollection]:
+        import asyncio
+
+        return await asyncio.to_thread(self.recall, query, **wishes)
 
     def _timed(self, kind: str, name: Any, options: Options) -> Any:
         if callable(name) or isinstance(name, classmethod):

@@ -11,6 +11,7 @@ from mindscape_client.delivery import BATCH_ITEMS, Courier
 from mindscape_client.errors import Absent, Complaints, Denied, MindscapeError
 from mindscape_client.finding import Finder
 from mindscape_client.presence import Presence
+from mindscape_client.remembering import Postbag
 
 _LONGEST_PAUSE = 5.0
 
@@ -40,6 +41,7 @@ class Sender:
         """Also in a forked child: the thread is gone, locks may be held, and the parent sends the rest."""
         self.buffer = Buffer(*self._bounds)
         self.courier = Courier(self._finder, self.buffer, self.complaints)
+        self.postbag = Postbag(*self._bounds, self.complaints)
         # Unlike an Event, this queue may be used from a signal handler.
         self._calls: queue.SimpleQueue[Flush | None] = queue.SimpleQueue()
         self.unstarted = [True]  # A list, since only one thread can win a pop.
@@ -56,6 +58,18 @@ class Sender:
         buffer.put((presence, kind, json.encode("utf-8", "backslashreplace")))  # `utf8`, without its call.
         if self.unstarted:
             self.start()
+        if not self._hurried and (buffer.count >= self._plenty or 2 * buffer.size > buffer.max_bytes):
+            self._hurried = True
+            self._calls.put(None)
+
+    def post(self, message: bytes) -> None:
+        if self.closed:
+            self.postbag.lose()
+            self.complaints.once("closed", "Messages given after the client was closed are dropped.")
+            return
+        self.postbag.put(message)
+        self.start()
+        buffer = self.postbag.buffer
         if not self._hurried and (buffer.count >= self._plenty or 2 * buffer.size > buffer.max_bytes):
             self._hurried = True
             self._calls.put(None)
@@ -100,13 +114,14 @@ class Sender:
         self._calls.put(None)
         lifetime.forget(self)
         if not delivered:
+            self.postbag.abandon()
             self.buffer.shed(ends_too=True)
             for item in self.courier.held():
                 self.buffer.lose(item)
         return delivered
 
     def _holds_any(self) -> bool:
-        return bool(self.buffer.count or self.courier.held())
+        return bool(self.buffer.count or self.courier.held() or self.postbag.holds_any())
 
     def _run(self) -> None:
         flushes: list[Flush] = []
@@ -144,6 +159,7 @@ class Sender:
                 "full", "The buffer is full, so the oldest reports are dropped, and counted."
             )
         try:
+            self.postbag.deliver(self.courier.command)
             self.courier.deliver(self.presences)
         except Exception as error:
             why = str(error) if isinstance(error, MindscapeError) else f"The sender failed: {error!r}."

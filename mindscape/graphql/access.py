@@ -30,6 +30,7 @@ class Viewer:
     name: str = described("As the log names it: `owner`, or `token:NAME`.")
     role: Role = described("What it may do.")
     workspace: str = described("The workspace that this request is about.")
+    agent: str | None = described("The agent that its token is bound to.")
 
 
 @object_type
@@ -84,7 +85,9 @@ class AccessQueries:
     async def viewer(self, info: strawberry.Info) -> Viewer:
         """Who the token says that the caller is."""
         principal = await caller_of(info).identify()
-        return Viewer(name=principal.actor, role=principal.role, workspace=principal.workspace)
+        return Viewer(
+            name=principal.actor, role=principal.role, workspace=principal.workspace, agent=principal.agent
+        )
 
     @resolver
     async def tokens(self, info: strawberry.Info) -> list[Token]:

@@ -9,6 +9,7 @@ from sqlalchemy import event
 
 from mindscape.application import reading
 from mindscape.graphql.schema import schema
+from tests.support.memory import drained
 from tests.support.otlp import agent, chat, conversation, export, span, tool
 from tests.support.scratch import CHECKOUT
 
@@ -44,6 +45,9 @@ def test_every_example_operation_returns_data(tenant, path):
     for trace in (1, 2):
         root = span(1, agent("ada") | conversation(str(trace)), trace=trace)
         tenant.send(root, span(2, asked, parent=1, trace=trace), span(3, tool("look"), parent=1, trace=trace))
+    if path.stem.endswith(("recall", "entities")):
+        tenant.command("remember", messages=[{"speaker": "Wrenna", "text": "I live in Porto."}])
+        drained(tenant)
     with tenant.socket() as socket:
         payload = socket.subscribe(path.read_text()).receive()["payload"]
     assert payload.keys() == {"data"}

@@ -36,6 +36,11 @@ def logged(tenant, topic):
     return [event["payload"] | (event["label"] or {}) for event in nodes]
 
 
+def told(tenant, topic):
+    """The same, without what the lane's organisms say."""
+    return [each for each in logged(tenant, topic) if not each["organism"].startswith("mindscape.")]
+
+
 def environment_of(tenant, **variables):
     """That of a user who runs the server on the same home, and has chosen the tenant's workspace."""
     return tenant.server.environment | {

@@ -1,6 +1,6 @@
 import re
 
-from tests.client.arrivals import logged, run_agent, spans_of
+from tests.client.arrivals import run_agent, spans_of, told
 from tests.support.scratch import CHECKOUT
 
 
@@ -10,4 +10,4 @@ def test_the_manuals_samples_run_one_after_another(tenant):
     result = run_agent(tenant, "-c", "\n".join(samples))
     assert (result.stdout, result.stderr) == ("{'llmCalls': 1, 'toolCalls': 3}\n", "")
     assert {"Prune old notes", "Wake the owner", "Send the briefing"} <= spans_of(tenant).keys()
-    assert [each["organism"] for each in logged(tenant, "organism.registered")] == ["gardener", "mailer"]
+    assert [each["organism"] for each in told(tenant, "organism.registered")] == ["gardener", "mailer"]

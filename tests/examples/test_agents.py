@@ -1,6 +1,6 @@
 import os
 
-from tests.client.arrivals import logged, parents, run_agent, spans_of
+from tests.client.arrivals import parents, run_agent, spans_of, told
 
 # With these, LangChain would send the example's trace to the developer's own account.
 UNTRACED = {name: "" for name in os.environ if name.startswith(("LANGSMITH_", "LANGCHAIN_"))}
@@ -28,10 +28,11 @@ def test_the_plain_agent_explains_itself(tenant):
         }.items()
     )
     assert spans["Move it"]["links"][0]["spanId"] == spans["What to do with shopping list"]["id"]
+    assert spans["recall"]["parent"].startswith("Weigh")
     assert spans["archive"]["output"] == "archive/shopping list.md"
-    states = [each["state"] for each in logged(tenant, "organism.state_reported")]
+    states = [each["state"] for each in told(tenant, "organism.state_reported")]
     assert states == ["active", "active", "active", "waiting", "active", "idle"]
-    assert [each["label"] for each in logged(tenant, "organism.registered")] == ["Note Gardener"]
+    assert [each["label"] for each in told(tenant, "organism.registered")] == ["Note Gardener"]
 
 
 def test_the_pydantic_ai_agents_spans_and_reasons_make_one_trace(tenant):

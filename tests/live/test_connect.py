@@ -1,3 +1,5 @@
+import asyncio
+import itertools
 import json
 import os
 import plistlib
@@ -11,6 +13,7 @@ from datetime import datetime
 
 import pytest
 from click.testing import CliRunner
+from mcp import StdioServerParameters
 
 from mindscape.domain.errors import MindscapeError
 from mindscape.entrypoints.cli import mindscape
@@ -19,6 +22,7 @@ from mindscape.infrastructure.home import Home, ServerAddress
 from tests.support.processes import eventually
 from tests.support.scratch import clean_environment
 from tests.support.server import MINDSCAPE
+from tests.support.tools import hooked_turn, over_stdio, recalls
 from tests.support.transcripts import assistant, user, write
 
 OWN = """{
@@ -66,14 +70,18 @@ class Person:
         )
 
     def hook(self, event, session="s1", **fields):
-        """Runs it as Claude Code would, and returns what that would show."""
+        """What Claude Code would show."""
+        return self.answer(event, session, **fields).get("systemMessage")
+
+    def answer(self, event, session, **fields):
+        """Runs a hook as Claude Code would."""
         command = json.loads(self.settings.read_text())["hooks"][event][-1]["hooks"][0]["command"]
         said = json.dumps({"session_id": session, "hook_event_name": event, **fields}, separators=(",", ":"))
         done = subprocess.run(
             command, shell=True, input=said, env=self.environment, capture_output=True, text=True
         )
         assert done.returncode == 0
-        return json.loads(done.stdout or "{}").get("systemMessage")
+        return json.loads(done.stdout or "{}")
 
 
 @pytest.fixture
@@ -284,3 +292,74 @@ def test_odd_settings_are_quoted_for_each_service_manager_and_a_failure_leaves_n
     assert (agent["EnvironmentVariables"]["MINDSCAPE_HOME"], agent["ProgramArguments"][-1]) == (home, "serve")
     person.connect("login", "--remove", "--yes")
     assert (path.exists(), [call.split()[0] for call in calls()]) == (False, ["enable", "disable"])
+
+
+STATE = """{
+  "mcpServers": {
+    "other": {"command": "other", "env": {"KEY": "hunter2"}}
+  },
+  "projects": {}
+}"""
+
+
+def test_the_mcp_server_is_shown_registered_with_the_agents_token_and_removed_to_the_byte(person, tenant):
+    (state := person.home / ".claude.json").write_text(STATE)
+    shown = person.connect("claude-code", status=1)["diff"]
+    assert ('+"mindscape": {' in shown, "hunter2" in shown, state.read_text()) == (True, False, STATE)
+    person.connect("claude-code", "--yes")
+    assert "mst_" not in state.read_text()
+    entry = json.loads(state.read_text())["mcpServers"]["mindscape"]
+    # Whatever else the environment names, the connection's own server and workspace are used.
+    environment = person.environment | {"MINDSCAPE_WORKSPACE": "other", "CLAUDE_PROJECT_DIR": "/work/shop"}
+
+    async def use():
+        parameters = StdioServerParameters(command=entry["command"], args=entry["args"], env=environment)
+        async with over_stdio(parameters) as tools:
+            await tools.call("remember", text="The kiln cracked.")
+            assert len(await tools.texts("kiln")) == 1
+            person.connect("claude-code", "--remove", "--yes")
+            assert "connect claude-code" in await tools.refusal("recall", query="kiln")
+
+    asyncio.run(use())
+    [event] = tenant.mind('events(topics: ["message.remembered"]) { nodes { actor label } }')["events"][
+        "nodes"
+    ]
+    assert (event["actor"].startswith("token:claude-code@"), event["label"]["scope"]) == (True, "/work/shop")
+    assert ([each["service"] for each in recalls(tenant)], state.read_text()) == (["claude-code"], STATE)
+
+
+def test_a_projects_mcp_server_stays_out_of_its_files_and_choices_are_kept(person, tmp_path):
+    (project := tmp_path / "repository/shop").mkdir(parents=True)
+    (project.parent / ".git").mkdir()
+    person.environment["CLAUDE_CONFIG_DIR"] = str(tmp_path / "config")
+    state, connect = tmp_path / "config/.claude.json", ("claude-code", "--project", project, "--yes")
+    person.connect(*connect)
+    assert list(json.loads(state.read_text())["projects"][str(project.parent)]["mcpServers"]) == ["mindscape"]
+    assert [path.name for path in project.rglob("*.json")] == ["settings.local.json"]
+    person.connect(*connect, "--no-mcp", "--brief")
+    assert (person.connect(*connect)["steps"], state.exists()) == ([], False)
+
+
+def test_a_server_of_the_same_name_is_left_and_a_broken_state_is_refused(person):
+    (state := person.home / ".claude.json").write_text('{"mcpServers": []}')
+    assert "Mend it" in person.connect("claude-code", "--yes", status=1)
+    state.write_text(own := '{"mcpServers": {"mindscape": {"url": "http://localhost/mcp"}}}')
+    assert any("already" in note for note in person.connect("claude-code", "--yes")["notes"])
+    person.connect("claude-code", "--remove", "--yes")
+    assert state.read_text() == own
+
+
+@pytest.mark.remembers_runs
+def test_with_brief_the_hook_prints_a_brief(person, tenant):
+    hooked_turn(tenant, "old", "Why does the invoice test flake?", "It raced with the clock.")
+    person.connect("claude-code", "--brief", "--yes")
+    runs = map(str, itertools.count())
+
+    def briefed():
+        """On a busy machine the server may give one up."""
+        answer = person.answer(
+            "UserPromptSubmit", next(runs), prompt="The invoice test flakes", cwd="/work/shop"
+        )
+        return "<mindscape-recall>" in answer.get("hookSpecificOutput", {}).get("additionalContext", "")
+
+    eventually(briefed)

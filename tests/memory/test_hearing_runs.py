@@ -9,12 +9,10 @@ from mindscape.application.memory import hearing_runs
 from mindscape.domain.testimony import Glimpse, Note
 from mindscape.infrastructure.sources.transcripts.reading import Source
 from mindscape.infrastructure.sources.transcripts.tail import Tail
-from tests.support.fixtures import serving
 from tests.support.glimpses import glimpse
 from tests.support.hearing import PROJECT, Ear, hooked, logged, read, transcript
 from tests.support.memory import drained
 from tests.support.otlp import seconds_to
-from tests.support.tenant import Tenant
 from tests.support.transcripts import as_lines, assistant, counted, event, item, result, rollout, use, user
 
 TURNS = [("Go on", "Built."), ("Go on", "Built.")]
@@ -147,21 +145,19 @@ def test_a_turn_that_makes_the_listener_fail_costs_only_itself(ear, monkeypatch,
     assert "gave up on event" in caplog.text
 
 
-def test_a_server_remembers_hooks_and_a_bound_token_stays_in_its_scope(postgres_url):
-    with serving(postgres_url, MINDSCAPE_REMEMBER_RUNS="on") as server:
-        tenant = Tenant(server)
-        bound = {"Authorization": f"Bearer {tenant.token('AGENT', scope='mine')}"}
-        for run, headers in (("a", tenant.headers), ("b", bound)):
-            hook = {
-                "hook_event_name": "UserPromptSubmit",
-                "session_id": run,
-                "cwd": PROJECT,
-                "prompt": "Hello",
-            }
-            assert tenant.http.post("/v1/hooks/claude-code", json=hook, headers=headers).is_success
-        drained(tenant)
-        assert tenant.mind("scopes { name episodes }")["scopes"] == [
-            {"name": "mine", "episodes": 1},
-            {"name": PROJECT, "episodes": 1},
-        ]
-        assert "Traceback" not in server.stderr
+@pytest.mark.remembers_runs
+def test_a_server_remembers_hooks_and_a_bound_token_stays_in_its_scope(tenant):
+    bound = {"Authorization": f"Bearer {tenant.token('AGENT', scope='mine')}"}
+    for run, headers in (("a", tenant.headers), ("b", bound)):
+        hook = {
+            "hook_event_name": "UserPromptSubmit",
+            "session_id": run,
+            "cwd": PROJECT,
+            "prompt": "Hello",
+        }
+        assert tenant.http.post("/v1/hooks/claude-code", json=hook, headers=headers).is_success
+    drained(tenant)
+    assert tenant.mind("scopes { name episodes }")["scopes"] == [
+        {"name": "mine", "episodes": 1},
+        {"name": PROJECT, "episodes": 1},
+    ]

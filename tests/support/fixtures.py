@@ -31,14 +31,22 @@ def shared_server(postgres_url):
         yield server
 
 
+@pytest.fixture(scope="session")
+def hearing_server(postgres_url):
+    with serving(postgres_url, MINDSCAPE_REMEMBER_RUNS="on") as server:
+        yield server
+
+
 @pytest.fixture
-def tenant(shared_server):
+def tenant(request):
     """A workspace of the test's own. Whatever the test does, the server must log no failure."""
-    logged = len(shared_server.stderr)
-    tenant = Tenant(shared_server)
+    hears = request.node.get_closest_marker("remembers_runs")
+    server = request.getfixturevalue("hearing_server" if hears else "shared_server")
+    logged = len(server.stderr)
+    tenant = Tenant(server)
     with closing(tenant.http):
         yield tenant
-    assert "Traceback" not in shared_server.stderr[logged:], shared_server.stderr[logged:]
+    assert "Traceback" not in server.stderr[logged:], server.stderr[logged:]
 
 
 @pytest.fixture(scope="module")

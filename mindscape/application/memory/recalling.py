@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -56,9 +56,14 @@ class Recollection:
 
 
 async def recall(
-    services: Services, snapshot: Snapshot, reader: Principal, wish: Wish, asker: Asker | None = None
+    services: Services,
+    snapshot: Snapshot,
+    reader: Principal,
+    wish: Wish,
+    asker: Asker | None = None,
+    keep: Callable[[list[Recollection]], list[Recollection]] = list,
 ) -> list[Recollection]:
-    """The best first. At the present, an agent's recall is in the log when this returns."""
+    """The best first. At the present, what an agent is given is in the log when this returns."""
     from mindscape.application.memory.searching import Search
 
     began, means = now(), services.recall
@@ -80,7 +85,7 @@ async def recall(
         ]
     if means.reranker and found:
         found = await asyncio.to_thread(_rerank, means.reranker, found)
-    found = sorted(found, key=lambda each: -each.score)[: wish.first]
+    found = keep(sorted(found, key=lambda each: -each.score)[: wish.first])
     if asker and present:
         await asyncio.to_thread(_trace, services, reader, asker, wish, found, began)
     return found
@@ -104,7 +109,8 @@ def _identified(services: Services, reader: Principal, asker: Asker) -> Asker | 
         if asker != Asker():
             raise Refused("Name the agent whose trace or run this is.", field="agent")
         return None
-    reader.require(Right.RECORD)
+    if asker != Asker():
+        reader.require(Right.RECORD)
     checked_id(asker.trace_id, 32, "trace_id")
     if checked_id(asker.parent_id, 16, "parent_id") and asker.trace_id is None:
         raise Refused("A parent needs its trace id.", field="trace_id")

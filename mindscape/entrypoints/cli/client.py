@@ -16,8 +16,10 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class Client:
-    def __init__(self, workspace: str | None = None, *, patient: bool = False) -> None:
-        settings = Settings.from_environment()
+    def __init__(
+        self, workspace: str | None = None, settings: Settings | None = None, *, patient: bool = False
+    ) -> None:
+        settings = settings or Settings.from_environment()
         local = None if settings.url and settings.token else Home(settings.home).server()
         url = settings.url or (local and local.url)
         if not url:
@@ -41,6 +43,9 @@ class Client:
             trust_env=httpx.URL(url).host not in _LOOPBACK,
         )
 
+    def close(self) -> None:
+        self._http.close()
+
     @contextmanager
     def _reaching(self) -> Iterator[None]:
         try:
@@ -51,9 +56,10 @@ class Client:
                 "Start it, or correct MINDSCAPE_URL."
             ) from None
 
-    def post(self, path: str, body: bytes, content_type: str) -> httpx.Response:
+    def post(self, path: str, body: bytes, content_type: str, timeout: float | None = None) -> httpx.Response:
+        headers, limit = {"Content-Type": content_type}, timeout or self._http.timeout
         with self._reaching():
-            return self._http.post(path, content=body, headers={"Content-Type": content_type})
+            return self._http.post(path, content=body, headers=headers, timeout=limit)
 
     def execute(
         self, query: str, variables: dict[str, Any] | None = None, operation: str | None = None

@@ -1,6 +1,6 @@
 import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import aclosing, asynccontextmanager, closing
 from typing import Any
 
 from litestar import Litestar, Request, Response, route
@@ -10,6 +10,7 @@ from litestar.enums import ScopeType
 from litestar.exceptions import HTTPException
 from litestar.types import ASGIApp, Receive, Scope, Send
 
+from mindscape.application.memory.briefing import Briefer
 from mindscape.application.services import Services
 from mindscape.bootstrap import open_services
 from mindscape.domain.errors import Forbidden, MindscapeError
@@ -20,6 +21,7 @@ from mindscape.entrypoints.http.graphql import graphql_controller
 from mindscape.entrypoints.http.grpc import serving_grpc
 from mindscape.entrypoints.http.hooks import take_hook
 from mindscape.entrypoints.http.intake import Intake
+from mindscape.entrypoints.http.mcp import serve_mcp
 from mindscape.entrypoints.http.otlp import export_logs, export_metrics, export_traces
 from mindscape.entrypoints.http.pages import pages
 from mindscape.entrypoints.http.requests import headers_for, status_of
@@ -45,7 +47,9 @@ def _refusal(_: Request[Any, Any, Any], error: Exception) -> Response[Any]:
     if isinstance(error, MindscapeError):
         return _error(status_of(error), error.code, str(error))
     if isinstance(error, HTTPException) and error.status_code in (404, 405):
-        routes = "Mindscape takes OTLP by POST at /v1/traces and /v1/logs, and GraphQL at /graphql."
+        routes = (
+            "Mindscape takes OTLP by POST at /v1/traces and /v1/logs, GraphQL at /graphql, and MCP at /mcp."
+        )
         return _error(error.status_code, "NOT_FOUND", f"No such route. {routes}")
     if isinstance(error, HTTPException):
         return _error(error.status_code, "ERROR", error.detail)
@@ -61,7 +65,10 @@ def create_app(settings: Settings) -> Litestar:
         async with open_services(settings) as services:
             with closing(Intake(services, site)) as intake:
                 app.state.services, app.state.intake = services, intake
-                async with serving_grpc(intake) as app.state.grpc_url:
+                async with (
+                    serving_grpc(intake) as app.state.grpc_url,
+                    aclosing(Briefer(services)) as app.state.briefer,
+                ):
                     yield
 
     def guarded(app: ASGIApp) -> ASGIApp:
@@ -87,6 +94,7 @@ def create_app(settings: Settings) -> Litestar:
             take_glimpses,
             take_chat_log,
             take_hook,
+            serve_mcp,
             graphql_controller(settings),
             pages(),
         ],

@@ -11,6 +11,7 @@ from mindscape.entrypoints.cli.client import Client
 from mindscape.entrypoints.cli.connect.connection import Connection
 from mindscape.entrypoints.cli.connect.hooks import plan_hooks, plan_unhooking
 from mindscape.entrypoints.cli.connect.login import offer_login, plan_login, plan_no_login
+from mindscape.entrypoints.cli.connect.mcp import Registration
 from mindscape.entrypoints.cli.connect.plan import Plan
 from mindscape.entrypoints.cli.connect.server import Server, plan_following, plan_leaving
 from mindscape.entrypoints.cli.connect.settings_file import SettingsFile
@@ -44,6 +45,14 @@ def connect() -> None:
     type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
     help="Connect only this project, by default the current folder, and not all of yours.",
 )
+@click.option(
+    "--mcp/--no-mcp", default=None, help="Give it memory as MCP tools.  [default: as before, else yes]"
+)
+@click.option(
+    "--brief/--no-brief",
+    default=None,
+    help="Tell each new run of the project's relevant earlier ones.  [default: as before, else no]",
+)
 @_history
 @_at_login
 @_remove
@@ -52,6 +61,8 @@ def connect() -> None:
 @json_option
 def claude_code(
     project: Path | None,
+    mcp: bool | None,
+    brief: bool | None,
     history: bool | None,
     at_login: bool | None,
     remove: bool,
@@ -59,20 +70,26 @@ def claude_code(
     workspace: str | None,
     as_json: bool,
 ) -> None:
-    """Add hooks to Claude Code's settings, and have the server follow its transcripts."""
+    """Add hooks and the MCP server to Claude Code's settings, and have the server follow its transcripts."""
     config = _folder("CLAUDE_CONFIG_DIR", ".claude")
     # A project's settings.json is committed, and the hooks name a path of this machine.
     settings = SettingsFile(project / ".claude/settings.local.json" if project else config / "settings.json")
     connection, plan = Connection(_home(), "claude-code", settings.path), Plan(yes, as_json)
     plan.facts["settings"] = str(settings.path)
+    registration = Registration(connection, _folder("CLAUDE_CONFIG_DIR", "") / ".claude.json", project)
     if remove:
         plan_unhooking(plan, connection, settings)
+        registration.plan_removing(plan)
         _plan_removal(plan, connection)
     else:
         server = Server.reach(Client(workspace), connection.home)
         folders = [_transcripts(config, project)]
         plan_leaving(plan, connection, staying=server)
-        plan_hooks(plan, connection, server, settings)
+        mcp = connection.record.mcp if mcp is None else mcp
+        brief = connection.record.brief if brief is None else brief
+        plan_hooks(plan, connection, server, settings, brief)
+        (registration.plan_adding if mcp else registration.plan_removing)(plan)
+        _plan_choices(plan, connection, mcp, brief)
         plan.warn(_retention(config))
         plan_following(plan, connection, server, folders, history)
         offer_login(plan, connection.home, server.is_here, at_login)
@@ -114,6 +131,15 @@ def login(remove: bool, yes: bool, as_json: bool) -> None:
     plan = Plan(yes, as_json)
     (plan_no_login if remove else plan_login)(plan, _home())
     plan.carry_out()
+
+
+def _plan_choices(plan: Plan, connection: Connection, mcp: bool, brief: bool) -> None:
+    """They are kept, so that connecting again does not undo them."""
+    if mcp != connection.record.mcp:
+        plan.add("offer the MCP tools" if mcp else "offer no MCP tools", lambda: connection.note(mcp=mcp))
+    if brief != connection.record.brief:
+        telling = "add a brief of the project's earlier runs to each new run's first prompt"
+        plan.add(telling if brief else "give no briefs", lambda: connection.note(brief=brief))
 
 
 def _plan_removal(plan: Plan, connection: Connection) -> None:

@@ -1,6 +1,7 @@
 """What `connect` has set up for one agent, kept in the home so that it can be undone."""
 
 import os
+import re
 import shutil
 from hashlib import sha256
 from pathlib import Path
@@ -11,7 +12,9 @@ import msgspec
 from mindscape.domain.errors import Refused
 from mindscape.entrypoints.cli.connect.files import content_of, write_whole
 from mindscape.infrastructure.home import Home
+from mindscape.settings import Settings
 
+HEADERS = "headers"
 _RECORD = "connection.json"
 
 
@@ -23,10 +26,24 @@ class Record(msgspec.Struct, frozen=True):
     """The name of the token that was made for it."""
     folders: tuple[str, ...] = ()
     made_settings: bool = False
+    mcp: bool = True
+    mcp_found: int = 0
+    """How many keys of the way to the MCP server's entry were there before it; -1 if not even the file."""
+    brief: bool = False
 
 
 def short_hash(path: Path) -> str:
     return sha256(os.fsencode(path)).hexdigest()[:8]
+
+
+def settings_of(folder: Path) -> Settings:
+    """Its own server and token, whatever the environment says. It never falls back on the owner's token."""
+    try:
+        record = msgspec.json.decode((folder / _RECORD).read_bytes(), type=Record)
+        [token] = re.findall(r"Bearer (\S+)", (folder / HEADERS).read_text())
+    except (OSError, ValueError):
+        raise Refused(f"{folder} holds no connection. Run `mindscape connect claude-code` again.") from None
+    return Settings(home=folder.absolute().parent.parent, url=record.url, token=token)
 
 
 class Connection:

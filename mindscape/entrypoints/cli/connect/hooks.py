@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 
 from mindscape.domain.errors import Refused
 from mindscape.entrypoints.cli.connect import json_text
-from mindscape.entrypoints.cli.connect.connection import Connection
+from mindscape.entrypoints.cli.connect.connection import HEADERS, Connection
 from mindscape.entrypoints.cli.connect.files import content_of
 from mindscape.entrypoints.cli.connect.plan import Plan
 from mindscape.entrypoints.cli.connect.server import Server
@@ -30,14 +30,15 @@ EVENTS = (
 )
 
 _SCRIPT = "mindscape-hook.sh"
-_HEADERS = "headers"
 
 
-def plan_hooks(plan: Plan, connection: Connection, server: Server, settings: SettingsFile) -> None:
+def plan_hooks(
+    plan: Plan, connection: Connection, server: Server, settings: SettingsFile, brief: bool
+) -> None:
     if not shutil.which("curl"):
         raise Refused("The hooks send with curl, which is not on the PATH. Install it, and run this again.")
     _plan_token(plan, connection, server)
-    script, path = _script(connection, server), connection.folder / _SCRIPT
+    script, path = _script(connection, server, brief), connection.folder / _SCRIPT
     if content_of(path) != script:
         plan.add(f"write the hooks' script {path}", lambda: connection.write(_SCRIPT, script))
     # Some shells exit with 2 for a missing script, which would block the agent.
@@ -68,11 +69,11 @@ def plan_unhooking(plan: Plan, connection: Connection, settings: SettingsFile) -
 
 
 def _plan_token(plan: Plan, connection: Connection, server: Server) -> None:
-    stored, path = content_of(connection.folder / _HEADERS), connection.folder / _HEADERS
+    stored, path = content_of(connection.folder / HEADERS), connection.folder / HEADERS
 
     def keep(token: str | None, name: str | None) -> None:
         connection.note(**server.place, token=name)
-        connection.write(_HEADERS, _headers(token))
+        connection.write(HEADERS, _headers(token))
 
     if server.role == "AGENT":
         given = server.client.settings.token
@@ -82,7 +83,7 @@ def _plan_token(plan: Plan, connection: Connection, server: Server) -> None:
         name = f"claude-code@{socket.gethostname().partition('.')[0]}-{secrets.token_hex(3)}"
         wanted = {"name": name, "role": "AGENT"}
         plan.add(
-            f"make a token that can only record, and keep it in {path}",
+            f"make a token that can only record, remember and recall, and keep it in {path}",
             lambda: keep(server.client.command("createToken", wanted, "token")["token"], name),
         )
 
@@ -91,13 +92,15 @@ def _headers(token: str | None) -> bytes:
     return f"Authorization: Bearer {token}\nContent-Type: application/json\nExpect:\n".encode()
 
 
-def _script(connection: Connection, server: Server) -> bytes:
+def _script(connection: Connection, server: Server, brief: bool) -> bytes:
     direct = server.is_here or is_loopback(urlsplit(server.client.url).hostname)
     values = {
         "folder": connection.folder,
         "home": connection.home.path,
         "url": server.place["url"] or "",
         "patience": 1 if direct else 3,
+        # The server gives a brief up in time to answer within the script's patience.
+        "brief": f"?brief={750 if direct else 2000}" if brief else "",
         "direct": "*" if direct else "",
     }
     lines = "\n".join(f"{name}={shlex.quote(str(value))}" for name, value in values.items())

@@ -19,7 +19,7 @@ fi
 send() {
     [ -n "$url" ] || return 1
     reply=$(printf %s "$event" | curl -q -s -g --max-time "$patience" ${direct:+--noproxy "$direct"} \
-        -H "@$folder/headers" --data-binary @- -w '%{http_code}' "$url/v1/hooks/claude-code") || return 1
+        -H "@$folder/headers" --data-binary @- -w '%{http_code}' "$url/v1/hooks/claude-code$brief") || return 1
     case $reply in
         '{'*200 | *400 | *413) [ -z "$told" ] || true >"$folder/told" ;;
         *) return 1 ;;
@@ -38,6 +38,7 @@ if [ -n "$told" ]; then
     find_session
     case " $told " in *" $session "*)
         exec </dev/null >/dev/null
+        brief=
         send &
         exit 0
         ;;

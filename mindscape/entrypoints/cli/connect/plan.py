@@ -29,7 +29,7 @@ class Plan:
         self._steps.append((description, action, essential))
 
     def show_diff(self, diff: str) -> None:
-        self.facts["diff"] = diff
+        self.facts["diff"] = "\n".join(filter(None, [self.facts.get("diff"), diff]))
         for line in diff.splitlines():
             self._say(line.expandtabs(4), _COLOURS.get(line[:1]))
         self._say("")

@@ -1,0 +1,83 @@
+"""What the tools answer. They call what GraphQL calls, so its rules hold. A model pays for each word."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+from mindscape.application.memory.earlier_runs import Selection, earlier_runs
+from mindscape.application.memory.recalling import Asker, Recollection, Wish, recall
+from mindscape.application.memory.remembering import remember
+from mindscape.domain.access import Principal, Right
+from mindscape.domain.errors import Refused, Unavailable
+from mindscape.domain.memory.messages import Message
+from mindscape.domain.memory.recalled import defused, wrapped
+from mindscape.entrypoints.mcp.caller import ModelCaller
+from mindscape.entrypoints.mcp.entities import look_up
+from mindscape.entrypoints.mcp.tools import LookupEntity, Recall, Remember, SearchRuns, read_call
+from mindscape.graphql.caller import cause_of
+from mindscape.graphql.filters import micros
+
+_MESSAGES_A_RUN = 3
+
+
+class Answers:
+    def __init__(self, caller: ModelCaller, scope: str | None) -> None:
+        self._caller = caller
+        self._services = caller.services
+        self._scope = scope
+
+    async def answer(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        call = read_call(name, arguments)
+        reader = await self._caller.identify(Right.REMEMBER if isinstance(call, Remember) else Right.RECALL)
+        try:
+            scope = reader.scope_for(call.scope or self._scope)
+            if isinstance(call, Remember):
+                return await self._remember(reader, scope, call)
+            if isinstance(call, LookupEntity):
+                return await look_up(self._caller, scope, call.name)
+            assert isinstance(call, Recall | SearchRuns)
+            return await self._search(reader, scope, call)
+        except Refused as refusal:
+            field = refusal.field and refusal.field.rpartition(".")[2]
+            raise Refused(f"`{field}`: {refusal}" if field else str(refusal)) from None
+
+    async def _remember(self, sender: Principal, scope: str, call: Remember) -> dict[str, Any]:
+        services = self._services
+        message = Message(text=call.text, key=call.key, speaker=call.speaker or "assistant", at=call.at)
+        workspace, most = services.workspaces.get(sender.workspace), services.settings.max_message_bytes
+        done = await asyncio.to_thread(
+            remember, workspace, scope, call.conversation, [message], sender, cause_of(sender).at, most
+        )
+        # No later call knows of this one, so it is this one that waits until a recall would find it.
+        with suppress(Unavailable):
+            await services.reader.snapshot(sender, None, done.position)
+        return {"scope": scope, "key": done.keys[0], "new": bool(done.added)}
+
+    async def _search(self, reader: Principal, scope: str, call: Recall | SearchRuns) -> dict[str, Any]:
+        services = self._services
+        snapshot = await services.reader.snapshot(reader, None, None)
+        since, until = micros(call.since), micros(call.until)
+        wish = Wish(query=call.query, scope=scope, first=call.limit, since=since, until=until)
+        if isinstance(call, Recall):
+            found = await recall(services, snapshot, reader, wish)
+            return {"scope": scope, "results": [_said(each) | _place(each) for each in found]}
+        selection = Selection(runs=call.limit, messages=_MESSAGES_A_RUN)
+        runs = await earlier_runs(services, snapshot, reader, wish, Asker(), selection)
+        listed = [{"run": defused(run), "messages": list(map(_said, said))} for run, said in runs.items()]
+        return {"scope": scope, "runs": listed}
+
+
+def _said(found: Recollection) -> dict[str, Any]:
+    episode = found.kept.episode
+    said: dict[str, Any] = {"text": wrapped(found.excerpt), "at": episode.at.isoformat(timespec="minutes")}
+    if episode.names.speaker:
+        said["speaker"] = defused(episode.names.speaker)
+    if len(found.excerpt) < len(episode.text.strip()):
+        said["excerpt"] = True
+    return said
+
+
+def _place(found: Recollection) -> dict[str, Any]:
+    episode = found.kept.episode
+    kind, name = ("run", run) if (run := episode.ids.run_id) else ("conversation", episode.names.conversation)
+    return ({kind: defused(name)} if name else {}) | {"reason": found.reason}
