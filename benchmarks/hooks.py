@@ -35,7 +35,7 @@ def measure(title: str, command: str, environment: dict[str, str], session: str)
 
 
 def main() -> None:
-    with scratch_folder() as home, Server(home) as server:
+    with scratch_folder() as home, Server(home, MINDSCAPE_REMEMBER_RUNS="on") as server:
         server.cli("connect", "claude-code", "--yes", "--no-at-login", check=True)
         hooks = json.loads((home / ".claude/settings.json").read_text())["hooks"]
         command, environment = hooks["PreToolUse"][0]["hooks"][0]["command"], server.environment

@@ -89,7 +89,7 @@ def main() -> None:
 
     shares = []
     for _ in range(options.rounds):
-        with scratch_folder() as home, Server(home) as server:
+        with scratch_folder() as home, Server(home, MINDSCAPE_REMEMBER_RUNS="on") as server:
             address = Home(home).server()
             with psycopg.connect(address.database_url, autocommit=True) as database:
                 for setting in ("fsync", "synchronous_commit"):

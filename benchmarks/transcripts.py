@@ -80,7 +80,11 @@ def main() -> None:
         print("Skipped: MINDSCAPE_SAMPLES does not name a folder of sample transcripts.")
         return
 
-    with scratch_folder() as work, scratch_folder() as home, Server(home) as server:
+    with (
+        scratch_folder() as work,
+        scratch_folder() as home,
+        Server(home, MINDSCAPE_REMEMBER_RUNS="on") as server,
+    ):
         write_copy(Path(samples), work / "first", 0)
         time_import(server, work / "first")
         one = server.graphql(_TOTALS)["data"]["mind"]["usage"]

@@ -1,6 +1,7 @@
 """Folds workspaces' logs into one schema's tables, in batches."""
 
 import logging
+from collections import Counter
 from collections.abc import Sequence
 
 import psycopg
@@ -57,8 +58,8 @@ class Projector:
         # A halted projection gets one more try from each new process, whose code may have been mended.
         self._failed: set[tuple[str, str, int]] = set()
 
-        self.stride = 0
-        """How many events the last step read."""
+        self.stride: Counter[str] = Counter()
+        """How many events of each topic the last step read."""
 
     def progress(self, workspace: str) -> Progress:
         with self._reader.connect() as connection:
@@ -88,7 +89,7 @@ class Projector:
                 if event.topic in projection.topics and (projection.name, event.position) not in skipped
             ]
             self._advance(workspace, projection, after, last, wanted)
-        self.stride = max(map(len, read.values()), default=0)
+        self.stride = Counter(event.topic for event in max(read.values(), key=len, default=[]))
         if read:
             self._announce(workspace)
         return bool(read)

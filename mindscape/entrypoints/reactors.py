@@ -11,13 +11,8 @@ from sqlalchemy import func, select
 from mindscape.application.workspaces import Workspace
 from mindscape.bootstrap import Storage
 from mindscape.domain.errors import Unavailable
+from mindscape.entrypoints.tide import Tide
 from mindscape.infrastructure.postgres.engines import outages
-
-_CALM_AFTER = 1.5
-"""Seconds without a flood of events, after which imported messages are worked on."""
-
-_LONGEST_WAIT = 600.0
-"""After so long a flood they get their share anyway."""
 
 logger = logging.getLogger(__name__)
 
@@ -36,13 +31,9 @@ class Reactors:
         self._stop = stop
         self._due: set[str] = set()
         self._woken = threading.Condition()
-        self._flood_began = self._flood_seen = -_LONGEST_WAIT
+        self.tide = Tide()
 
-    def wake(self, workspace: str, *, flooded: bool = False) -> None:
-        if flooded:
-            if time.monotonic() - self._flood_seen > _CALM_AFTER:
-                self._flood_began = time.monotonic()
-            self._flood_seen = time.monotonic()
+    def wake(self, workspace: str) -> None:
         with self._woken:
             self._due.add(workspace)
             self._woken.notify()
@@ -54,8 +45,7 @@ class Reactors:
                 if not self._due:
                     self._woken.wait(0.25)
                 due, self._due, put_off = self._due | put_off, set(), set()
-            now = time.monotonic()
-            calm = now - self._flood_seen > _CALM_AFTER or now - self._flood_began > _LONGEST_WAIT
+            calm = self.tide.is_calm(time.monotonic())
             for name in due:
                 if self._stop.is_set():
                     return

@@ -27,9 +27,6 @@ from mindscape.settings import Settings
 _SWEEP_SECONDS = 10
 """Notifications can be lost, so every workspace is looked at this often anyway."""
 
-_FLOOD = 600
-"""So many events in one batch come from an import, which the lane's own batches never match."""
-
 logger = logging.getLogger(__name__)
 
 
@@ -97,7 +94,9 @@ class _Worker:
 
     def _step(self, workspace: str) -> bool:
         stepped = self._projector.step(workspace)
-        self.reactors.wake(workspace, flooded=stepped and self._projector.stride >= _FLOOD)
+        if stepped:
+            self.reactors.tide.note(self._projector.stride, time.monotonic())
+        self.reactors.wake(workspace)
         if stepped:
             return True
         if workspace not in self._repriced:
