@@ -85,17 +85,17 @@ def main() -> None:
         scratch_folder() as home,
         Server(home, MINDSCAPE_REMEMBER_RUNS="on") as server,
     ):
-        write_copy(Path(samples), work / "first", 0)
-        time_import(server, work / "first")
-        one = server.graphql(_TOTALS)["data"]["mind"]["usage"]
         size = copies = 0
         while size < options.megabytes * MB:
             copies += 1
             size += write_copy(Path(samples), work / "rest", copies)
         seconds, peaks, events = time_import(server, work / "rest")
-        if server.graphql(_TOTALS)["data"]["mind"]["usage"] != {
-            key: n * (copies + 1) for key, n in one.items()
-        }:
+        totals = server.graphql(_TOTALS)["data"]["mind"]["usage"]
+        # Afterwards, since the server goes on to remember what it has imported, and loads a model for that.
+        write_copy(Path(samples), work / "one more", 0)
+        time_import(server, work / "one more")
+        more = server.graphql(_TOTALS)["data"]["mind"]["usage"]
+        if totals != {key: (more[key] - n) * copies for key, n in totals.items()}:
             raise SystemExit("The totals are not those of distinct copies.")
 
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")

@@ -199,6 +199,7 @@ def test_text_is_found_in_any_case_and_behind_any_escapes(memory, installation, 
         "SELECT label, body FROM mindscape.content WHERE workspace = %s", memory.workspace.name
     )
     assert [json.loads(label)["name"] for label, _ in kept] == ["span 4"]
+    assert memory.mind('organism(id: "clerk") { state reasoning }')["organism"]["reasoning"] is None
 
 
 def test_text_with_a_scope_stays_within_it_and_no_token_loses_its_bounds(memory, marker):
@@ -284,4 +285,5 @@ def test_the_command_previews_and_asks_and_then_a_dump_of_the_database_lacks_the
     assert (
         "Backups keep the text until they rotate" in tenant.cli("erase", "--text", marker, input="y\n").stdout
     )
+    drained(tenant)
     assert not dumped()

@@ -56,6 +56,7 @@ def test_old_spans_lose_their_bodies_and_keep_labels_totals_and_messages(ear, ke
         "nodes"
     ]
     assert shown == [{"text": f"{LONG[:119]}…"}, {"text": "Done"}]
+    assert ear.memory.mind('traces(filter: {text: "span 2"}) { totalCount }')["traces"] == {"totalCount": 1}
     assert keeper.problems() == []
     keeper.day = 51
     keeper.run()

@@ -17,6 +17,7 @@ from mindscape.domain.memory.graph.naming import Namer
 from mindscape.domain.memory.lane import ReprocessRequested
 from mindscape.domain.memory.messages import scope_id
 from mindscape.domain.memory.readings import EntityKind
+from mindscape.projections.traces.turns import OBSERVATIONS
 from mindscape.settings import Settings
 from tests.support.installation import CAUSE
 from tests.support.memory import Memory, said
@@ -69,6 +70,18 @@ class Erase:
 
 
 @dataclass
+class EraseSpans:
+    """Parts of spans, notes and states, so that every field is also asked about erased ones."""
+
+    every: int
+
+    def run(self, _, workspace):
+        topics = [*OBSERVATIONS, "organism.state_reported", "organism.registered"]
+        found = workspace.store.select_notifications(None, 1000, topics=topics)
+        erase_content(workspace, [each.id for each in found[:: self.every]], CAUSE)
+
+
+@dataclass
 class Correct:
     """Decided here and not through the API, which would fold the log before the test does."""
 
@@ -102,6 +115,7 @@ def memory_steps(draw, moments):
     actions = st.sampled_from(["merge", "rename", "pin", "retract"])
     steps += draw(st.lists(st.builds(Correct, actions, moments), min_size=1, max_size=3))
     steps += draw(st.sampled_from([[Correct("reprocess", 0), Work()], []]))
+    steps += draw(st.lists(st.builds(EraseSpans, st.integers(2, 5)), max_size=1))
     return steps + draw(
         st.lists(st.one_of(st.builds(Erase, numbers), remembered, st.just(Work())), max_size=3)
     )

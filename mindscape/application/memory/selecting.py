@@ -145,7 +145,7 @@ class _Search:
         holders = await observations_at(snapshot, await holders_of(snapshot, messages), bodies=False)
         turns, spoken = await self._take_spans(holders.values()), Spoken(texts)
         traces = {turn.trace_id for turn in turns}
-        places = {place for turn in turns for place in turn.places(self.key)}
+        places = {place for turn in turns if turn.run_id == run_id for place in turn.places(self.key)}
         if run_id is not None:
             [noted], [members] = (
                 await notes_of_runs(snapshot, [run_id]),

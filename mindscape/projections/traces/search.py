@@ -80,7 +80,8 @@ def _span_conditions(
         named = cast(content.c.label, JSONB)["name"].astext.icontains(criteria.text, autoescape=True)
         # Under the database's own collation, since "C" folds only ASCII.
         service = span.c.service.collate("default").icontains(criteria.text, autoescape=True)
-        yield or_(service, has_content(case((ended, _has_text(criteria.text)), else_=named)))
+        has_body = and_(ended, content.c.body.is_not(None))
+        yield or_(service, has_content(case((has_body, _has_text(criteria.text)), else_=named)))
 
 
 def _escaped(text: str, *, ascii: bool = False) -> str:
