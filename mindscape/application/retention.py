@@ -9,7 +9,7 @@ from mindscape.application.reading import now_micros
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.events import SYSTEM, Cause
 from mindscape.domain.instants import DAY, MINUTE, from_micros
-from mindscape.domain.policy import drop_bodies
+from mindscape.domain.keeping import drop_bodies
 from mindscape.projections.log import among, content, events, workspaces
 from mindscape.projections.memory import posts
 from mindscape.projections.traces.turns import OBSERVATIONS
@@ -39,11 +39,11 @@ class Retention:
         self._rounds: dict[str, _Round] = {}
 
     def turn(self, workspace: Workspace, calm: bool) -> bool:
-        if not calm or (days := (policy := workspace.policy()).retention_days) is None:
+        if not calm or (days := (keeping := workspace.keeping()).retention_days) is None:
             return False
         name, now, e, c = workspace.name, self._clock(), events.c, content.c
         # What the listener has yet to read keeps its words, however old.
-        heard = posts.slowest(name, posts.hearing_posts(policy, self._settings.remember_runs))
+        heard = posts.slowest(name, posts.hearing_posts(keeping, self._settings.remember_runs))
         bounds = select(posts.reached(name, _CHECKPOINT, 0), workspaces.c.head, heard)
         with self._engine.connect() as connection:
             start, head, limit = connection.execute(bounds.where(workspaces.c.workspace == name)).one()

@@ -11,7 +11,7 @@ from mindscape.application.workspaces import Workspaces
 from mindscape.domain.chain import GENESIS, chain_hash, content_digest, event_digest
 from mindscape.domain.erasure import ContentErased
 from mindscape.domain.instants import to_micros
-from mindscape.domain.policy import BodiesDropped
+from mindscape.domain.keeping import BodiesDropped
 from mindscape.projections import schemas
 from mindscape.projections.erasure import positions_named
 from mindscape.projections.folding import Projection

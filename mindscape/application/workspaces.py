@@ -13,7 +13,7 @@ from mindscape.application.ports import Appended, Log, Logs
 from mindscape.domain.access import KEYRING_ID, Keyring, evolve_keyring
 from mindscape.domain.errors import NotFound, Refused, Unavailable
 from mindscape.domain.events import Cause, Event
-from mindscape.domain.policy import POLICY_ID, Policy, evolve_policy
+from mindscape.domain.keeping import KEEPING_ID, Keeping, evolve_keeping
 from mindscape.domain.skips import SKIPS_ID, Skips, evolve_skips
 from mindscape.domain.watches import WATCHES_ID, Watches, evolve_watches
 from mindscape.domain.workspaces import create_workspace, is_workspace_name
@@ -42,8 +42,8 @@ class Workspace(Application[UUID]):
     def keyring(self) -> Keyring:
         return self.repository.get(KEYRING_ID, projector_func=evolve_keyring)
 
-    def policy(self) -> Policy:
-        return self.repository.get(POLICY_ID, projector_func=evolve_policy)
+    def keeping(self) -> Keeping:
+        return self.repository.get(KEEPING_ID, projector_func=evolve_keeping)
 
     def skips(self) -> Skips:
         return self.repository.get(SKIPS_ID, projector_func=evolve_skips)

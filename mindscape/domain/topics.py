@@ -7,13 +7,13 @@ from mindscape.domain.erasure import ContentBarred, ContentErased
 from mindscape.domain.events import Payload
 from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.health import HealthSampled
+from mindscape.domain.keeping import BodiesDropped, RetentionSet, ServiceSwitched
 from mindscape.domain.memory.graph.curation import GraphCorrected
 from mindscape.domain.memory.graph.findings import MessageUnderstood
 from mindscape.domain.memory.lane import ReprocessRequested
 from mindscape.domain.memory.messages import MessageRemembered, MessageSighted
 from mindscape.domain.memory.sensitivity import MessageClassified, MessageReclassified
 from mindscape.domain.notes import NoteObserved
-from mindscape.domain.policy import BodiesDropped, RetentionSet, ServiceSwitched
 from mindscape.domain.prices import RateListed, RateSet
 from mindscape.domain.reports import HeartbeatHeard, ItemsDropped, OrganismRegistered, StateReported
 from mindscape.domain.skips import EventSkipped

@@ -12,13 +12,13 @@ from strawberry.types import ExecutionContext
 from mindscape.domain.errors import MindscapeError, Refused
 from mindscape.graphql.access import AccessMutations, AccessQueries
 from mindscape.graphql.describing import object_type
+from mindscape.graphql.keeping import KeepingMutations, KeepingQueries
 from mindscape.graphql.known_queries import KnownQueries
 from mindscape.graphql.limits import Limits
 from mindscape.graphql.memory.curating import CurateMutations
 from mindscape.graphql.memory.erasing import EraseMutations, EraseQueries
 from mindscape.graphql.memory.remembering import RememberMutations
 from mindscape.graphql.mind import MindQueries
-from mindscape.graphql.policy import PolicyMutations, PolicyQueries
 from mindscape.graphql.prices import PriceMutations
 from mindscape.graphql.reports import ReportMutations
 from mindscape.graphql.scalars import SCALARS
@@ -34,7 +34,7 @@ _CALLERS_OWN = (GraphQLError, MissingQueryError, CannotGetOperationTypeError, In
 
 @object_type
 class Query(
-    EraseQueries, PolicyQueries, WatchQueries, WorkspaceQueries, AccessQueries, StatusQueries, MindQueries
+    EraseQueries, KeepingQueries, WatchQueries, WorkspaceQueries, AccessQueries, StatusQueries, MindQueries
 ):
     """Reads. What was recorded is under `mind`; the rest is about the server and the caller, now."""
 
@@ -42,7 +42,7 @@ class Query(
 @object_type
 class Mutation(
     CurateMutations,
-    PolicyMutations,
+    KeepingMutations,
     EraseMutations,
     RememberMutations,
     ReportMutations,

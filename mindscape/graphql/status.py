@@ -56,8 +56,8 @@ class StatusQueries:
         caller = caller_of(info)
         workspace = (await caller.identify()).workspace
         # In this order, so that with no backlog the head includes all that reactors have written.
-        policy = await asyncio.to_thread(caller.services.workspaces.get(workspace).policy)
-        posts = hearing_posts(policy, caller.services.settings.remember_runs)
+        keeping = await asyncio.to_thread(caller.services.workspaces.get(workspace).keeping)
+        posts = hearing_posts(keeping, caller.services.settings.remember_runs)
         backlog = await caller.services.reader.backlog(workspace, posts)
         progress = await caller.services.reader.progress(workspace)
         projections = [

@@ -43,7 +43,7 @@ OPERATIONS = {
     "mutation reprocess": ("(input: {}) { position }", {"OWNER"}),
     "query erasurePreview": ('(input: {keys: ["x"]}) { messages }', {"OWNER"}),
     "mutation erase": ('(input: {keys: ["x"]}) { position }', {"OWNER"}),
-    "query policy": ("{ retentionDays }", READERS),
+    "query keeping": ("{ retentionDays }", READERS),
     "mutation switchService": ('(input: {service: "x", remember: false}) { position }', {"OWNER"}),
     "mutation setRetention": ("(input: {}) { position }", {"OWNER"}),
     "subscription events": ("(after: 0) { position }", READERS),

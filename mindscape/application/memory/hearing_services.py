@@ -68,7 +68,7 @@ def _own_work(turn: Turn, service: str) -> Iterator[AnyRow]:
 
 
 async def hear_turn(scribe: Scribe, turn: Turn, service: str) -> None:
-    snapshot, after = scribe.snapshot, scribe.policy.services[service].after
+    snapshot, after = scribe.snapshot, scribe.keeping.services[service].after
     spans = [span for span in _own_work(turn, service) if span.parts[0] > after]
     notes = [note for note in turn.notes if note.kind in _SAID and note.position > after]
     own = [*(span.parts[0] for span in spans), *(note.position for note in notes)]

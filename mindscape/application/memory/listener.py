@@ -52,8 +52,8 @@ class Listener:
         self._cursors: dict[tuple[str, str], _Cursor] = {}
 
     def turn(self, workspace: Workspace, calm: bool) -> bool:
-        name, policy = workspace.name, workspace.policy()
-        hearing = posts.hearing_posts(policy, self._settings.remember_runs)
+        name, keeping = workspace.name, workspace.keeping()
+        hearing = posts.hearing_posts(keeping, self._settings.remember_runs)
         starts = {post.name: posts.reached(name, post.name, post.after) for post in hearing}
         starts[posts.SWEEPER] = posts.reached(name, posts.SWEEPER, posts.before_first_erasure(name))
         with self._engine.connect() as connection:
@@ -62,7 +62,7 @@ class Listener:
                 return False
             progress = as_progress(connection.execute(select_progress(name)).all(), (TRACES.name, NOTES.name))
         snapshot = BlockingSnapshot(self._engine, name, progress.projected, self._clock())
-        scribe = Scribe(workspace, snapshot, policy, self._settings.max_message_bytes)
+        scribe = Scribe(workspace, snapshot, keeping, self._settings.max_message_bytes)
         duties: dict[str, Duty] = {
             post.name: partial(hear_service, post.service) if post.service else hear_runs for post in hearing
         }

@@ -10,9 +10,9 @@ from typing import Any
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.events import SYSTEM, Cause, Event
 from mindscape.domain.instants import MINUTE, from_micros, to_micros
+from mindscape.domain.keeping import Keeping
 from mindscape.domain.memory.hearing import SPEAKERS
 from mindscape.domain.memory.messages import Author, Message, MessageRemembered, offer_messages, sight
-from mindscape.domain.policy import Policy
 from mindscape.domain.spans import SpanObserved
 from mindscape.projections.snapshot import Snapshot
 from mindscape.projections.traces.turns import Observation, Turn
@@ -36,7 +36,7 @@ class Heard:
 class Scribe:
     workspace: Workspace
     snapshot: Snapshot
-    policy: Policy
+    keeping: Keeping
     most_bytes: int
 
     @property

@@ -59,7 +59,7 @@ async def _sweep(scribe: Scribe, batch: Sequence[Logged], *, patient: bool = Tru
         } & kept
         if barred := [bars[place] for place in turn.places(key) if bars[place].barrings]:
             found |= await _barred_in(scribe, turn, barred)
-        heard = {span.service for span in turn.spans} & scribe.policy.services.keys()
+        heard = {span.service for span in turn.spans} & scribe.keeping.services.keys()
         if heard and (found or not doomed.isdisjoint(turn.positions)):
             # A call that repeats an erased message has new ones too, which are remembered first.
             if patient and await awaits_root(scribe, turn):

@@ -8,10 +8,10 @@ from psycopg import Cursor
 
 from mindscape.application.ports import Record
 from mindscape.domain.erasure import ContentErased
+from mindscape.domain.keeping import BodiesDropped
 from mindscape.domain.memory.lane import ReprocessRequested, Stage
 from mindscape.domain.memory.messages import MessageRemembered, MessageSighted
 from mindscape.domain.memory.sensitivity import MessageClassified, MessageReclassified, Sensitivity
-from mindscape.domain.policy import BodiesDropped
 from mindscape.domain.topics import decode_payload
 
 Placed = Sequence[tuple[int, Record, Any]]

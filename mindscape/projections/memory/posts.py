@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Select, func, literal, select
 from sqlalchemy.dialects.postgresql import insert
 
 from mindscape.domain.erasure import ContentErased
-from mindscape.domain.policy import Policy
+from mindscape.domain.keeping import Keeping
 from mindscape.projections.checkpoints import checkpoints
 from mindscape.projections.log import among, events
 from mindscape.projections.traces.turns import OBSERVATIONS
@@ -27,10 +27,10 @@ class Post:
     service: str | None = None
 
 
-def hearing_posts(policy: Policy, remember_runs: bool) -> list[Post]:
+def hearing_posts(keeping: Keeping, remember_runs: bool) -> list[Post]:
     services = [
         Post(f"listener: service {listening.version}", listening.after, service)
-        for service, listening in policy.services.items()
+        for service, listening in keeping.services.items()
     ]
     return [Post(RUNS, 0), *services] if remember_runs else services
 

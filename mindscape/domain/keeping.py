@@ -10,7 +10,7 @@ from mindscape.domain.errors import Refused
 from mindscape.domain.events import OBSERVED, SYSTEM, Cause, Event, Payload, stream_id
 from mindscape.domain.text import checked_name
 
-POLICY_ID = stream_id("policy", "")
+KEEPING_ID = stream_id("keeping", "")
 
 _MOST_DAYS = 36_500
 
@@ -46,8 +46,8 @@ class Listening:
 
 
 @dataclass(frozen=True)
-class Policy:
-    id: UUID = POLICY_ID
+class Keeping:
+    id: UUID = KEEPING_ID
     version: int = 0
     services: Mapping[str, Listening] = field(default_factory=dict)
     retention_days: int | None = None
@@ -75,9 +75,9 @@ class Policy:
         return Event(self.id, self.version + 1, RetentionSet(days), cause.at, cause.actor)
 
 
-def evolve_policy(policy: Policy | None, events: Iterable[Event[Any]]) -> Policy:
-    policy = policy or Policy()
-    version, services, days = policy.version, dict(policy.services), policy.retention_days
+def evolve_keeping(keeping: Keeping | None, events: Iterable[Event[Any]]) -> Keeping:
+    keeping = keeping or Keeping()
+    version, services, days = keeping.version, dict(keeping.services), keeping.retention_days
     for event in events:
         version = event.originator_version
         match event.payload:
@@ -87,7 +87,7 @@ def evolve_policy(policy: Policy | None, events: Iterable[Event[Any]]) -> Policy
                 services[service] = Listening(after, version, event.occurred_at)
             case RetentionSet(chosen):
                 days = chosen
-    return Policy(version=version, services=services, retention_days=days)
+    return Keeping(version=version, services=services, retention_days=days)
 
 
 def drop_bodies(positions: Sequence[int], cause: Cause) -> Event[BodiesDropped]:

@@ -6,7 +6,7 @@ from mindscape.domain.wording import counted
 from mindscape.entrypoints.cli.client import Client
 from mindscape.entrypoints.cli.terminal import json_option, print_json, print_table, workspace_option
 
-_LISTENING = "{ policy { remembersRuns rememberedServices { service since past } } }"
+_LISTENING = "{ keeping { remembersRuns rememberedServices { service since past } } }"
 
 
 @click.command()
@@ -25,12 +25,12 @@ def listen(service: str | None, past: bool, off: bool, workspace: str | None, as
     client = Client(workspace)
     if service is not None:
         client.command("switchService", {"service": service, "remember": not off, "past": past})
-    policy = client.ask(_LISTENING)["policy"]
+    keeping = client.ask(_LISTENING)["keeping"]
     if as_json:
-        print_json(policy)
+        print_json(keeping)
         return
-    click.echo(f"Coding agents' runs are {'' if policy['remembersRuns'] else 'not '}remembered.")
-    if services := policy["rememberedServices"]:
+    click.echo(f"Coding agents' runs are {'' if keeping['remembersRuns'] else 'not '}remembered.")
+    if services := keeping["rememberedServices"]:
         rows = [[each["service"], "its first span" if each["past"] else each["since"]] for each in services]
         print_table(["service", "remembered from"], rows)
     else:
@@ -52,10 +52,10 @@ def retention(days: int | None, off: bool, workspace: str | None, as_json: bool)
     client = Client(workspace)
     if days or off:
         client.command("setRetention", {"days": days})
-    policy = client.ask("{ policy { retentionDays } }")["policy"]
+    keeping = client.ask("{ keeping { retentionDays } }")["keeping"]
     if as_json:
-        print_json(policy)
-    elif kept := policy["retentionDays"]:
+        print_json(keeping)
+    elif kept := keeping["retentionDays"]:
         click.echo(f"Spans keep their bodies for {counted(kept, 'day')}. Labels, totals and messages stay.")
     else:
         click.echo("Spans keep their bodies for ever.")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import strawberry
 
-from mindscape.application.policy import set_retention, switch_service
+from mindscape.application.keeping import set_retention, switch_service
 from mindscape.domain.access import Right
 from mindscape.graphql.caller import caller_of, cause_of
 from mindscape.graphql.describing import argument, described, input_type, object_type, resolver
@@ -26,7 +26,7 @@ class RememberedService:
 
 
 @object_type
-class Policy:
+class Keeping:
     """What this workspace keeps."""
 
     remembers_runs: bool = described("Whether coding agents' runs are remembered: MINDSCAPE_REMEMBER_RUNS.")
@@ -51,25 +51,25 @@ class SetRetentionInput:
 
 
 @object_type
-class PolicyQueries:
+class KeepingQueries:
     @resolver
-    async def policy(self, info: strawberry.Info) -> Policy:
+    async def keeping(self, info: strawberry.Info) -> Keeping:
         """What this workspace remembers by itself, and for how long it keeps spans' bodies."""
         caller = caller_of(info)
         workspace = caller.services.workspaces.get((await caller.identify(Right.READ)).workspace)
-        policy = await asyncio.to_thread(workspace.policy)
-        return Policy(
+        keeping = await asyncio.to_thread(workspace.keeping)
+        return Keeping(
             remembers_runs=caller.services.settings.remember_runs,
             remembered_services=[
                 RememberedService(service=name, since=listening.since, past=not listening.after)
-                for name, listening in sorted(policy.services.items())
+                for name, listening in sorted(keeping.services.items())
             ],
-            retention_days=policy.retention_days,
+            retention_days=keeping.retention_days,
         )
 
 
 @object_type
-class PolicyMutations:
+class KeepingMutations:
     @resolver
     async def switch_service(
         self, info: strawberry.Info, input: Annotated[SwitchServiceInput, argument("The switch.")]
