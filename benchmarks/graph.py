@@ -4,9 +4,10 @@ import argparse
 import random
 import statistics
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from datetime import timedelta
+from pathlib import Path
 from string import ascii_lowercase
 
 from mindscape.application.memory.journal import Journal
@@ -36,6 +37,31 @@ QUERIES = {
     "a usual entity, whole": f'entity(name: "Topicc") {{ {_WHOLE} related {{ together }} }}',
     "the commonest entity, whole": f'entity(name: "Maren") {{ {_WHOLE} related {{ together }} }}',
 }
+
+
+class Meter:
+    """Milliseconds by the clock, and on the processor: this process's, and that of its Postgres backends."""
+
+    def __init__(self, installation: Installation) -> None:
+        self._installation = installation
+        self.laps: list[tuple[float, float]] = []
+
+    @contextmanager
+    def lap(self) -> Iterator[None]:
+        before, own, began = self._backends(), time.process_time(), time.perf_counter()
+        yield
+        clock, own = time.perf_counter() - began, time.process_time() - own
+        theirs = sum(spent - before.get(pid, 0) for pid, spent in self._backends().items())
+        self.laps.append((1000 * clock, 1000 * (own + theirs)))
+
+    def report(self, name: str, share: int = 1) -> None:
+        clock, processor = (statistics.median(each) / share for each in zip(*self.laps[-TIMED:], strict=True))
+        print(f"{name}: {processor:,.1f} ms on the processor, {clock:,.1f} ms by the clock")
+
+    def _backends(self) -> dict[int, float]:
+        others = "backend_type = 'client backend' AND application_name = 'mindscape'"
+        pids = self._installation.sql(f"SELECT pid FROM pg_stat_activity WHERE {others}")
+        return {pid: int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e9 for (pid,) in pids}
 
 
 def word(number: int) -> str:
@@ -75,7 +101,7 @@ def message(number: int, draw: random.Random) -> Message:
 def build(installation: Installation, workspace: Workspace, count: int) -> None:
     storage, draw = installation.storage, random.Random(5)
     understander = Understander(storage.views, storage.workspaces, Marked())
-    seconds = []
+    meter = Meter(installation)
     for first in range(0, count, BATCH):
         messages = [message(number, draw) for number in range(first, first + BATCH)]
         offers = offer_messages(
@@ -85,26 +111,22 @@ def build(installation: Installation, workspace: Workspace, count: int) -> None:
         with storage.views.connect() as connection:
             rows = connection.execute(select_kept(workspace.name, range(last - BATCH + 1, last + 1)))
             episodes = [as_kept(row).episode for row in rows]
-        began, journal = time.perf_counter(), Journal(workspace, bulk=True)
-        understander.run(journal, episodes, {}, {episode.position: 0 for episode in episodes})
-        journal.close()
-        seconds.append((time.perf_counter() - began) / BATCH)
-        if len(seconds) == TIMED or first + BATCH >= count:
-            print(
-                f"At {first + BATCH:,} messages: {statistics.mean(seconds[-TIMED:]) * 1000:.2f} ms a message"
-            )
+        with meter.lap():
+            journal = Journal(workspace, bulk=True)
+            understander.run(journal, episodes, {}, {episode.position: 0 for episode in episodes})
+            journal.close()
+    meter.report(f"One message among {count:,}", BATCH)
     installation.project(workspace)
     installation.sql("ANALYZE")
 
 
 def read(installation: Installation, workspace: Workspace) -> None:
     for name, selection in QUERIES.items():
-        seconds = []
+        meter = Meter(installation)
         for _ in range(5):
-            began = time.perf_counter()
-            installation.ask(workspace, f"{{ mind {{ {selection} }} }}")
-            seconds.append(time.perf_counter() - began)
-        print(f"{name}: median {statistics.median(seconds) * 1000:.0f} ms")
+            with meter.lap():
+                installation.ask(workspace, f"{{ mind {{ {selection} }} }}")
+        meter.report(name)
 
 
 def main() -> None:

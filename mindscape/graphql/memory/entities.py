@@ -107,13 +107,11 @@ class Entity:
         graph = self.graph
         size = window(graph.view.settings, first, None, None, None).size
         ranked, facts, together = await neighbours(graph, self.id)
+        found = await entities_with(graph, ranked[:size])
+        relations = await asyncio.gather(*(relations_of(graph, facts.get(each.id, [])) for each in found))
         return [
-            RelatedEntity(
-                entity=entity,
-                relations=await relations_of(graph, facts.get(entity.id, [])),
-                together=together[entity.id],
-            )
-            for entity in await entities_with(graph, ranked[:size])
+            RelatedEntity(entity=entity, relations=words, together=together[entity.id])
+            for entity, words in zip(found, relations, strict=True)
         ]
 
     @resolver
