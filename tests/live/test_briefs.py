@@ -37,7 +37,7 @@ def test_a_run_is_told_once_of_the_relevant_earlier_runs_of_its_project(tenant):
     assert not brief(tenant, "hurried", query="?brief=0")
     [span] = recalls(tenant)
     assert (span["service"], span["run"], span["output"]) == ("claude-code", "new", "Reminded of 2 messages")
-    assert span["parentId"]
+    assert (bool(span["parentId"]), span["input"]) == (True, "A brief for this prompt")
 
 
 def test_a_brief_is_bounded_and_holds_nothing_forbidden_even_for_the_owner(tenant):

@@ -71,6 +71,9 @@ async def test_bad_input_is_told_what_to_mend(tenant):
         assert await tools.texts("\0", since="0001-01-01T00:00:00+10:00") == []
         with pytest.raises(MCPError, match="There are: remember"):
             await tools.client.call_tool("forget", {})
+        with pytest.raises(MCPError):
+            async with tools.client.listen(tools_list_changed=True):
+                pass
     assert tenant.mind("scopes { name }") == {"scopes": []}
 
 

@@ -72,7 +72,11 @@ class Briefer:
         if await asyncio.to_thread(workspace.store.positions_of, [stream_id(*origin)]):
             return None
         asker = Asker(
-            agent=sender.agent or span.service, trace_id=span.trace_id, parent_id=span.span_id, run_id=run
+            agent=sender.agent or span.service,
+            trace_id=span.trace_id,
+            parent_id=span.span_id,
+            run_id=run,
+            caption="A brief for this prompt",
         )
         snapshot, selection = await self._snapshot(sender), replace(_SELECTION, besides=run)
         if not (runs := await earlier_runs(services, snapshot, sender, wish, asker, selection)):

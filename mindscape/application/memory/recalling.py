@@ -151,7 +151,7 @@ def _trace(
         run_id=asker.run_id,
         started_at=began,
         ended_at=ended,
-        input=wish.query,
+        input=asker.caption or wish.query,
         output=f"Reminded of {counted(len(found), 'message')}",
     )
     reminders = [Reminder(each.kept.episode.position, each.score) for each in found]

@@ -25,7 +25,7 @@ async def serve_mcp(request: Request[Any, Any, Any], state: State) -> ASGIApp:
     # In a thread, so that other requests go on while the first of these loads the SDK.
     server = await asyncio.to_thread(import_module, "mindscape.entrypoints.mcp.server")
 
-    async def respond(scope: Scope, _: Receive, send: Send) -> None:
-        await server.serve_request(answers.answer, scope, body, send)
+    async def respond(scope: Scope, receive: Receive, send: Send) -> None:
+        await server.serve_request(answers.answer, body, scope, receive, send)
 
     return respond

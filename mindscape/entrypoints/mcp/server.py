@@ -39,17 +39,18 @@ async def serve_stdio(answer: Answer) -> None:
         await server.run(incoming, outgoing, server.create_initialization_options())
 
 
-async def serve_request(answer: Answer, scope: Any, body: bytes, send: Any) -> None:
+async def serve_request(answer: Answer, body: bytes, scope: Any, receive: Any, send: Any) -> None:
     """Each request has a server of its own, so nothing of one caller can reach another."""
+    unread = [{"type": "http.request", "body": body}]
 
-    async def receive() -> dict[str, Any]:
-        return {"type": "http.request", "body": body}
+    async def replay() -> Any:
+        return unread.pop() if unread else await receive()
 
     manager = StreamableHTTPSessionManager(
         _server(answer), stateless=True, json_response=True, max_request_body_size=len(body) + 1
     )
     async with manager.run():
-        await manager.handle_request(scope, receive, send)
+        await manager.handle_request(scope, replay, send)
 
 
 def _server(answer: Answer) -> Server[Any]:

@@ -28,3 +28,5 @@ class Asker:
     trace_id: str | None = None
     parent_id: str | None = None
     run_id: str | None = None
+    caption: str | None = None
+    """Recorded in place of a query that is itself a message, and may be more guarded than its results."""
