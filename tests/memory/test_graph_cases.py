@@ -30,6 +30,13 @@ def test_recalled_or_system_text_that_comes_back_twenty_times_adds_nothing(memor
     assert listed(memory, state) == before
 
 
+def test_two_people_who_say_the_same_of_themselves_each_get_the_fact(memory):
+    speakers = ["Maren", "Odo", "Odo", "user", "assistant"]
+    tell(memory, *(said("I live in Porto.", speaker=name, minutes=n) for n, name in enumerate(speakers)))
+    assert sorted(holding(memory, "Porto")) == ["Maren lives_in Porto", "Odo lives_in Porto"]
+    assert [fact["sourceCount"] for fact in facts(memory, "Porto")] == [1, 1]
+
+
 def test_new_words_beside_recalled_ones_still_count(memory):
     tell(memory, said("I live in Porto.", speaker="Maren"))
     tell(memory, said("I live in Porto. I work at Orla.", speaker="Maren", minutes=1))

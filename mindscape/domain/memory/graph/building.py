@@ -26,9 +26,15 @@ from mindscape.domain.memory.graph.naming import Keys, Namer, normalised, shown
 from mindscape.domain.memory.messages import Author, Episode
 from mindscape.domain.memory.readings import Claim, EntityKind, Mention, Reading
 
+_ANYONE = ("user", "human")
 _SURE = 0.7
 _HEDGED_MENTION = 60
 """A name in a question still names something. A fact in one is no fact."""
+
+
+def _named_speaker(episode: Episode) -> str | None:
+    unnamed = episode.ids.author is not Author.PERSON or (episode.names.speaker or "").casefold() in _ANYONE
+    return None if unnamed else episode.ids.speaker
 
 
 def claim_key(subject: str, relation: str, object: str) -> int:
@@ -43,7 +49,7 @@ class Draft:
     def __init__(self, episode: Episode, reading: Reading, round: int, key: bytes) -> None:
         self.episode, self.reading, self.round = episode, reading, round
         namer = Namer(key, episode.ids.scope)
-        self.wording = Wording(episode.text, key, episode.ids.scope)
+        self.wording = Wording(episode.text, key, episode.ids.scope, _named_speaker(episode))
         self.keys = {
             place: namer.keys(
                 mention.kind, shown(mention.name), _aliases(mention), guessed=_is_guess(mention)

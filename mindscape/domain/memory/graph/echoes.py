@@ -9,6 +9,7 @@ from hashlib import blake2b
 _RECALLED = re.compile(r"<mindscape-recall\b[^<>]*>.*?(?:</mindscape-recall>|\Z)", re.DOTALL | re.IGNORECASE)
 _END = re.compile(r"(?<![.!?…])[.!?…]++(?=[\"'”’)\]*_]*(?:\s|\Z))|[\n。！？]")  # noqa: RUF001
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
+_FIRST_PERSON = frozenset({"i", "me", "my", "we", "our"})
 _CLOSING = frozenset('"”»)]')
 
 _SHORTEST = 2
@@ -21,7 +22,7 @@ Stretch = tuple[int, int]
 
 @dataclass(frozen=True)
 class Sentence:
-    digest: int
+    digests: tuple[int, ...]
     runs: list[tuple[int, Stretch]]
     """The whole of it first, then each run of its words that could be another sentence quoted."""
 
@@ -41,7 +42,9 @@ class Echoes:
 
 
 class Wording:
-    def __init__(self, text: str, key: bytes, scope: str) -> None:
+    def __init__(self, text: str, key: bytes, scope: str, speaker: str | None) -> None:
+        """`speaker` is a named person, whose "I live here" is news even if another has said the same."""
+        self._speaker = speaker
         self._hash = blake2b(f"sentence\0{scope}\0".encode(), digest_size=8, key=key[:64])
         self._recalled = [found.span() for found in _RECALLED.finditer(text)]
         own = _RECALLED.sub(lambda found: "\n".ljust(len(found[0])), text)
@@ -49,7 +52,8 @@ class Wording:
 
     @property
     def digests(self) -> set[int]:
-        return {digest for sentence in self._sentences for digest, _ in sentence.runs}
+        quoted = {digest for sentence in self._sentences for digest, _ in sentence.runs}
+        return quoted | {digest for sentence in self._sentences for digest in sentence.digests}
 
     def echoes(self, known: Container[int]) -> Echoes:
         found = [stretch for each in self._sentences for digest, stretch in each.runs if digest in known]
@@ -59,7 +63,7 @@ class Wording:
                 stretches[-1] = (stretches[-1][0], max(end, stretches[-1][1]))
             else:
                 stretches.append((start, end))
-        fresh = dict.fromkeys(each.digest for each in self._sentences if each.digest not in known)
+        fresh = dict.fromkeys(d for each in self._sentences for d in each.digests if d not in known)
         return Echoes(stretches, tuple(fresh))
 
     def _sentences_of(self, text: str) -> Iterator[Sentence]:
@@ -86,7 +90,11 @@ class Wording:
             )
             for first, last in places
         ]
-        return Sentence(runs[0][0], runs)
+        if self._speaker is None or _FIRST_PERSON.isdisjoint(words):
+            return Sentence((runs[0][0],), runs)
+        anyones, whole = runs[0]
+        own = self._digest(f"{self._speaker}\0{anyones}")
+        return Sentence((anyones, own), [(own, whole), *runs[1:]])
 
     def _digest(self, words: str) -> int:
         digest = self._hash.copy()
