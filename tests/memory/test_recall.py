@@ -214,6 +214,21 @@ def test_the_graph_finds_a_message_by_another_name_and_filters_by_kind(memory):
     assert keys(memory, "slipped", "kind: PLACE") == ["place"]
 
 
+@pytest.mark.parametrize(
+    ("speaker", "question"), [("Maren", "Where does Maren live?"), ("user", "where do I live")]
+)
+def test_the_fact_that_holds_outranks_the_one_that_it_ended(memory, speaker, question):
+    memory.remember(
+        said("I live in Porto.", "old", speaker),
+        said("Big news: I moved to Ghent.", "new", speaker, minutes=9000),
+        said("I live for the weekends.", "other", speaker, minutes=20000),
+    )
+    memory.work()
+    assert keys(memory, question)[0] == "new"
+    earlier = memory.mind(f'recall(query: "{question}") {{ key }}', at="2026-03-03T00:00:00Z")
+    assert earlier["recall"] == [{"key": "old"}]
+
+
 def test_a_running_server_forgets_the_statistics_of_what_is_erased(memory):
     services = memory.installation.services()
 

@@ -16,7 +16,7 @@ from mindscape.domain.memory.recall.roster import Column, Roster
 from mindscape.domain.memory.recall.signals import SignalKind
 from mindscape.domain.memory.recall.terms import term_id, terms_of
 from mindscape.domain.memory.recall.wishes import Wish
-from mindscape.projections.memory.graph.evidence import evidence_for, mentioning
+from mindscape.projections.memory.graph.evidence import answers_to, evidence_for, mentioning
 from mindscape.projections.memory.keywords import AUTHORS, POSTING, postings_of
 from mindscape.projections.memory.packing import unpacked
 from mindscape.projections.memory.vectors import INDEXED, Probe
@@ -59,13 +59,16 @@ class Search:
         question, among = self._question(), await self._wanted()
         if not among.any():
             return []
-        probe, worded, entities = await asyncio.gather(
+        probe, worded, entities, answers = await asyncio.gather(
             self._by_meaning(embedder, question, among, exact),
             self._by_words(question),
             evidence_for(self._snapshot, self._key, self._scope, question.gist),
+            answers_to(self._snapshot, self._key, self._scope, self._wish.query),
         )
         for entity in entities:
             self._ranking.graph(self._roster.marked(np.array(entity.messages)), worded(entity.words))
+        if answers and not question.days:
+            self._ranking.answers(self._roster.marked(np.array(answers)))
         self._ranking.dates(question.days, question.asks_when)
         if probe:
             # The index gave only the nearest. Those that lead on all the evidence get their own cosines.

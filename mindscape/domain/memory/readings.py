@@ -6,6 +6,9 @@ from enum import StrEnum
 
 from mindscape.domain.language import ModelCall
 
+USER = "User"
+"""The person who says "I" in a message that names no speaker."""
+
 
 class EntityKind(StrEnum):
     PERSON = "person"

@@ -16,9 +16,7 @@ from mindscape.domain.memory.extraction.prose import Form, Sentence, sentences_o
 from mindscape.domain.memory.extraction.relations import relate
 from mindscape.domain.memory.extraction.tokens import DATE, Token, named, overlay, tokens_of
 from mindscape.domain.memory.messages import Author, Episode
-from mindscape.domain.memory.readings import EntityKind, Mention, Reading
-
-USER = "User"
+from mindscape.domain.memory.readings import USER, EntityKind, Mention, Reading
 
 _OF_CODE = ("file", "identifier", "error", "command", "service", "known software")
 

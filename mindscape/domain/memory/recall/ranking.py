@@ -15,6 +15,7 @@ _SPEAKER, _FIRST_SPEAKER, _ADDRESSED = 1.4, 1.3, 0.4
 _IN_PERIOD, _TELLS_WHEN = 5.0, 2.2
 # Set by judgement, for what those conversations lack.
 _ALL_WORDS, _SPOKEN_OF, _NAMED_ALIKE, _NAMED_OTHERWISE = 1.5, 2.5, 0.4, 3.0
+_STANDING_FACT = 8.0
 
 _SATURATION, _LENGTH_BIAS = 1.2, 0.4
 """BM25's k1 and b."""
@@ -125,6 +126,11 @@ class Ranking:
         weights = np.where(worded, np.float32(_NAMED_ALIKE), np.float32(_NAMED_OTHERWISE))
         self._add(SignalKind.GRAPH, rarity * weights * tied)
         self._admitted |= tied
+
+    def answers(self, backing: Column) -> None:
+        """They back the fact that is asked for, which outranks the better-worded one that it has ended."""
+        self._add(SignalKind.GRAPH, np.float32(_STANDING_FACT) * backing)
+        self._admitted |= backing
 
     def best(self, cosines: Column, among: Column, most: int) -> list[Ranked]:
         places, signals = self.leaders(cosines, among, most)

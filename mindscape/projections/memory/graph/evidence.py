@@ -1,23 +1,28 @@
 """What the graph adds to recall: the messages tied to the entities that a question names."""
 
+import re
 from dataclasses import dataclass, replace
 
 from sqlalchemy import func, select, true
 
 from mindscape.domain.memory.graph.naming import Namer, normalised, shown
-from mindscape.domain.memory.readings import EntityKind
+from mindscape.domain.memory.readings import USER, EntityKind
+from mindscape.domain.memory.recall.relations import relations_asked
 from mindscape.domain.memory.recall.roster import Column
 from mindscape.domain.memory.recall.terms import terms_of
 from mindscape.domain.memory.sensitivity import FULL
 from mindscape.projections.log import each
 from mindscape.projections.memory.graph.entities import ids_called
-from mindscape.projections.memory.graph.sight import looked_up, sight_of
+from mindscape.projections.memory.graph.facts import facts_of
+from mindscape.projections.memory.graph.sight import Sight, looked_up, sight_of
 from mindscape.projections.memory.packing import packed, unpacked
 from mindscape.projections.snapshot import Snapshot
 
 _MOST_WORDS = 60
 _LONGEST_NAME = 4
 _MOST_ENTITIES = 8
+_MOST_SOURCES = 2
+_FIRST_PERSON = re.compile(r"\b(I|my)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -32,19 +37,9 @@ async def evidence_for(
     snapshot: Snapshot, key: bytes, scope: str, question: str, most: int = 500
 ) -> list[Evidence]:
     """`scope` is an id. An entity with more than `most` mentions tells no messages apart, and is left out."""
-    namer, words = Namer(key, scope), [shown(word) for word in question.split()[:_MOST_WORDS]]
-    telling = [bool(terms_of(word)) or (place > 0 and word[:1].isupper()) for place, word in enumerate(words)]
-    phrases = [
-        " ".join(words[start : start + count])
-        for count in range(_LONGEST_NAME, 0, -1)
-        for start in range(len(words) - count + 1)
-        if telling[start] and telling[start + count - 1]
-    ]
-    keys = {id: phrase for phrase in phrases if normalised(phrase) for id in namer.ids(phrase)}
     sight = await sight_of(snapshot, scope)
-    called = await ids_called(sight, keys)
-    named = {id: phrase for key, phrase in keys.items() for id in sorted(called.get(key, ()))}
-    ids = list(named)[:_MOST_ENTITIES]
+    named = await _named_in(sight, Namer(key, scope), question)
+    ids = list(named)
     if not ids:
         return []
     wanted, m = each(ids), sight.mentions(of=ids).c
@@ -56,6 +51,32 @@ async def evidence_for(
         for id in ids
         if id in found and len(found[id]) <= most
     ]
+
+
+async def answers_to(snapshot: Snapshot, key: bytes, scope: str, question: str) -> list[int]:
+    """For "Where does Ines live?": the latest messages behind the fact that holds now."""
+    if not (relations := relations_asked(question)):
+        return []
+    sight = await sight_of(snapshot, scope)
+    subjects = await _named_in(sight, Namer(key, scope), _FIRST_PERSON.sub(USER, question))
+    facts = await facts_of(sight, subjects, relations)
+    return [source.message for fact in facts if fact.current for source in fact.sources[-_MOST_SOURCES:]]
+
+
+async def _named_in(sight: Sight, namer: Namer, question: str) -> dict[str, str]:
+    """The words that name each entity, by its id."""
+    words = [shown(word) for word in question.split()[:_MOST_WORDS]]
+    telling = [bool(terms_of(word)) or (place > 0 and word[:1].isupper()) for place, word in enumerate(words)]
+    phrases = [
+        " ".join(words[start : start + count])
+        for count in range(_LONGEST_NAME, 0, -1)
+        for start in range(len(words) - count + 1)
+        if telling[start] and telling[start + count - 1]
+    ]
+    keys = {id: phrase for phrase in phrases if normalised(phrase) for id in namer.ids(phrase)}
+    called = await ids_called(sight, keys)
+    named = {id: phrase for key, phrase in keys.items() for id in sorted(called.get(key, ()))}
+    return dict(list(named.items())[:_MOST_ENTITIES])
 
 
 async def mentioning(snapshot: Snapshot, scope: str, kind: EntityKind) -> Column:

@@ -28,6 +28,11 @@ async def facts_about(sight: Sight, id: str) -> list[Fact]:
     return [fact for fact in await _combined(sight, found) if id in (fact.triple.subject, fact.triple.object)]
 
 
+async def facts_of(sight: Sight, subjects: Collection[str], relations: Collection[str]) -> list[Fact]:
+    found = await _read(sight, _s.subject, subjects, among(_s.relation, relations))
+    return [fact for fact in await _combined(sight, found) if fact.triple.relation in relations]
+
+
 async def facts_among(sight: Sight, ids: Collection[str]) -> list[Fact]:
     objects = {*ids, *(fact.object for fact in sight.curation.replaced)}
     object = sight.resolved(_s.object, _s.object_named, _s.message)
