@@ -58,8 +58,8 @@ class Session:
     def __init__(self, found: Found) -> None:
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3
-        # Half of the cores stay for the API and the database, and an idle thread must not spin on one.
-        options.intra_op_num_threads = min(4, max(1, (os.cpu_count() or 1) // 2))
+        # The API and the database need cores too, so an idle thread must not spin on one.
+        options.intra_op_num_threads = min(4, os.cpu_count() or 1)
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self._session = onnxruntime.InferenceSession(found.weights, options, ["CPUExecutionProvider"])
         self._inputs = [each.name for each in self._session.get_inputs()]
