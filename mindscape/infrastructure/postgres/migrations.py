@@ -79,3 +79,11 @@ def _check(connection: Connection) -> None:
                 "The pgvector extension is not enabled in this database, and this user may not enable it. "
                 "Run `CREATE EXTENSION vector` there as a superuser."
             ) from error
+    found = connection.exec_driver_sql(
+        "SELECT extversion FROM pg_extension WHERE extname = 'vector'"
+    ).scalar_one()
+    if tuple(map(int, re.findall(r"\d+", found))) < (0, 8):
+        raise Refused(
+            f"The database has pgvector {found}. Install 0.8 or later, "
+            "and run `ALTER EXTENSION vector UPDATE`."
+        )
