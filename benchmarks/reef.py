@@ -1,8 +1,9 @@
 """The reef in a real browser: script time per frame, and memory over three simulated hours.
 
-Fifty organisms report to a real server, and every layer is on. Times come from the browser's own trace. For
-memory, three recorded hours are played through one page, whose clock for animations moves on with them.
-The heap is read from a snapshot, which tells the page's data from the code that the engine compiles.
+Fifty organisms report to a real server, and every layer is on, with full strata. Times come from the
+browser's own trace. For memory, three recorded hours are played through one page, whose clock for animations
+moves on with them. The heap is read from a snapshot, which tells the page's data from the code that the
+engine compiles.
 """
 
 import argparse
@@ -28,6 +29,14 @@ NAMES = [f"organism-{number:02}" for number in range(50)]
 ZONES = ("LISTENING", "THINKING", "ACTING")
 STATES = ("ACTIVE", "PROCESSING", "IDLE", "WAITING", "IDLE", "ACTIVE", "BLOCKED")
 TOOLS = ("web_search", "mcp__browser__navigate", "mcp__github__issues", "Bash", "Read", "sql_query")
+SYLLABLES = ("ka", "mi", "lo", "re", "su", "ta")
+SENTENCES = (
+    "I moved to {name}ville yesterday.",
+    "I promise to send report {number} to {name}l.",
+    "We decided to use {name}DB for shard {number}.",
+    "I water bed {number} every morning, and I am happy.",
+    "My friend {name}ra fixed module_{number}.py.",
+)
 HOURS = 3
 SCRIPT = ("FireAnimationFrame", "FunctionCall", "EvaluateScript", "RunMicrotasks")
 
@@ -95,6 +104,14 @@ def populate(workspace: Workspace, began: datetime) -> None:
             step for number in numbers for step in errand(number, began + timedelta(seconds=20 * number))
         ]
         mutate(workspace, "report", "ReportInput", [{"organism": name, "steps": steps}])
+    workspace.remember(talk(number, began + timedelta(minutes=number)) for number in range(HOURS * 60))
+
+
+def talk(number: int, at: datetime) -> tuple[str, str, datetime]:
+    """More entities than the strata can show, some of which are promoted on the way."""
+    name = "".join(SYLLABLES[number // 6**place % 6] for place in range(2)).capitalize()
+    text = SENTENCES[number % len(SENTENCES)].format(name=name, number=number)
+    return f"{name}n", text, at
 
 
 def trace_frames(browser: Browser, page: Page, workspace: Workspace, seconds: int) -> list[Event]:
@@ -104,7 +121,8 @@ def trace_frames(browser: Browser, page: Page, workspace: Workspace, seconds: in
     ]
     reports = [{"organism": name, "states": [state]} for name, state in zip(NAMES, states, strict=True)]
     mutate(workspace, "report", "ReportInput", reports)
-    page.goto(workspace.link())
+    page.goto(workspace.link(**{"reef.memory": "on"}))
+    page.get_by_role("list", name="Entities").wait_for(state="attached")
     page.get_by_role("list", name="Portals").wait_for(state="attached")
     browser.start_tracing(page=page, categories=["devtools.timeline", "v8.execute"])
     for number in range(4 * seconds):

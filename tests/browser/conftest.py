@@ -73,10 +73,11 @@ def screen(page):
 
 @pytest.fixture(scope="session")
 def server(postgres_url):
+    """It has no sentence model, which would be slow to load. Keywords and rules work without one."""
     with (
         scratch_folder() as folder,
         scratch_database(postgres_url) as url,
-        Server(folder / "home", MINDSCAPE_DATABASE_URL=url) as server,
+        Server(folder / "home", MINDSCAPE_DATABASE_URL=url, MINDSCAPE_EMBEDDER=folder) as server,
     ):
         yield server
 

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.support.scratch import CHECKOUT
+
 
 class Screen:
     def __init__(self, page):
@@ -45,6 +47,14 @@ class Screen:
 
     def card(self, name):
         return self.page.get_by_role("article", name=name)
+
+    def serious_faults(self):
+        """What axe finds, once all has loaded."""
+        expect(self.page.locator("[aria-busy=true]")).to_have_count(0)
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate((CHECKOUT / "web/node_modules/axe-core/axe.min.js").read_text())
+        found = self.page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
+        return [(f["id"], f["nodes"][0]["html"]) for f in found if f["impact"] in ("serious", "critical")]
 
     def open_hour(self, hour):
         """From whichever level of its day the navigator is at."""

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.support.postgres import scratch_database
 from tests.support.processes import eventually
-from tests.support.scratch import CHECKOUT, scratch_folder
+from tests.support.scratch import scratch_folder
 from tests.support.server import Server
 
 ZONE = ZoneInfo("Asia/Kolkata")
@@ -87,14 +87,7 @@ def test_debugging_a_transcript_finding_a_bottleneck_and_auditing_an_action(reef
 
 
 def test_axe_finds_nothing_serious_on_any_view(reef):
-    page = reef.page
-    page.evaluate((CHECKOUT / "web/node_modules/axe-core/axe.min.js").read_text())
-
-    def faults():
-        expect(page.locator("[aria-busy=true]")).to_have_count(0)
-        found = page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
-        return [(f["id"], f["nodes"][0]["html"]) for f in found if f["impact"] in ("serious", "critical")]
-
+    page, faults = reef.page, reef.serious_faults
     reef.travel_to(yesterday(10, 15, 20))
     reef.open_hour("10:00")
     reef.buttons("Milestones").first.click()

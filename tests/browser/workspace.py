@@ -7,11 +7,13 @@ from urllib.parse import quote, urlencode
 
 import httpx
 
+from tests.support.processes import eventually
 from tests.support.server import Server
 
 NOON = datetime(2025, 6, 2, 12, tzinfo=UTC)
 HTTP = httpx.Client(timeout=60, trust_env=False, headers={"Connection": "close"})
 CREATE = "mutation ($name: String!) { createWorkspace(input: {name: $name}) { errors { message } } }"
+REMEMBER = "mutation ($input: RememberInput!) { remember(input: $input) { errors { message } } }"
 
 
 def after(seconds):
@@ -69,6 +71,18 @@ class Workspace:
             json={"resourceSpans": [{"resource": resource, "scopeSpans": [{"spans": spans}]}]},
             headers={"Authorization": f"Bearer {self.server.token}", "Mindscape-Workspace": self.name},
         ).raise_for_status()
+
+    def ask(self, query, **variables):
+        answer = self.server.graphql(query, variables, workspace=self.name)
+        assert "errors" not in answer, answer
+        return answer["data"]
+
+    def remember(self, messages, scope=None):
+        """Each is a speaker, a text and a time. It returns once the lane has read them."""
+        said = [{"speaker": speaker, "text": text, "at": at.isoformat()} for speaker, text, at in messages]
+        receipt = self.ask(REMEMBER, input={"scope": scope, "conversation": "talk", "messages": said})
+        assert receipt == {"remember": {"errors": []}}, receipt
+        eventually(lambda: self.ask("{ status { backlog } }")["status"]["backlog"] == 0)
 
 
 def _nanoseconds(seconds):

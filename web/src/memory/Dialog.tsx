@@ -23,6 +23,11 @@ export function Dialog({ title, verb, ready = true, final, onSubmit, onClose, ch
   return (
     <dialog className="memory-dialog" ref={dialog} aria-labelledby={heading} onClose={onClose}>
       <form
+        onKeyDown={(event) => {
+          // Enter in a field may only mean "search", and must not destroy anything.
+          if (final && event.key === "Enter" && event.target instanceof HTMLInputElement)
+            event.preventDefault();
+        }}
         onSubmit={async (event) => {
           event.preventDefault();
           if (ready && !busy && (await onSubmit(run))) dialog.current?.close();
@@ -35,7 +40,7 @@ export function Dialog({ title, verb, ready = true, final, onSubmit, onClose, ch
           <button type="button" className="button" onClick={() => dialog.current?.close()}>
             Cancel
           </button>
-          <button type="submit" className="button primary" data-final={final} disabled={!ready || busy}>
+          <button type="submit" className="button primary" data-final={final} disabled={!ready}>
             {verb}
           </button>
         </div>

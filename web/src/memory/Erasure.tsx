@@ -2,7 +2,6 @@ import { useState } from "react";
 import { useAnswer } from "../api/answers";
 import { graphql, type ResultOf, type VariablesOf } from "../api/graphql";
 import { Facts } from "../plain/Facts";
-import { Search } from "../plain/Search";
 import { formatCount } from "../usage/figures";
 import { useVisit } from "./asking";
 import { Erase } from "./commands";
@@ -35,7 +34,7 @@ export function Erasure({ title, choices, onErased, onClose }: Props) {
   const choice = choices[label] ?? {};
   const byText = choice.text === "";
   const input = byText ? { ...choice, text } : choice;
-  const wanted = !byText || text !== "";
+  const wanted = !byText || text.trim() !== "";
   const { data, busy, problems } = useAnswer(PreviewQuery, { input, wanted });
   // Only what has been previewed can be erased.
   const preview = busy ? undefined : data?.erasurePreview;
@@ -65,7 +64,7 @@ export function Erasure({ title, choices, onErased, onClose }: Props) {
           ))}
         </div>
       )}
-      {byText && <Search label="Text to erase" hint="Text to erase" value={text} onChoose={setText} />}
+      {byText && <Field label="Text to erase" value={text} onChange={setText} />}
       {wanted && (
         <section className="memory-preview" aria-label="What would go" aria-busy={busy}>
           {preview ? <Doomed {...preview} /> : busy && <p className="plain-note">Looking…</p>}

@@ -87,7 +87,7 @@ function FactRow({ fact }: { fact: Fact }) {
       <div className="memory-tools">
         <span className="plain-note">{notes.filter(Boolean).join(" · ")}</span>
         {curates && (
-          <Opener label="Correct" className="memory-quiet-button">
+          <Opener label="Edit" className="memory-quiet-button">
             {(close) => <FactCorrection fact={fact} onClose={close} />}
           </Opener>
         )}

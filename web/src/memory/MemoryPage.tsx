@@ -60,6 +60,9 @@ function Explorer({ names, viewer }: Pick<Access, "viewer"> & { names: string[] 
   return (
     <>
       <div className="memory-bar">
+        <span className="plain-note" aria-hidden="true">
+          Scope
+        </span>
         <ScopeChoice scope={scope} names={names} />
         {!!strata?.episodes && <Narrowing counts={strata.counts} />}
         {at !== null && (

@@ -1,7 +1,7 @@
 import { type CSSProperties, type KeyboardEvent, useEffect, useMemo, useRef, useState } from "react";
 import { graphql, type ResultOf } from "../api/graphql";
 import { fonts, measure } from "../reef/draw/text";
-import { type Box, between, distance, type Point } from "../reef/layout/geometry";
+import { around, type Box, between, distance, type Point } from "../reef/layout/geometry";
 import { FONT } from "../reef/layout/pills";
 import type { Size } from "../shell/size";
 import { useStore } from "../shell/store";
@@ -37,8 +37,14 @@ const WAYS: Record<string, Point> = {
   ArrowDown: { x: 0, y: 1 },
 };
 
-const radiusOf = ({ weight }: Node) => 4 + 8 * weight;
+const radiusOf = ({ weight }: Node) => 4.5 + 8.5 * weight;
 const dotOf = ({ x, y, width }: Box): Point => ({ x: x + width / 2, y: y + DOT_ROOM / 2 });
+
+/** What a node covers of its box: its dot, and its name. */
+const inkOf = (box: Box): Box[] => [
+  around(dotOf(box), DOT_ROOM - 4),
+  { x: box.x + 4, y: box.y + DOT_ROOM, width: box.width - 8, height: box.height - DOT_ROOM - 4 },
+];
 
 /** One stop for Tab, with the arrows moving from node to node. */
 export function Web({ nodes, edges, size, open }: Answer & { size: Size; open: string | null }) {
@@ -51,7 +57,7 @@ export function Web({ nodes, edges, size, open }: Answer & { size: Size; open: s
     [visited, open, nodes[0]?.id],
   ].map((ids) => ids.find((id) => id && boxes.has(id)));
   const byId = new Map(nodes.map((node) => [node.id, node]));
-  const taken = [...boxes.values()];
+  const taken = [...boxes.values()].flatMap(inkOf);
   const lines = edges.flatMap(({ source, target, relations, together }) => {
     const [a, b, head] = [boxes.get(source), boxes.get(target), byId.get(target)];
     if (!a || !b || !head) return [];
@@ -62,7 +68,8 @@ export function Web({ nodes, edges, size, open }: Answer & { size: Size; open: s
     const caption = text ? captionBox(from, to, room, taken) : undefined;
     if (caption) taken.push(caption);
     const end = between(to, from, (radiusOf(head) + 3) / distance(from, to));
-    return { source, target, from, end, own, together, fact: relations.length > 0, text, caption };
+    const kind = (target === lit ? (byId.get(source) ?? head) : head).kind;
+    return { source, target, kind, from, end, own, together, fact: relations.length > 0, text, caption };
   });
   const near = new Set(lines.flatMap(({ own, source, target }) => (own ? [source, target] : [])));
 
@@ -88,10 +95,11 @@ export function Web({ nodes, edges, size, open }: Answer & { size: Size; open: s
         >
           <path d="M0 1 8 4 0 7z" />
         </marker>
-        {lines.map(({ source, target, from, end, own, fact, together }) => (
+        {lines.map(({ source, target, kind, from, end, own, fact, together }) => (
           <path
             key={`${source} ${target}`}
             d={`M${from.x} ${from.y}L${end.x} ${end.y}`}
+            style={tinted(kind)}
             data-own={own}
             data-fact={fact}
             strokeWidth={fact ? 1.3 : Math.min(2.5, 0.8 + together / 5)}

@@ -62,6 +62,6 @@ test("a caption gives way to what is there, or is left out", () => {
     { x: 200, y: 0 },
     { width: 30, height: 10 },
   ];
-  expect(captionBox(from, to, size, [{ x: 90, y: -5, width: 60, height: 10 }])?.x).toBeCloseTo(45);
+  expect(captionBox(from, to, size, [{ x: 90, y: -5, width: 60, height: 10 }])?.x).toBeCloseTo(55);
   expect(captionBox(from, to, size, [{ x: 0, y: -5, width: 200, height: 10 }])).toBeUndefined();
 });

@@ -109,7 +109,7 @@ export function captionBox(
   { width, height }: Size,
   taken: readonly Box[],
 ): Box | undefined {
-  return [0.5, 0.6, 0.4, 0.7, 0.3, 0.8, 0.2]
+  return [0.5, 0.55, 0.45, 0.6, 0.4, 0.65, 0.35, 0.7, 0.3, 0.75, 0.25, 0.8, 0.2]
     .map((share) => around(between(from, to, share), width, height))
     .find((box) => !taken.some((other) => overlaps(other, box)));
 }

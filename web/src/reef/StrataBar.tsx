@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState } from "react";
+import { useEffect, useMemo } from "react";
 import { useAnswer } from "../api/answers";
 import { ALL_TIERS, nameTier, total } from "../memory/kinds";
 import { ScopeChoice, useScopes } from "../memory/scope";
@@ -21,7 +21,7 @@ export default function StrataBar({ at, revision, onRead }: Props) {
     <section className="reef-strata" aria-label="Strata" aria-busy={scope === undefined}>
       {scope !== undefined && (
         <>
-          <Tally scope={scope} at={at} revision={revision} onRead={onRead} />
+          <Tally key={scope} scope={scope} at={at} revision={revision} onRead={onRead} />
           <ScopeChoice scope={scope} names={names} />
         </>
       )}
@@ -40,12 +40,9 @@ export default function StrataBar({ at, revision, onRead }: Props) {
 function Tally({ scope, at, revision, onRead }: Props & { scope: string }) {
   const [pacedAt, slowly] = [usePaced(at, 400), usePaced(revision, 3000)];
   const variables = { at: pacedAt === null ? null : toIso(pacedAt), scope };
-  const { data, busy } = useAnswer(StrataQuery, variables, pacedAt === null ? slowly : "");
+  const { data } = useAnswer(StrataQuery, variables, pacedAt === null ? slowly : "");
   // Most answers repeat the one before, and must not have the strata laid out and painted again.
-  const [text, setText] = useState("null");
-  useEffect(() => {
-    if (!busy) setText(JSON.stringify(data ? { ...data.mind.strata, scope } : null));
-  }, [data, busy, scope]);
+  const text = useMemo(() => JSON.stringify(data ? { ...data.mind.strata, scope } : null), [data, scope]);
   const deposits = useMemo(() => JSON.parse(text) as Deposits | null, [text]);
   useEffect(() => onRead(deposits), [deposits, onRead]);
   useEffect(() => () => onRead(null), [onRead]);

@@ -2,7 +2,6 @@ import { KINDS, nameTier } from "../../memory/kinds";
 import { between, clamp, distance, type Point } from "../layout/geometry";
 import { FONT } from "../layout/pills";
 import { compact, GRAIN_FONT, GRAIN_PITCH, type Grain, type Strata } from "../layout/strata";
-import { temperament } from "../temperament";
 import type { Frame } from "./frame";
 
 /** A grain on its way to a new place. */
@@ -12,10 +11,15 @@ interface Journey {
   began: number;
   /** It is new, or has changed its tier, and does not merely make room. */
   notable: boolean;
+  arrived?: boolean;
 }
 
 const SECONDS = { shuffle: 0.4, drift: 1.6, pulse: 1.2 };
-const GROUNDS = ["#0b1c30", "#081526", "#050e1c"];
+const GROUNDS = [
+  ["#0f2740", "#0a1b2f"],
+  ["#0c1d36", "#071325"],
+  ["#090f24", "#040917"],
+];
 
 /**
  * Draws the strata. All that rests is painted on the backdrop, and only when it changes, so a frame pays for
@@ -41,15 +45,19 @@ export class Sediment {
     if (strata !== this.strata || (frame.motion.still && this.moving)) this.setOut(frame, strata);
     if (!strata) return;
     for (const [key, journey] of this.journeys) {
-      if (drawJourney(frame, journey)) continue;
-      this.journeys.delete(key);
-      this.stale = true;
+      const age = frame.seconds - journey.began;
+      if (!journey.arrived && age >= lengthOf(journey)) journey.arrived = this.stale = true;
+      if (age < lengthOf(journey) + (journey.notable ? SECONDS.pulse : 0)) drawJourney(frame, journey);
+      else this.journeys.delete(key);
     }
     if (this.stale) {
       const below = ground();
       drawGround(below.pen, strata);
       drawNames(below.pen, strata);
-      for (const grain of strata.grains) if (!this.journeys.has(grain.key)) drawResting(below, grain);
+      for (const grain of strata.grains) {
+        const journey = this.journeys.get(grain.key);
+        if (!journey || journey.arrived) drawResting(below, grain);
+      }
       this.stale = false;
     }
     const { selected, hovered } = frame.emphasis;
@@ -66,23 +74,25 @@ export class Sediment {
       if (was?.entity.tier !== grain.entity.tier) {
         const from = going ? placeOf(going, seconds) : (was ?? { x: grain.x, y: strata.box.y });
         this.journeys.set(grain.key, { grain, from, began: seconds, notable: true });
-      } else if (going) this.journeys.set(grain.key, { ...going, grain });
+      } else if (going && (!going.arrived || distance(was, grain) <= 1))
+        this.journeys.set(grain.key, { ...going, grain });
       else if (distance(was, grain) > 1)
         this.journeys.set(grain.key, { grain, from: was, began: seconds, notable: false });
     }
   }
 }
 
-function placeOf({ grain, from, began, notable }: Journey, seconds: number): Point {
-  const share = clamp((seconds - began) / (notable ? SECONDS.drift : SECONDS.shuffle), 0, 1);
+const lengthOf = ({ notable }: Journey) => (notable ? SECONDS.drift : SECONDS.shuffle);
+
+function placeOf(journey: Journey, seconds: number): Point {
+  const { grain, from, began } = journey;
+  const share = clamp((seconds - began) / lengthOf(journey), 0, 1);
   return between(from, grain, share * share * (3 - 2 * share));
 }
 
-/** False once it is over. */
-function drawJourney(frame: Frame, journey: Journey): boolean {
+function drawJourney(frame: Frame, journey: Journey): void {
   const { grain, began, notable } = journey;
   const age = frame.seconds - began;
-  if (age > (notable ? SECONDS.drift + SECONDS.pulse : SECONDS.shuffle)) return false;
   const [at, { colour }] = [placeOf(journey, frame.seconds), KINDS[grain.entity.kind]];
   if (notable) {
     const pulse = Math.max(0, age - SECONDS.drift) / SECONDS.pulse;
@@ -92,7 +102,6 @@ function drawJourney(frame: Frame, journey: Journey): boolean {
     if (pulse > 0) frame.ring(at, grain.radius + 14 * pulse, colour, 1 - pulse);
   }
   frame.dot(at, grain.radius, colour);
-  return true;
 }
 
 function drawResting(frame: Frame, grain: Grain): void {
@@ -113,16 +122,10 @@ function drawGround(pen: CanvasRenderingContext2D, { box, bands, lanes }: Strata
   pen.fillStyle = "#c9a87755";
   pen.fillRect(box.x, Math.round(box.y), box.width, 1);
   bands.forEach(({ x, y, width, height }, index) => {
-    pen.fillStyle = GROUNDS[index] ?? "";
+    const shade = pen.createLinearGradient(0, y, 0, y + height);
+    for (const [stop, colour] of (GROUNDS[index] ?? []).entries()) shade.addColorStop(stop, colour);
+    pen.fillStyle = shade;
     pen.fillRect(x, Math.round(y), width, Math.ceil(height));
-    pen.fillStyle = "#c9a87724";
-    for (let speck = 0; speck < (width * height) / 900; speck++)
-      pen.fillRect(
-        temperament(`${speck} silt`) * width,
-        y + temperament(`sand ${speck}`) * (height - 1),
-        1,
-        1,
-      );
     pen.fillStyle = "#7fc8ff30";
     for (let dash = 0; dash < width; dash += 9) pen.fillRect(dash, Math.round(y), 5, 1);
   });

@@ -22,8 +22,8 @@ export function seatIn(box: Box): Seat {
 
 /** A band for each count, with the largest seats that hold everyone, or else as many of the smallest as fit. */
 export function bandsFor(counts: readonly number[], water: Box, narrow: boolean): Band[] {
-  // As above a docked waterfall.
-  const short = water.height < 300;
+  // As above a docked waterfall, or the strata.
+  const short = water.height < 340;
   const smallest = narrow
     ? { width: 82, height: 68 }
     : short

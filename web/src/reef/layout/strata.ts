@@ -70,11 +70,12 @@ export function strataOf({ scope, counts, entities }: Deposits, box: Box, measur
   return strata;
 }
 
+/** By the root of the size, so that a few promoted entities keep their names beside a crowd. */
 function shareRows(sizes: readonly number[], available: number): number[] {
   const rows = sizes.map(() => 1);
   for (let given = sizes.length; given < available; given++) {
     // With nothing anywhere, they take turns.
-    const needs = rows.map((count, index) => ((sizes[index] ?? 0) + 1e-6) / (count + 0.5));
+    const needs = rows.map((count, index) => Math.sqrt((sizes[index] ?? 0) + 1e-6) / (count + 0.5));
     const neediest = needs.indexOf(Math.max(...needs));
     rows[neediest] = (rows[neediest] ?? 0) + 1;
   }
@@ -110,7 +111,7 @@ function fill(strata: Strata, cell: Cell, entities: Deposit[], count: number, me
   const places = cell.rows * Math.floor(cell.width / GRAIN_PITCH);
   let shown = Math.min(ranked.length, places);
   let named = cell.width < LEAST_NAMED ? 0 : Math.min(shown, Math.floor(places / 3));
-  const fewest = Math.min(named, cell.rows === 1 ? Number(count === 1) : cell.rows - 1);
+  const fewest = Math.min(named, Math.max(1, cell.rows - 1));
   let found = attempt(named, shown);
   while (!found) {
     if (named > fewest) named--;
