@@ -139,7 +139,7 @@ def test_the_owner_corrects_and_undoes_and_markup_stays_text(explorer):
     expect(explorer.region("Facts")).to_contain_text("Noor dreams of Bergen")
 
     level = explorer.region("Sources").get_by_role("combobox", name="Sensitivity").first
-    level.select_option("Sensitive")
+    level.select_option("SENSITIVE")
     expect(level).to_have_attribute("title", re.compile("as the owner set it"))
 
     explorer.press("Rename")

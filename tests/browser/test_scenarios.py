@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.workspace import Workspace
 from tests.support.postgres import scratch_database
 from tests.support.processes import eventually
 from tests.support.scratch import scratch_folder
@@ -61,13 +62,18 @@ def test_checking_on_the_night_and_seeing_what_it_thinks_now(reef):
     expect(reef.buttons("Bubbles").first).to_be_attached(timeout=90_000)
 
 
-def test_debugging_a_transcript_finding_a_bottleneck_and_auditing_an_action(reef):
-    reef.travel_to(yesterday(8, 10, 30))
-    reef.open_hour("08:00")
-    reef.buttons("Milestones").filter(has_text="Write it down").click()
-    reef.buttons("Micro-steps").filter(has_text="Who is speaking?").click()
-    expect(reef.cards).to_contain_text("No second voice was heard.")
+def test_debugging_an_extraction(reef, demo):
+    doubt = ("assistant", "Maybe the parcel went to Zofia?", datetime.now(ZONE))
+    Workspace(demo, "sample").remember([doubt])
+    reef.view("Traces")
+    reef.page.get_by_role("combobox", name="Organism").select_option(label="Mindscape's own")
+    reef.page.get_by_role("searchbox").fill("Zofia")
+    expect(reef.traces).to_have_count(1)
+    reef.spans.filter(has_text=re.compile(r"Skipped Zofia: confidence 0\.\d+ under 0\.6")).click()
+    expect(reef.details).to_contain_text(re.compile(r"Certainty 0\.\d+, directness 0\.\d+"))
 
+
+def test_finding_a_bottleneck_and_auditing_an_action(reef):
     reef.travel_to(yesterday(12, 30, 25))
     expect(reef.buttons("Currents").filter(has_text=re.compile("bottleneck", re.IGNORECASE))).to_contain_text(
         ["Speech Queue"]
@@ -102,6 +108,7 @@ def test_axe_finds_nothing_serious_on_any_view(reef):
     page.keyboard.press("Escape")
 
     for view, shown in (
+        ("Memory", "Graph"),
         ("Traces", "Waterfall"),
         ("Runs", "sample"),
         ("Cost", "ist prices"),

@@ -81,9 +81,23 @@ function Body({ organism }: { organism: ResultOf<typeof Fields> }) {
         </div>
       )}
       <Section title="Why">{organism.reasoning}</Section>
-      <Section title={dormant ? "To wake it" : "Waiting for"}>{organism.waitingFor}</Section>
+      <Section title={dormant ? "To wake it" : "Waiting for"}>
+        {organism.waitingFor && <Remedy text={organism.waitingFor} />}
+      </Section>
       {id === MONITOR ? <Health /> : <OrganismWork id={id} />}
       <Section title="Overrides it accepts">{overrides.join(", ")}</Section>
     </>
+  );
+}
+
+/** It often names a command, between backticks. */
+function Remedy({ text }: { text: string }) {
+  const [, before, command, after] = /^([^`]*)`([^`]+)`(.*)$/s.exec(text) ?? [text, text];
+  return (
+    <p className="cards-prose">
+      {before}
+      {command && <code>{command}</code>}
+      {after}
+    </p>
   );
 }

@@ -17,12 +17,7 @@ export const MessageFields = graphql(`fragment MemoryMessage on Episode {
 type Episode = ResultOf<typeof MessageFields>;
 type Level = NonNullable<Episode["sensitivity"]>;
 
-const LEVELS: Record<Level, string> = {
-  OPEN: "Open",
-  PRIVATE: "Private",
-  SENSITIVE: "Sensitive",
-  FORBIDDEN: "Forbidden",
-};
+const LEVELS: Level[] = ["OPEN", "PRIVATE", "SENSITIVE", "FORBIDDEN"];
 const AUTHORS = { PERSON: "Someone", AGENT: "An agent", SYSTEM: "The system" };
 
 interface Props {
@@ -91,7 +86,13 @@ function Guarding({ episode: { key, sensitivity, corrected, conversation, runId 
   const { scope, curates } = useVisit();
   const { run, refusal } = useCommander();
   const look = { className: "memory-level", "data-level": sensitivity };
-  if (!curates) return <span {...look}>{sensitivity ? LEVELS[sensitivity] : "Not classified"}</span>;
+  const word = sensitivity?.toLowerCase() ?? "not known yet";
+  if (!curates)
+    return (
+      <span className="memory-guarding">
+        Sensitivity <span {...look}>{word}</span>
+      </span>
+    );
   const choices = {
     "This message": { scope, keys: [key] },
     ...(conversation && { "Its whole conversation": { scope, conversation } }),
@@ -99,20 +100,22 @@ function Guarding({ episode: { key, sensitivity, corrected, conversation, runId 
   };
   return (
     <>
-      <select
-        {...look}
-        aria-label="Sensitivity"
-        title={corrected ? "Sensitivity, as the owner set it" : "Sensitivity, as it was classified"}
-        value={sensitivity ?? ""}
-        onChange={(event) => run(Reclassify, { scope, key, sensitivity: event.target.value as Level })}
-      >
-        {!sensitivity && <option value="">Not classified</option>}
-        {Object.entries(LEVELS).map(([level, label]) => (
-          <option key={level} value={level}>
-            {label}
-          </option>
-        ))}
-      </select>
+      <label className="memory-guarding">
+        Sensitivity
+        <select
+          {...look}
+          title={corrected ? "Sensitivity, as the owner set it" : "Sensitivity, as it was classified"}
+          value={sensitivity ?? ""}
+          onChange={(event) => run(Reclassify, { scope, key, sensitivity: event.target.value as Level })}
+        >
+          {!sensitivity && <option value="">{word}</option>}
+          {LEVELS.map((level) => (
+            <option key={level} value={level}>
+              {level.toLowerCase()}
+            </option>
+          ))}
+        </select>
+      </label>
       <Opener label="Erase" className="memory-quiet-button">
         {(close) => <Erasure title="Erase a message" choices={choices} onClose={close} />}
       </Opener>

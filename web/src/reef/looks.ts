@@ -48,5 +48,5 @@ export function noteOf(organism: Organism): string {
   if (mood === "IDLE" || mood === "ALWAYS_ON") return "";
   if (mood === "SILENT") return LOOKS.SILENT.word;
   const atWork = mood === "ACTIVE" || mood === "PROCESSING";
-  return (atWork ? metric : waitingFor || metric) || LOOKS[mood].word;
+  return (atWork ? metric : waitingFor?.replaceAll("`", "") || metric) || LOOKS[mood].word;
 }
