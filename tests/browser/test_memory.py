@@ -62,7 +62,7 @@ def test_the_strata_follow_time_and_the_scope_and_lead_to_the_explorer(screen, s
     expect(ilya).to_have_text("Ilya, person, L1")
     promoted = ilya.bounding_box()
 
-    screen.travel_to(after(90))
+    screen.travel_to(after(150))
     expect(ilya).to_have_text(re.compile("L0"))
     assert ilya.bounding_box()["y"] < promoted["y"]
     expect(page.get_by_role("list", name="Tiers")).to_contain_text("L1 · consolidated (1)")

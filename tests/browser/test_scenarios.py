@@ -69,6 +69,8 @@ def test_debugging_an_extraction(reef, demo):
     reef.page.get_by_role("combobox", name="Organism").select_option(label="Mindscape's own")
     reef.page.get_by_role("searchbox").fill("Zofia")
     expect(reef.traces).to_have_count(1)
+    expect(reef.waterfall).to_contain_text("Weigh what was found")
+    reef.press("Open all")
     reef.spans.filter(has_text=re.compile(r"Skipped Zofia: confidence 0\.\d+ under 0\.6")).click()
     expect(reef.details).to_contain_text(re.compile(r"Certainty 0\.\d+, directness 0\.\d+"))
 

@@ -1,5 +1,5 @@
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
-import { around, type Box, between, clamp, overlaps, type Point } from "../reef/layout/geometry";
+import { around, type Box, between, clamp, distance, overlaps, type Point } from "../reef/layout/geometry";
 import type { Size } from "../shell/size";
 
 /** A node, as large as its dot and its label together. */
@@ -17,61 +17,87 @@ export interface Arrangement {
   size: Size;
   /** No two overlap, and all lie within the size. A piece for which there is no room is left out. */
   boxes: ReadonlyMap<string, Box>;
+  /** Of the pieces, with a box or without. */
+  count: number;
 }
 
 type Body = Piece & Point & { fx?: number; fy?: number };
 
-const TICKS = 220;
+const TICKS = 120;
+/** How many bodies are relaxed for one arrangement, over all its starts. */
+const EFFORT = 200;
 const MARGIN = 10;
 const ROOM_EACH = 150;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** The same graph always looks the same. If most of it was in `before`, that part stays where it is. */
 export function arrange(pieces: Piece[], ties: Tie[], size: Size, before?: Arrangement): Arrangement {
+  const ids = new Set(pieces.map(({ id }) => id));
+  const own = ties.filter(({ source, target }) => ids.has(source) && ids.has(target));
   const sameSize = before?.size.width === size.width && before.size.height === size.height;
-  const known = pieces.filter(({ id }) => before?.boxes.has(id));
-  const kept =
-    sameSize && known.length > 0.6 * Math.max(pieces.length, before.boxes.size) ? before.boxes : undefined;
-  const bodies = pieces.map((piece, index): Body => {
-    const box = kept?.get(piece.id);
-    if (!box) return { ...piece, ...spiral({ x: size.width / 2, y: size.height / 2 }, index, 40) };
-    const { x, y } = middleOf(box);
-    return { ...piece, x, y, fx: x, fy: y };
-  });
-  if (!kept || known.length < pieces.length) relax(bodies, ties, size);
-  if (!kept) {
-    spread(bodies, "x", size.width, 75);
-    spread(bodies, "y", size.height, 34);
-  }
+  const known = pieces.filter(({ id }) => before?.boxes.has(id)).length;
+  const bodies =
+    sameSize && known > 0.6 * Math.max(pieces.length, before.count)
+      ? extended(pieces, own, before)
+      : untangled(pieces, own, size);
   const boxes = new Map<string, Box>();
   for (const body of bodies.toSorted((a, b) => Number("fx" in b) - Number("fx" in a))) {
     const box = nearestFree(body, [...boxes.values()], size);
     if (box) boxes.set(body.id, box);
   }
-  return { size, boxes };
+  return { size, boxes, count: pieces.length };
+}
+
+function extended(pieces: Piece[], ties: Tie[], { boxes, size }: Arrangement): Body[] {
+  const bodies = pieces.map((piece, index): Body => {
+    const box = boxes.get(piece.id);
+    if (!box) return { ...piece, ...spiral(middleOf({ x: 0, y: 0, ...size }), index, 40) };
+    const { x, y } = middleOf(box);
+    return { ...piece, x, y, fx: x, fy: y };
+  });
+  if (pieces.some(({ id }) => !boxes.has(id))) relax(bodies, ties, size);
+  return bodies;
+}
+
+/** Forces can settle in a knot, so of several starts the one with the shortest ties is taken. */
+function untangled(pieces: Piece[], ties: Tie[], size: Size): Body[] {
+  const starts = clamp(Math.floor(EFFORT / pieces.length), 1, 6);
+  const tries = Array.from({ length: starts }, (_, start) => {
+    const bodies = pieces.map((piece, index): Body => {
+      return { ...piece, ...spiral(middleOf({ x: 0, y: 0, ...size }), index * (start + 1), 30) };
+    });
+    relax(bodies, ties, size);
+    spread(bodies, "x", size.width, 60);
+    spread(bodies, "y", size.height, 34);
+    const places = new Map(bodies.map((body) => [body.id, body]));
+    const lengths = ties.map(({ source, target }) =>
+      distance(places.get(source) as Body, places.get(target) as Body),
+    );
+    return { bodies, strain: lengths.reduce((sum, length) => sum + length ** 2, 0) };
+  });
+  return tries.reduce((best, each) => (each.strain < best.strain ? each : best)).bodies;
 }
 
 function relax(bodies: Body[], ties: Tie[], { width, height }: Size): void {
-  const ids = new Set(bodies.map(({ id }) => id));
-  const links = ties
-    .filter(({ source, target }) => ids.has(source) && ids.has(target))
-    .map((tie) => ({ ...tie }));
-  const pull = forceLink<Body, Tie>(links).id(({ id }) => id);
+  const pull = forceLink<Body, Tie>(ties.map((tie) => ({ ...tie }))).id(({ id }) => id);
   const shape = clamp(width / height, 0.5, 2);
   forceSimulation(bodies)
     .stop()
+    .velocityDecay(0.25)
     .force(
       "ties",
-      pull.distance(({ strong }) => (strong ? 100 : 120)),
+      pull.distance(({ strong }) => (strong ? 70 : 85)),
     )
-    .force("apart", forceManyBody().strength(-320))
+    .force("apart", forceManyBody().strength(-420))
+    .force("across", forceX(width / 2).strength(0.08 / shape))
+    .force("down", forceY(height / 2).strength(0.08 * shape))
+    .tick(TICKS)
+    // Only now, since bodies that collide cannot pass each other.
     .force(
       "room",
-      forceCollide<Body>((body) => 16 + body.width / 4),
+      forceCollide<Body>((body) => 22 + body.width / 4),
     )
-    .force("across", forceX(width / 2).strength(0.09 / shape))
-    .force("down", forceY(height / 2).strength(0.09 * shape))
-    .tick(TICKS);
+    .tick(TICKS / 3);
 }
 
 /** Fills one axis. Going partly by rank keeps a few outliers from squeezing all the others together. */

@@ -15,6 +15,7 @@ interface Journey {
 }
 
 const SECONDS = { shuffle: 0.4, drift: 1.6, pulse: 1.2 };
+const TRAIL = [0.15, 0.3, 0.5, 0.75];
 const GROUNDS = [
   ["#0f2740", "#0a1b2f"],
   ["#0c1d36", "#071325"],
@@ -96,8 +97,11 @@ function drawJourney(frame: Frame, journey: Journey): void {
   const [at, { colour }] = [placeOf(journey, frame.seconds), KINDS[grain.entity.kind]];
   if (notable) {
     const pulse = Math.max(0, age - SECONDS.drift) / SECONDS.pulse;
-    const tail = placeOf(journey, frame.seconds - 0.7);
-    frame.glow(between(at, tail, 0.5), 7, colour, 1 - pulse, 7 + distance(at, tail) * 0.7);
+    // Strokes that end ever further back add up to a trail that fades.
+    for (const lag of TRAIL) {
+      const tail = placeOf(journey, frame.seconds - lag);
+      frame.curve([at, at, tail, tail], colour, 0.17, 4.5 - 4 * lag);
+    }
     frame.glow(at, 18, colour, 1 - pulse);
     if (pulse > 0) frame.ring(at, grain.radius + 14 * pulse, colour, 1 - pulse);
   }
