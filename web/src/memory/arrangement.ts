@@ -79,14 +79,22 @@ function untangled(pieces: Piece[], ties: Tie[], size: Size): Body[] {
 }
 
 function relax(bodies: Body[], ties: Tie[], { width, height }: Size): void {
-  const pull = forceLink<Body, Tie>(ties.map((tie) => ({ ...tie }))).id(({ id }) => id);
+  const degrees = new Map<string, number>();
+  for (const id of ties.flatMap(({ source, target }) => [source, target]))
+    degrees.set(id, (degrees.get(id) ?? 0) + 1);
+  const links = ties.map(({ source, target, strong }) => {
+    // The more a node has around it, the wider their ring must be.
+    const crowd = Math.min(16, Math.max(degrees.get(source) ?? 0, degrees.get(target) ?? 0));
+    return { source, target, length: (strong ? 50 : 65) + 5 * crowd };
+  });
+  const pull = forceLink<Body, (typeof links)[number]>(links).id(({ id }) => id);
   const shape = clamp(width / height, 0.5, 2);
   forceSimulation(bodies)
     .stop()
     .velocityDecay(0.25)
     .force(
       "ties",
-      pull.distance(({ strong }) => (strong ? 70 : 85)),
+      pull.distance(({ length }) => length),
     )
     .force("apart", forceManyBody().strength(-420))
     .force("across", forceX(width / 2).strength(0.08 / shape))
