@@ -1,19 +1,37 @@
 """Statements that are built once, where building one would take longer than running it."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import BigInteger, Executable, bindparam
+from sqlalchemy import BigInteger, Executable, Select, bindparam
 
 from mindscape.domain.memory.sensitivity import Clearance
 from mindscape.projections.snapshot import AnyRow, Snapshot
+
+Statement = Select[*tuple[Any, ...]]
 
 
 def given(name: str) -> Any:
     """Stands for a value that each run supplies under this name."""
     return bindparam(name)
+
+
+def _number(name: str) -> Any:
+    return bindparam(name, type_=BigInteger)
+
+
+class _Blank(Snapshot):
+    """Has a parameter for each of a snapshot's values, and no engine."""
+
+    def __init__(self, clearance: Clearance, present: bool) -> None:
+        self.workspace, self.position, self.now = given("in_workspace"), _number("known_by"), _number("now")
+        self.at = None if present else _number("cut")
+        self.clearance = clearance
+
+    @property
+    def cut_ns(self) -> Any:
+        return _number("cut_ns")
 
 
 class Prebuilt:
@@ -22,9 +40,7 @@ class Prebuilt:
     def __init__(self, build: Callable[..., Executable], projection: str | None = None) -> None:
         @lru_cache(maxsize=64)
         def built(clearance: Clearance, present: bool, *shape: Hashable) -> Executable:
-            position, at = (bindparam(name, type_=BigInteger) for name in ("known_by", "cut"))
-            blanks: list[Any] = [None, given("in_workspace"), position, None if present else at, None]
-            return build(replace(Snapshot(*blanks), clearance=clearance), *shape)
+            return build(_Blank(clearance, present), *shape)
 
         self._built = built
         self._projection = projection
@@ -32,4 +48,5 @@ class Prebuilt:
     async def rows(self, snapshot: Snapshot, *shape: Hashable, **values: Any) -> Sequence[AnyRow]:
         statement = self._built(snapshot.clearance, snapshot.at is None, *shape)
         values |= {"in_workspace": snapshot.workspace, "known_by": snapshot.position, "cut": snapshot.cut}
+        values |= {"cut_ns": snapshot.cut_ns, "now": snapshot.now}
         return await snapshot.rows(statement, self._projection, values)

@@ -1,15 +1,16 @@
 """The currents between organisms, as they stand at a snapshot."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from sqlalchemy import and_, func, select, true, tuple_
 
 from mindscape.domain.currents import RECENT, Current, Traffic, currents_of
 from mindscape.domain.instants import SECOND
 from mindscape.domain.organisms import GLOW
-from mindscape.projections.organisms.prepared import Statement, prepared
 from mindscape.projections.organisms.queries import Organism
 from mindscape.projections.organisms.tables import NAME, channels, crossings
+from mindscape.projections.prebuilt import Prebuilt, Statement
 from mindscape.projections.snapshot import Snapshot
 
 MOST_COUNTED = 1000
@@ -29,7 +30,7 @@ async def currents(snapshot: Snapshot, organisms: Sequence[Organism]) -> list[Cu
     return found
 
 
-@prepared
+@partial(Prebuilt, projection=NAME)
 def _select_traffic(snapshot: Snapshot) -> Statement:
     c, now = crossings.c, snapshot.now
     pairs = (
@@ -56,7 +57,7 @@ def _select_traffic(snapshot: Snapshot) -> Statement:
 
 async def _traffic(snapshot: Snapshot) -> dict[tuple[str, str], Traffic]:
     found, now = {}, snapshot.now
-    for row in await snapshot.rows(_select_traffic(snapshot), NAME):
+    for row in await _select_traffic.rows(snapshot):
         seen = row.recorded_us if snapshot.at is None else row.at_us
         found[row.source, row.target] = Traffic(row.recent, row.at_us, seen, row.trace_id)
         if now < seen + GLOW:

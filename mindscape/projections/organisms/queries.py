@@ -22,11 +22,15 @@ from mindscape.projections.organisms.signs import (
     select_unended,
 )
 from mindscape.projections.organisms.tables import NAME
+from mindscape.projections.prebuilt import Prebuilt
 from mindscape.projections.snapshot import AnyRow, Snapshot, nanos
 from mindscape.projections.traces import tables as traces
 from mindscape.projections.traces.content import Parts, span_labels, span_payloads
 
 _WORDS = msgspec.json.Decoder(Words)
+
+_SIGNS, _REPORTS = Prebuilt(select_signs, NAME), Prebuilt(select_reports, NAME)
+_UNENDED = Prebuilt(select_unended, traces.NAME)
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,7 @@ _UNTOLD = _Reports(Said(), Words(), 0)
 
 
 async def organisms(snapshot: Snapshot) -> list[Organism]:
-    rows = await snapshot.rows(select_signs(snapshot), NAME)
+    rows = await _SIGNS.rows(snapshot)
     signs = await _signs(snapshot, rows) if rows else []
     reports = await _reports(snapshot, [row.name for row in rows if row.reports])
     found = []
@@ -85,7 +89,7 @@ async def organisms(snapshot: Snapshot) -> list[Organism]:
 
 async def _signs(snapshot: Snapshot, rows: Sequence[AnyRow]) -> list[Signs]:
     earliest = nanos(snapshot.now - LONGEST_UNENDED)
-    starts = await snapshot.rows(select_unended(snapshot).params(earliest_ns=earliest), traces.NAME)
+    starts = await _UNENDED.rows(snapshot, earliest_ns=earliest)
     unended: dict[str, list[AnyRow]] = defaultdict(list)
     for start in starts:
         for name in roles_of(start.service, start.agent):
@@ -146,7 +150,7 @@ async def _reports(snapshot: Snapshot, names: list[str]) -> dict[str, _Reports]:
     if not names:
         return {}
     latest: dict[str, dict[str, AnyRow]] = defaultdict(dict)
-    for row in await snapshot.rows(select_reports(snapshot).params(names=names), NAME):
+    for row in await _REPORTS.rows(snapshot, names=names):
         is_state = row.sort not in (tables.REGISTERED, tables.HEARTBEAT, tables.DROPPED)
         latest[row.name]["state" if is_state else row.sort] = row
     positions = [

@@ -28,8 +28,8 @@ from mindscape.domain.organisms import OrganismState
 from mindscape.domain.spans import Outcome
 from mindscape.projections.log import each
 from mindscape.projections.organisms import tables
-from mindscape.projections.organisms.prepared import Statement, prepared
 from mindscape.projections.organisms.tables import SCALES, activity, arrivals, reports, sightings
+from mindscape.projections.prebuilt import Statement
 from mindscape.projections.snapshot import Snapshot
 from mindscape.projections.traces.membership import begun, visible
 from mindscape.projections.traces.tables import spans
@@ -80,7 +80,6 @@ def _select_seen(snapshot: Snapshot) -> FromClause:
     )
 
 
-@prepared
 def select_signs(snapshot: Snapshot) -> Statement:
     a, cut, seen = activity.c, snapshot.cut, _select_seen(snapshot)
     own = and_(snapshot.known(activity), a.name == seen.c.name)
@@ -130,7 +129,6 @@ def select_signs(snapshot: Snapshot) -> Statement:
     )
 
 
-@prepared
 def select_unended(snapshot: Snapshot) -> Statement:
     """Spans without an end, the latest last, each with when its trace last did something and was heard of."""
     s = spans.c
@@ -170,7 +168,6 @@ def select_unended(snapshot: Snapshot) -> Statement:
     )
 
 
-@prepared
 def select_reports(snapshot: Snapshot) -> Statement:
     """The latest of each sort. `since` is the first of that sort after the latest that breaks a row of it."""
     wanted = func.unnest(bindparam("names", type_=ARRAY(Text))).table_valued("key").render_derived()
