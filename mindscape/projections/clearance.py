@@ -2,9 +2,22 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, Select, and_, func, literal_column, not_, or_, select, true
+from sqlalchemy import (
+    ColumnElement,
+    FromClause,
+    Select,
+    and_,
+    case,
+    func,
+    literal_column,
+    not_,
+    or_,
+    select,
+    true,
+)
 
 from mindscape.domain.events import SYSTEM
+from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.memory.sensitivity import LEVELS, Clearance
 from mindscape.domain.reports import OrganismRegistered
 from mindscape.projections.log import events, levels, links
@@ -56,11 +69,13 @@ def readable(snapshot: Snapshot, position: ColumnElement[Any]) -> ColumnElement[
     each = select(admits(clearance, level)).where(of_origin).correlate_except(level).scalar_subquery()
     of_all = select(func.bool_and(each)).where(link.c.workspace == workspace, link.c.holder == position)
     introduction = and_(event.c.actor == SYSTEM, event.c.topic == OrganismRegistered.topic)
-    unclassified = select(or_(event.c.actor == clearance.actor, introduction)).where(
+    own = event.c.actor == clearance.actor
+    # The span of a recall names messages, but its words are a query, which no classifier has read.
+    query = and_(
+        event.c.topic == SpanGlimpsed.topic, event.c.actor != SYSTEM, func.cardinality(event.c.sources) > 0
+    )
+    by_level = func.coalesce(of_all.correlate_except(link).scalar_subquery(), or_(own, introduction))
+    verdict = select(case((and_(query, not_(own)), False), else_=by_level)).where(
         event.c.workspace == workspace, event.c.position == position
     )
-    return func.coalesce(
-        of_all.correlate_except(link).scalar_subquery(),
-        unclassified.correlate_except(event).scalar_subquery(),
-        False,
-    )
+    return func.coalesce(verdict.correlate_except(event).scalar_subquery(), False)

@@ -91,3 +91,17 @@ def test_a_token_that_is_bound_to_a_scope_recalls_only_there(told):
     assert [each["key"] for each in recall(told, token=token)] == ["b"]
     query = '{ mind { recall(query: "heron", scope: "default") { key } } }'
     assert "opens only the scope" in told.error(query, token=token)["message"]
+
+
+def test_a_query_is_hidden_from_another_token_with_a_ceiling_however_open_its_results(told):
+    assert len(recall(told, token=told.token("AGENT"))) == 1
+    told.settle()
+    query = """{ mind {
+        traces(filter: {service: "%s"}) { nodes { inputPreview spans { nodes { input attributes } } } }
+        events(topics: ["span.glimpsed"], last: 1) { nodes { label body } }
+        episodes { totalCount }
+    } }""" % recalls(told)[0]["service"]  # noqa: UP031
+    assert "heron" in json.dumps(told.ask(query, token=told.token("VIEWER", "full")))
+    seen = told.ask(query, token=told.token("VIEWER", "low", ceiling="OPEN"))
+    assert seen["mind"]["episodes"] == {"totalCount": 1}
+    assert "heron" not in json.dumps(seen)
