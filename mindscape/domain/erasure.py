@@ -1,5 +1,6 @@
 """Erasure: the event stays, and says whose content is gone."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from uuid import UUID
@@ -54,6 +55,10 @@ class Choice:
         for name, value in given.items():
             if not (value.strip() if isinstance(value, str) else value):
                 raise Refused("This is empty, so it selects nothing.", field=name)
+        if self.entity is not None and not re.fullmatch("[0-9a-f]{16}", self.entity):
+            raise Refused(
+                "Give the entity's id, not its name. To erase a name, erase by text.", field="entity"
+            )
         if len(self.text or "") > _LONGEST_TEXT:
             raise Refused(f"Give at most {_LONGEST_TEXT:,} characters.", field="text")
 

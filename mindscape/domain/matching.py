@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +18,8 @@ _PASSAGE = 20
 _SHORT = "~"
 _ESCAPE = re.compile(r'(?:\\u[0-9a-fA-F]{4})+|\\["\\/bfnrt]')
 _ESCAPE_LEVELS = 6
+_PLAIN = (("\u2018", "'"), ("\u2019", "'"), ("“", '"'), ("”", '"'))
+_VARYING = re.compile("[sS]{2,}|[ßẞ\u2018\u2019“”]")
 _PARAGRAPH = re.compile(r"\n\s*\n")
 _STRUCTURE = re.compile(r"(?:^|[._])(?:role|type|kind|reasons?|status|id|name|mode|system|model)$")
 
@@ -59,18 +62,29 @@ def _readings(text: str) -> Iterator[str]:
 
 
 def _folded(text: str) -> str:
-    return " ".join(text.casefold().split())
+    text = unicodedata.normalize("NFC", text.casefold())
+    for curly, straight in _PLAIN:
+        text = text.replace(curly, straight)
+    return " ".join(text.split())
+
+
+def spellings(word: str) -> list[str]:
+    """A database folds case only as far as its locale goes, and never composes accents."""
+    if word.isascii():
+        return [word]
+    cases = (word, word.lower(), word.upper(), word.capitalize())
+    return sorted({unicodedata.normalize(form, each) for each in cases for form in ("NFC", "NFD")} | {"\\u"})
 
 
 class Sought:
-    """A text that the owner typed. Case, escapes and the kind of white space do not matter."""
+    """A text that the owner typed. Case, escapes, and forms of accents, quotes and spaces do not count."""
 
     def __init__(self, text: str) -> None:
         self._folded = _folded(text)
-        self.words: list[str] = sorted(set(re.findall(r"[A-Za-z0-9]+|[^\0-\x7f\s]+", text)), key=len)[::-1][
-            :4
-        ]
-        """Content that holds the text has each of these as it stands or, beyond ASCII, in escapes."""
+        steady = _VARYING.sub(" ", unicodedata.normalize("NFC", text))
+        words = set(re.findall(r"[A-Za-z0-9]+|[^\0-\x7f\s]+", steady))
+        self.words: list[str] = sorted(words, key=len, reverse=True)[:4]
+        """Content that holds the text has each of these, in one of its `spellings`."""
 
     def is_in(self, text: str) -> bool:
         return any(self._folded in _folded(reading) for reading in _readings(text))
@@ -85,7 +99,7 @@ class Sought:
     def excerpt(self, content: str | None) -> str | None:
         for reading in reversed(list(_readings(content or ""))):
             line = " ".join(reading.split())
-            if (start := line.casefold().find(self._folded)) >= 0:
+            if (start := _folded(line).find(self._folded)) >= 0:
                 return preview(f"…{line[start - 30 :]}" if start > 30 else line)
         return None
 

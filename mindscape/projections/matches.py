@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, and_, or_, select, true
 
-from mindscape.domain.matching import Sought
+from mindscape.domain.matching import Sought, spellings
 from mindscape.domain.memory.messages import MessageRemembered
 from mindscape.projections.log import among, content, events, workspaces
 from mindscape.projections.snapshot import AnyRow, Snapshot
@@ -18,12 +18,11 @@ _READ = 200
 
 
 def _may_hold(word: str) -> ColumnElement[bool]:
-    spellings = [word] if word.isascii() else [word, "\\u"]
     return or_(
         *(
             part.icontains(each, autoescape=True)
             for part in (content.c.label, content.c.body)
-            for each in spellings
+            for each in spellings(word)
         )
     )
 

@@ -287,3 +287,18 @@ def test_the_command_previews_and_asks_and_then_a_dump_of_the_database_lacks_the
     )
     drained(tenant)
     assert not dumped()
+
+
+def test_text_is_found_however_its_accents_quotes_and_sharp_s_were_typed(memory):
+    pairs = [("Cafe\u0301 Lume", "CAFÉ LUME"), ("Mühlstraße 5", "MÜHLSTRASSE"), ("O\u2019Dwyer", "o'dwyer")]
+    pairs += [(typed, stored) for stored, typed in pairs]
+    for number, (stored, typed) in enumerate(pairs):
+        memory.remember(said(f"Ask at {stored}.", "m"), said("Something else."), scope=f"s{number}")
+        typed = typed.removesuffix(" 5")
+        assert [each["key"] for each in preview(memory, scope=f"s{number}", text=typed)["samples"]] == ["m"]
+
+
+def test_an_entitys_name_in_place_of_its_id_is_refused_rather_than_erasing_nothing(memory):
+    [error] = memory.command("erase", entity="Ines")["errors"]
+    assert error["field"] == "entity"
+    assert "not its name" in error["message"]
