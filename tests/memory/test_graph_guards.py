@@ -120,3 +120,18 @@ def test_a_token_sees_the_graph_only_through_messages_that_it_may_read(tenant):
     assert (
         tenant.ask("{ mind { entities { totalCount } } }", token=bound)["mind"]["entities"]["totalCount"] == 0
     )
+
+
+def test_an_entity_is_in_l1_only_on_evidence_that_is_seen(tenant):
+    texts = ["Tomas called me.", "Tomas wrote again.", "Tomas asked twice.", "Tomas phoned at noon."]
+    tenant.command("remember", messages=[{"text": text, "key": text} for text in texts])
+    drained(tenant)
+    query = '{ mind { entity(name: "Tomas") { tier history { kind } } } }'
+    assert tenant.ask(query)["mind"]["entity"]["tier"] == "L1"
+    for key in texts[:-1]:
+        tenant.command("reclassify", key=key, sensitivity="PRIVATE")
+    alone = {"mind": {"entity": {"tier": "L0", "history": [{"kind": "FIRST_SEEN"}]}}}
+    assert tenant.ask(query, token=tenant.token("AGENT", ceiling="OPEN")) == alone
+    tenant.command("erase", keys=texts[:-1])
+    tenant.settle()
+    assert tenant.ask(query) == alone

@@ -11,6 +11,9 @@ PROMOTE = 85
 ENOUGH = 3
 """So many other messages corroborate in full."""
 
+SCORE_BITS = 32
+"""In packed factors, so many bits lie below the score."""
+
 
 class Factors(NamedTuple):
     certainty: int

@@ -13,11 +13,13 @@ from sqlalchemy import (
     case,
     cast,
     func,
+    literal_column,
     null,
     select,
     true,
 )
 
+from mindscape.domain.memory.graph.confidence import ENOUGH, PROMOTE, SCORE_BITS, WEIGHTS
 from mindscape.domain.memory.graph.findings import MOST_FINDINGS, MessageUnderstood, Tier, Understood, Words
 from mindscape.domain.memory.graph.naming import Role, normalised
 from mindscape.domain.memory.readings import EntityKind
@@ -62,6 +64,10 @@ def census(sight: Sight, of: Collection[str] | None = None) -> Subquery:
     m = found.c
     # It goes by the fullest of its own names, not by that of something merged into it.
     rank = cast(case((m.entity == m.id, 0), else_=MAX_NAME) + MAX_NAME - m.length, BigInteger)
+    # A promotion may rest on messages that are hidden, erased or split off. Those seen must bear it out.
+    backing = func.least(func.count() - 1, ENOUGH) * WEIGHTS.corroboration // ENOUGH
+    borne_out = func.max(m.factors).op(">>")(literal_column(str(SCORE_BITS))) + backing >= PROMOTE
+    promoted = func.min(m.occurred_us).filter(m.standing == Standing.PROMOTING.value)
     summed = select(
         m.id,
         # Where kinds differ, one is a guessed `topic`, which sorts last, or the owner has chosen.
@@ -69,7 +75,7 @@ def census(sight: Sight, of: Collection[str] | None = None) -> Subquery:
         func.count().label("mentions"),
         func.min(m.occurred_us).label("first_us"),
         func.max(m.occurred_us).label("last_us"),
-        func.min(m.occurred_us).filter(m.standing == Standing.PROMOTING.value).label("promoted_us"),
+        case((borne_out, promoted)).label("promoted_us"),
         func.max(m.day).label("day"),
         (func.min(rank * _SPOTS + spot(found)) % _SPOTS).label("spot"),
     )
