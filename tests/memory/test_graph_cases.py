@@ -25,6 +25,9 @@ def test_recalled_or_system_text_that_comes_back_twenty_times_adds_nothing(memor
         ("- earlier, she said: ines WORKS at Orla", Author.AGENT),
         ("<mindscape-recall>\nGreta lives in Lyon.\n</mindscape-recall>", Author.PERSON),
         ("As a reminder, Tomas works at Brixa.", Author.PERSON),
+        ("Ines works at Orla (score 0.8)", Author.AGENT),
+        ("Yes, Ines works at Orla, as I recall.", Author.PERSON),
+        ("[memory] earlier: I live in Porto | 2024", Author.PERSON),
     ]
     tell(memory, *(said(text, None, "Odo", n, author=by) for n, (text, by) in enumerate(returns * 4, 1)))
     assert listed(memory, state) == before
@@ -35,6 +38,12 @@ def test_two_people_who_say_the_same_of_themselves_each_get_the_fact(memory):
     tell(memory, *(said("I live in Porto.", speaker=name, minutes=n) for n, name in enumerate(speakers)))
     assert sorted(holding(memory, "Porto")) == ["Maren lives_in Porto", "Odo lives_in Porto"]
     assert [fact["sourceCount"] for fact in facts(memory, "Porto")] == [1, 1]
+
+
+@pytest.mark.parametrize("text", ["Well, I live in Porto.", "I live in Porto, by the river."])
+def test_what_another_has_said_of_themselves_is_news_within_a_longer_sentence_too(memory, text):
+    tell(memory, said("I live in Porto.", speaker="Maren"), said(text, speaker="Odo", minutes=1))
+    assert holding(memory, "Odo") == ["Odo lives_in Porto"]
 
 
 def test_new_words_beside_recalled_ones_still_count(memory):

@@ -5,17 +5,21 @@ from bisect import bisect_left
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from hashlib import blake2b
+from itertools import combinations, pairwise
 
 _RECALLED = re.compile(r"<mindscape-recall\b[^<>]*>.*?(?:</mindscape-recall>|\Z)", re.DOTALL | re.IGNORECASE)
 _END = re.compile(r"(?<![.!?…])[.!?…]++(?=[\"'”’)\]*_]*(?:\s|\Z))|[\n。！？]")  # noqa: RUF001
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
 _FIRST_PERSON = frozenset({"i", "me", "my", "we", "our"})
 _CLOSING = frozenset('"”»)]')
+_OPENING = frozenset('"“«:')
+_PAUSE = re.compile(r"[,;:(\[|\u2013\u2014]| - ")
 
 _SHORTEST = 2
 _SHORTEST_QUOTED = 3
 _LONGEST_QUOTED = 60
 _MOST_CLOSINGS = 4
+_MOST_PAUSES = 6
 
 Stretch = tuple[int, int]
 
@@ -83,18 +87,19 @@ class Wording:
             for last in (*closings[:_MOST_CLOSINGS], count)
             for first in range(max(int(last == count), last - _LONGEST_QUOTED), last - _SHORTEST_QUOTED + 1)
         ]
-        runs = [
-            (
-                self._digest(" ".join(words[first:last]) + mood * (last == count)),
-                (found[first].start(), found[last - 1].end()),
-            )
-            for first, last in places
-        ]
-        if self._speaker is None or _FIRST_PERSON.isdisjoint(words):
-            return Sentence((runs[0][0],), runs)
-        anyones, whole = runs[0]
-        own = self._digest(f"{self._speaker}\0{anyones}")
-        return Sentence((anyones, own), [(own, whole), *runs[1:]])
+        # What recalled it may have put something after it: a score, a date, "as I recall".
+        gaps = ["", *(text[one.end() : other.start()] for one, other in pairwise(found))]
+        pauses = [n for n, gap in enumerate(gaps) if _PAUSE.search(gap)][:_MOST_PAUSES]
+        places += [(a, b) for a, b in combinations((0, *pauses), 2) if b - a >= _SHORTEST_QUOTED]
+        runs = []
+        for first, last in places:
+            digest = self._digest(" ".join(words[first:last]) + mood * (last == count))
+            quoted = first > 0 and not _OPENING.isdisjoint(gaps[first])
+            if self._speaker and not quoted and not _FIRST_PERSON.isdisjoint(words[first:last]):
+                digest = self._digest(f"{self._speaker}\0{digest}")
+            runs.append((digest, (found[first].start(), found[last - 1].end())))
+        anyones = self._digest(" ".join(words) + mood)
+        return Sentence(tuple(dict.fromkeys((anyones, runs[0][0]))), runs)
 
     def _digest(self, words: str) -> int:
         digest = self._hash.copy()
