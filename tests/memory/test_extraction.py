@@ -55,6 +55,7 @@ def named(reading, name):
         ("Twisted my knee last Friday and it hurts.", "User experienced twisted my knee"),
         ("I have a dentist appointment on Monday.", "User plans dentist appointment"),
         ("I'm really worried about the exam.", "User feels anxiety"),
+        ("I am so relieved.", "User feels relief"),
         ("Marta was thrilled.", "Marta feels excitement"),
         ("I decided to sell the flat.", "User decided sell the flat"),
         ("I run every morning.", "User has_habit run every morning"),
@@ -102,6 +103,8 @@ def test_a_statement_gives_its_claim(text, claim):
         "Neither Ana nor Ines works at Orla.",
         "I didn't sell the bike yesterday.",
         "I'm not worried.",
+        "I'm happy to review it.",
+        "I'm mad about jazz.",
         "I won't send the report tomorrow.",
         "A friend of Ines works at Orla.",
         "Ana's friend works at Orla.",
@@ -144,6 +147,8 @@ def test_a_look_alike_gives_no_home_or_employer(text):
         ),
         ("It fails with ValueError in loadConfig().", {"topic: ValueError", "topic: loadConfig"}),
         ("## Next Steps\n- **Big Picture**: try `true` with pytest", {"topic: pytest"}),
+        ("Its Pros: fast. See the Pros and Cons, then update Docs.", set()),
+        ("Two SLAs expired, and the SLA is strict.", {"topic: SLA"}),
         ("Run:\n```sh\nnpm run build\n```", {"topic: npm run build"}),
         (
             "See:\n```py\n" + "import load_rows  # Ana lives in Oman\n" * 5 + "```\nand Redis.",
@@ -165,6 +170,11 @@ def test_an_event_has_its_day_at_the_senders_offset():
     assert named(read("I sold the bike yesterday"), "sold the bike").on == date(2022, 3, 9)
     late = datetime.fromisoformat("2025-02-03T21:30-08:00")
     assert named(read("I signed today", at=late), "signed").on == date(2025, 2, 3)
+
+
+def test_what_was_experienced_holds_from_its_day_and_not_from_its_telling():
+    [claim] = [each for each in read("I sold the bike yesterday").claims if each.relation == "experienced"]
+    assert claim.since == date(2022, 3, 9)
 
 
 def test_a_promise_is_due_on_the_coming_day():

@@ -9,6 +9,7 @@ from mindscape.domain.memory.dates import WEEKDAYS, periods_in
 from mindscape.domain.memory.extraction.clauses import Clause, Who
 from mindscape.domain.memory.extraction.draft import Backing, Draft
 from mindscape.domain.memory.extraction.phrases import deed_name, object_of
+from mindscape.domain.memory.extraction.relations import start_of
 from mindscape.domain.memory.extraction.tokens import NAME, Token, spelled, word_at
 from mindscape.domain.memory.extraction.words import FUNCTION_WORDS, words
 from mindscape.domain.memory.readings import EntityKind, Mention
@@ -99,7 +100,8 @@ def find_deed(
     mention = Mention(kind=deed.kind, name=name, on=on, **vars(backing))
     draft.add(mention)
     if doer:
-        draft.claim(doer, deed.relation, mention, backing)
+        since = start_of(days[0], "", at.date()) if days and deed.relation == "experienced" else None
+        draft.claim(doer, deed.relation, mention, backing, since)
     things = [token.named for token in (*clause.tokens, *deed.tokens) if token.named]
     if not deed.is_noun and (object := object_of(deed.tokens)) and object.name in name:
         things.append(object)

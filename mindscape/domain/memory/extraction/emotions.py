@@ -11,7 +11,8 @@ _EMOTIONS = {
     "excitement": "excited thrilled stoked pumped eager psyched hyped enthusiastic",
     "pride": "proud accomplished honored honoured",
     "gratitude": "grateful thankful blessed fortunate",
-    "calm": "calm relaxed peaceful relieved serene",
+    "calm": "calm relaxed peaceful serene",
+    "relief": "relieved reassured",
     "hope": "hopeful optimistic",
     "sadness": "sad unhappy depressed heartbroken miserable devastated gloomy",
     "disappointment": "disappointed bummed gutted discouraged",
@@ -32,6 +33,7 @@ _FEELING = re.compile(
     r"(?:(?:so|really|very|super|pretty|quite|a bit|a little|kind of|kinda|\w+ly) )*"
     r"(?P<adjective>[a-z]{3,20}) "
 )
+_IDIOM = re.compile(r"(?:happy|pleased|delighted) to (?!be |have )|mad (?:about|for|on) |relieved of ")
 _COURTESY = re.compile(r"(?:for |of |that )?you|to (?:hear|help|see you|know)|(?:it|that|we|i) ")
 
 
@@ -41,6 +43,8 @@ def find_emotion(draft: Draft, clause: Clause, person: Mention) -> None:
         return
     adjective, rest = found["adjective"], clause.text[found.end() :]
     if _COURTESY.match(rest) or (adjective in ("glad", "afraid") and not rest.startswith(("of ", "about "))):
+        return
+    if _IDIOM.match(f"{adjective} {rest}"):
         return
     if emotion := _NAMES.get(adjective):
         backing = Backing(clause.start, clause.end, 0.85, "word of feeling")

@@ -26,6 +26,12 @@ _NUMBERED_STEPS = words(
     "step phase task option line lines round part item test case stage level number point day week page"
     " section figure table chapter version approach fix finding top total issue question example attempt"
 )
+_HEADINGS = words(
+    "pros cons docs caveat caveats gotcha gotchas tradeoff tradeoffs trade-off trade-offs takeaway takeaways"
+    " downside downsides upside upsides drawback drawbacks workaround workarounds prerequisites rationale"
+    " recap overview summary blocker blockers nit nits todos misc config setup refactor migrate cleanup"
+)
+"""Talk about code writes these with a capital, and a list of common words lacks them."""
 _BODY_ENDS = words(
     "inc ltd llc gmbh corp company university college school bank club team group labs institute"
 )
@@ -60,6 +66,7 @@ _AFTER_PERSON = re.compile(
     r"|married"
     r"|works (?:at|as)|moved to|was born|and i|is my) "
 )
+_ACRONYMS = re.compile(r"(?<=[A-Z]{3})s$")
 _LONGEST = 5
 _MOST_HUNCHES = 6
 """Each takes longer than all the rules together."""
@@ -84,7 +91,7 @@ class Namer:
             if run and (guess := self._guess(marked[-5:], run, tokens[end : end + 4])):
                 kind, method, certainty = guess
                 name = shown(run[1:] if method == "title" else run).lstrip(". ")
-                name = name if not name.islower() else name.title()
+                name = name.title() if name.islower() else _ACRONYMS.sub("", name)
                 mention = Mention(
                     kind=kind,
                     name=name,
@@ -142,7 +149,9 @@ class Namer:
         common = lexicon.is_common(first)
         if len(run) > _LONGEST or not 1 < len(name) <= 60 or name in _NO_NAMES - {"may"}:
             return None
-        if run[0].text.isupper() and single:
+        if all(token.word in _HEADINGS or token.word == "&" for token in run):
+            return None
+        if single and _ACRONYMS.sub("", run[0].text).isupper():
             return self._acronym(run[0], [*before, *after])
         if first in _TITLES and not single:
             return PERSON, "title", 0.9
