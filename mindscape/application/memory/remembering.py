@@ -70,7 +70,8 @@ def import_messages(
                 scope, each.conversation, [message], cause, key, bulk=True, most_bytes=most_bytes
             )
         except Refused as refusal:
-            refusals[place] = f"its {(refusal.field or 'message').rpartition('.')[2]} was refused. {refusal}"
+            field = (refusal.field or "message").rpartition(".")[2]
+            refusals[place] = f"its {'time' if field == 'at' else field} was refused. {refusal}"
         except Forbidden as refusal:
             refusals[place] = f"its scope was refused. {refusal}"
     return workspace.observe(offer.event for offer in offers), refusals
