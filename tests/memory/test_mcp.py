@@ -8,7 +8,7 @@ from mcp import MCPError, StdioServerParameters
 from mindscape.infrastructure.home import Home, ServerAddress
 from tests.support.memory import drained
 from tests.support.server import MINDSCAPE
-from tests.support.tools import hooked_turn, over_http, over_stdio, recalled, recalls
+from tests.support.tools import hook, hooked_turn, over_http, over_stdio, recalled, recalls
 
 pytestmark = pytest.mark.anyio
 
@@ -152,6 +152,31 @@ async def test_an_agent_looks_up_an_entity_and_finds_earlier_runs(tenant):
         assert (await tools.call("lookup_entity", name="Ines", scope="/work/other"))["entity"] is None
         [run] = (await tools.call("search_runs", query="flaky invoice test"))["runs"]
         assert (run["run"], [each["speaker"] for each in run["messages"]]) == ("r1", ["user", "assistant"])
+
+
+async def test_a_facts_day_is_that_of_the_place_where_it_was_said(tenant):
+    async with over_http(tenant) as tools:
+        await tools.call("remember", text="I live in Porto.", speaker="Ines", at="2025-02-03T21:30:00-08:00")
+        moved = "I moved to Ghent yesterday."
+        await tools.call("remember", text=moved, speaker="Ines", at="2026-03-02T09:00:00+01:00")
+        drained(tenant)
+        [fact] = (await tools.call("lookup_entity", name="Porto"))["entity"]["facts"]
+        assert (fact["since"], fact["until"]) == ("2025-02-03", "2026-03-01")
+
+
+@pytest.mark.remembers_runs
+async def test_the_run_that_searches_is_no_earlier_run(tenant, tmp_path):
+    hooked_turn(tenant, "earlier", "Why does the invoice test flake?", "It raced with the clock.")
+    hook(tenant, "UserPromptSubmit", "own", prompt="The invoice test flakes again")
+    hook(tenant, "PreToolUse", "own", tool_name="mcp__mindscape__search_runs", tool_use_id="toolu_1")
+    drained(tenant)
+    env = {"MINDSCAPE_HOME": str(tmp_path), "MINDSCAPE_URL": tenant.server.url}
+    env |= {"MINDSCAPE_TOKEN": tenant.token("AGENT"), "CLAUDE_PROJECT_DIR": "/work/shop"}
+    async with over_stdio(StdioServerParameters(command=MINDSCAPE[0], args=["mcp"], env=env)) as tools:
+        for use, runs in (("toolu_1", {"earlier"}), ("toolu_2", {"earlier", "own"})):
+            meta = {"claudecode/toolUseId": use}
+            result = await tools.client.call_tool("search_runs", {"query": "invoice test"}, meta=meta)
+            assert {each["run"] for each in result.structured_content["runs"]} == runs
 
 
 async def test_over_stdio_the_scope_is_the_project_and_the_server_may_come_late(tenant, tmp_path):

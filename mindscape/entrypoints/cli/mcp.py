@@ -33,6 +33,7 @@ def mcp(scope: str | None, connection: Path | None, workspace: str | None) -> No
     prompts and replies of its runs.
     """
     from mindscape.entrypoints.mcp.server import serve_stdio
+    from mindscape.entrypoints.mcp.tools import USE_ID
 
     place = {"scope": scope} if scope else _project()
     if connection:
@@ -42,8 +43,9 @@ def mcp(scope: str | None, connection: Path | None, workspace: str | None) -> No
     def connect() -> Client:
         return Client(workspace, settings_of(connection) if connection else None)
 
-    async def answer(name: str, arguments: dict[str, Any]) -> Any:
-        return await asyncio.to_thread(_pass_on, connect, path, name, arguments)
+    async def answer(name: str, arguments: dict[str, Any], use: str | None) -> Any:
+        params = {"name": name, "arguments": arguments} | ({"_meta": {USE_ID: use}} if use else {})
+        return await asyncio.to_thread(_pass_on, connect, path, params)
 
     with suppress(KeyboardInterrupt):
         asyncio.run(serve_stdio(answer))
@@ -55,14 +57,9 @@ def _project() -> dict[str, str]:
     return {} if folder == folder.parent else {"project": str(folder)}
 
 
-def _pass_on(connect: Callable[[], Client], path: str, name: str, arguments: dict[str, Any]) -> Any:
+def _pass_on(connect: Callable[[], Client], path: str, params: dict[str, Any]) -> Any:
     """The server is looked for each time, since it may come, go and move while an agent runs."""
-    call = {
-        "jsonrpc": "2.0",
-        "id": 1,
-        "method": "tools/call",
-        "params": {"name": name, "arguments": arguments},
-    }
+    call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
     with closing(connect()) as client:
         response = client.post(path, json.dumps(call).encode(), "application/json", timeout=40)
     try:

@@ -11,11 +11,14 @@ from mindscape.domain.access import Principal, Right
 from mindscape.domain.errors import Refused, Unavailable
 from mindscape.domain.memory.messages import Message
 from mindscape.domain.memory.recalled import defused, wrapped
+from mindscape.domain.text import storable
 from mindscape.entrypoints.mcp.caller import ModelCaller
 from mindscape.entrypoints.mcp.entities import look_up
 from mindscape.entrypoints.mcp.tools import LookupEntity, Recall, Remember, SearchRuns, read_call
 from mindscape.graphql.caller import cause_of
 from mindscape.graphql.filters import micros
+from mindscape.infrastructure.sources.transcripts.claude_code import ids
+from mindscape.projections.traces.runs import run_under_way
 
 _MESSAGES_A_RUN = 3
 
@@ -26,7 +29,7 @@ class Answers:
         self._services = caller.services
         self._scope = scope
 
-    async def answer(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    async def answer(self, name: str, arguments: dict[str, Any], use: str | None) -> dict[str, Any]:
         call = read_call(name, arguments)
         reader = await self._caller.identify(Right.REMEMBER if isinstance(call, Remember) else Right.RECALL)
         try:
@@ -36,7 +39,7 @@ class Answers:
             if isinstance(call, LookupEntity):
                 return await look_up(self._caller, scope, call.name)
             assert isinstance(call, Recall | SearchRuns)
-            return await self._search(reader, scope, call)
+            return await self._search(reader, scope, call, use)
         except Refused as refusal:
             field = refusal.field and refusal.field.rpartition(".")[2]
             raise Refused(f"`{field}`: {refusal}" if field else str(refusal)) from None
@@ -53,7 +56,9 @@ class Answers:
             await services.reader.snapshot(sender, None, done.position)
         return {"scope": scope, "key": done.keys[0], "new": bool(done.added)}
 
-    async def _search(self, reader: Principal, scope: str, call: Recall | SearchRuns) -> dict[str, Any]:
+    async def _search(
+        self, reader: Principal, scope: str, call: Recall | SearchRuns, use: str | None
+    ) -> dict[str, Any]:
         services = self._services
         snapshot = await services.reader.snapshot(reader, None, None)
         since, until = micros(call.since), micros(call.until)
@@ -61,7 +66,8 @@ class Answers:
         if isinstance(call, Recall):
             found = await recall(services, snapshot, reader, wish)
             return {"scope": scope, "results": [_said(each) | _place(each) for each in found]}
-        selection = Selection(runs=call.limit, messages=_MESSAGES_A_RUN)
+        own = await run_under_way(snapshot, ids.tool_call(storable(use))) if use else None
+        selection = Selection(runs=call.limit, messages=_MESSAGES_A_RUN, besides=own)
         runs = await earlier_runs(services, snapshot, reader, wish, Asker(), selection)
         listed = [{"run": defused(run), "messages": list(map(_said, said))} for run, said in runs.items()]
         return {"scope": scope, "runs": listed}

@@ -1,5 +1,6 @@
 """`lookup_entity`."""
 
+from datetime import datetime
 from typing import Any
 
 from mindscape.domain.memory.recalled import defused, shortened, wrapped
@@ -14,7 +15,10 @@ _FIND = """query($scope: String, $name: String!) { mind {
 } }"""
 _READ = """query($scope: String, $id: ID!) { mind { entity(scope: $scope, id: $id) {
   name kind aliases on mentionCount
-  facts(first: 20) { nodes { subject { name } relation object { name } current since until } }
+  facts(first: 20) { nodes {
+    subject { name } relation object { name } current since until
+    sources(first: 1) { episode { at } } endedBy { episode { at } }
+  } }
   mentions(first: 5) { nodes { start episode { text speaker at } } }
   related(first: 8) { entity { name } }
 } } }"""
@@ -45,8 +49,15 @@ async def look_up(caller: ModelCaller, scope: str, name: str) -> dict[str, Any]:
 
 def _fact(fact: dict[str, Any]) -> dict[str, Any]:
     text = f"{fact['subject']['name']} → {fact['relation']} → {fact['object']['name']}"
-    times = {end: fact[end][:10] for end in ("since", "until") if fact[end]}
+    told = {"since": next(iter(fact["sources"]), None), "until": fact["endedBy"]}
+    times = {end: _day(fact[end], source) for end, source in told.items() if fact[end]}
     return {"text": wrapped(text), "current": fact["current"], **times}
+
+
+def _day(instant: str, source: dict[str, Any] | None) -> str:
+    """Where it was said, which may be another day than in UTC."""
+    zone = datetime.fromisoformat(source["episode"]["at"] if source else instant).tzinfo
+    return datetime.fromisoformat(instant).astimezone(zone).date().isoformat()
 
 
 def _mention(mention: dict[str, Any]) -> dict[str, Any]:

@@ -12,12 +12,12 @@ from mcp.server.stdio import stdio_server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from mindscape.domain.errors import MindscapeError
-from mindscape.entrypoints.mcp.tools import INSTRUCTIONS, TOOLS, Remember, description_of, schema_of
+from mindscape.entrypoints.mcp.tools import INSTRUCTIONS, TOOLS, USE_ID, Remember, description_of, schema_of
 
 logger = logging.getLogger(__name__)
 
-Answer = Callable[[str, dict[str, Any]], Awaitable[dict[str, Any]]]
-"""From a tool's name and arguments to its result."""
+Answer = Callable[[str, dict[str, Any], str | None], Awaitable[dict[str, Any]]]
+"""From a tool's name, its arguments and the caller's id for this use of it, to its result."""
 
 _VERSION = version("mindscape")
 _LISTED = [
@@ -60,8 +60,9 @@ def _server(answer: Answer) -> Server[Any]:
     async def call_tool(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
         if call.name not in TOOLS:
             raise MCPError(types.INVALID_PARAMS, f"No such tool. There are: {', '.join(TOOLS)}.")
+        use = dict(call.meta or {}).get(USE_ID)
         try:
-            result = await answer(call.name, call.arguments or {})
+            result = await answer(call.name, call.arguments or {}, use if isinstance(use, str) else None)
         except MindscapeError as error:
             return _failure(str(error))
         except Exception:

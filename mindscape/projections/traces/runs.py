@@ -9,6 +9,7 @@ from sqlalchemy import (
     Select,
     and_,
     func,
+    literal_column,
     or_,
     select,
     true,
@@ -128,6 +129,15 @@ async def runs_of_traces(snapshot: Snapshot, ids: Collection[str]) -> dict[str, 
     wanted = each(ids)
     rows = await snapshot.rows(select(wanted.c.key, run_of(snapshot, wanted.c.key).label("run_id")), NAME)
     return {row.key: row.run_id for row in rows}
+
+
+async def run_under_way(snapshot: Snapshot, span_id: str) -> str | None:
+    """The run of a span that has lately been seen to start."""
+    s, running = spans.c, spans.c.outcome == literal_column("'running'")
+    lately = s.start_ns > nanos(snapshot.now - PATIENCE)
+    statement = select(s.trace_id).where(snapshot.known(spans), running, lately, s.span_id == span_id)
+    traces = [trace_id for (trace_id,) in await snapshot.rows(statement.limit(1), NAME)]
+    return (await runs_of_traces(snapshot, traces))[traces[0]] if traces else None
 
 
 async def run_summaries(snapshot: Snapshot, ids: Sequence[str]) -> list[AnyRow | None]:
