@@ -65,7 +65,7 @@ def test_the_strata_follow_time_and_the_scope_and_lead_to_the_explorer(screen, s
     screen.travel_to(after(150))
     expect(ilya).to_have_text(re.compile("L0"))
     assert ilya.bounding_box()["y"] < promoted["y"]
-    expect(page.get_by_role("list", name="Tiers")).to_contain_text("L1 · consolidated (1)")
+    expect(page.get_by_role("list", name="Tiers")).to_contain_text("L1 · consolidated (0)")
     screen.travel_to(after(30))
     expect(ilya).to_have_count(0)
 
@@ -151,6 +151,29 @@ def test_the_owner_corrects_and_undoes_and_markup_stays_text(explorer):
     explorer.view("Reef")
     expect(explorer.card(MARKUP)).to_be_visible()
     expect(page.locator("main img")).to_have_count(0)
+
+
+def test_the_owner_aliases_pins_retypes_reprocesses_and_splits(explorer):
+    page, shown = explorer.page, panel(explorer)
+    open_entity(explorer, "Bergen")
+    explorer.press("Add alias")
+    page.get_by_role("textbox", name="Alias").fill("Bjørgvin")
+    confirm(explorer, "Add alias")
+    explorer.press("Pin")
+    explorer.press("Change kind")
+    page.get_by_role("radio", name="Topic").check()
+    confirm(explorer, "Correct")
+    expect(shown).to_contain_text(re.compile("Topic · L1 · consolidated · pinned.*Also called Bjørgvin"))
+    explorer.press("Reprocess")
+    confirm(explorer, "Reprocess")
+
+    open_entity(explorer, "Noor")
+    explorer.press("Split")
+    page.get_by_role("checkbox", name="I live in Lisbon").check()
+    page.get_by_role("textbox", name="A name").fill("Noor the elder")
+    confirm(explorer, "Split off 1 mention")
+    expect(shown.get_by_role("heading", level=2)).to_have_text("Noor the elder")
+    expect(explorer.region("Facts")).to_contain_text("Noor the elder lives in Lisbon")
 
 
 def test_erasing_shows_what_would_go_and_an_empty_memory_says_how_to_fill_it(explorer, workspace):

@@ -22,7 +22,7 @@ export default function TracesPage() {
   const period = selection.find((each) => each.kind === "period");
   const filter = {
     ...typed,
-    ...(organism && { agent: organism.id }),
+    ...(organism && { agent: organism.id, service: undefined }),
     ...(period && { since: toIso(period.from), until: toIso(period.to) }),
   };
   const pages = usePages(JSON.stringify([filter, at]));
