@@ -105,3 +105,11 @@ def test_a_query_is_hidden_from_another_token_with_a_ceiling_however_open_its_re
     seen = told.ask(query, token=told.token("VIEWER", "low", ceiling="OPEN"))
     assert seen["mind"]["episodes"] == {"totalCount": 1}
     assert "heron" not in json.dumps(seen)
+
+
+@pytest.mark.parametrize("choice", [{}, {"text": "heron"}])
+def test_a_query_that_nothing_answered_goes_with_its_scope_and_no_other(told, choice):
+    for scope in ("default", "other"):
+        assert recall(told, f'agent: "{scope}", scope: "{scope}", since: "2099-01-01T00:00:00Z"') == []
+    assert told.command("erase", scope="default", **choice)["errors"] == []
+    assert {each["service"]: each["input"] for each in recalls(told)} == {"default": None, "other": "heron"}

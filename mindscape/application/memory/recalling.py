@@ -87,7 +87,7 @@ async def recall(
         found = await asyncio.to_thread(_rerank, means.reranker, found)
     found = keep(sorted(found, key=lambda each: -each.score)[: wish.first])
     if asker and present:
-        await asyncio.to_thread(_trace, services, reader, asker, wish, found, began)
+        await asyncio.to_thread(_trace, services, reader, asker, wish, scope, found, began)
     return found
 
 
@@ -138,6 +138,7 @@ def _trace(
     reader: Principal,
     asker: Asker,
     wish: Wish,
+    scope: str,
     found: Sequence[Recollection],
     began: datetime,
 ) -> None:
@@ -155,6 +156,6 @@ def _trace(
         output=f"Reminded of {counted(len(found), 'message')}",
     )
     reminders = [Reminder(each.kept.episode.position, each.score) for each in found]
-    glimpse = as_recall(glimpse_of(step, asker.agent, ended, secrets.token_hex(8)), reminders)
+    glimpse = as_recall(glimpse_of(step, asker.agent, ended, secrets.token_hex(8)), scope, reminders)
     event = observe(glimpse, reader.actor, reader.agent, workspace.store.key, services.settings.max_nesting)
     workspace.observe([replace(event, sources=tuple(sorted(each.position for each in reminders)))])

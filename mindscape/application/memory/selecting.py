@@ -21,7 +21,13 @@ from mindscape.projections.memory.graph.erasing import (
     corrections_orphaned,
     traces_of_entity,
 )
-from mindscape.projections.memory.holders import holders_of, messages_of_run, messages_of_scope, origins_of
+from mindscape.projections.memory.holders import (
+    holders_of,
+    messages_of_run,
+    messages_of_scope,
+    origins_of,
+    recalls_in,
+)
 from mindscape.projections.notes import notes_of_runs
 from mindscape.projections.snapshot import Snapshot
 from mindscape.projections.traces.runs import traces_of_runs
@@ -70,10 +76,13 @@ async def select_erasure(
         search.selection.is_projected = True
         await search.take([*traces.messages, *traces.corrections])
     else:
-        await search.take(
-            [*await messages_of_scope(snapshot, scope), *await corrections_of_scope(snapshot, scope)]
-        )
+        await search.take([*await messages_of_scope(snapshot, scope), *await _about(snapshot, scope)])
     return search.selection
+
+
+async def _about(snapshot: Snapshot, scope: str) -> list[int]:
+    """What belongs to a scope, though perhaps to none of its messages."""
+    return [*await corrections_of_scope(snapshot, scope), *await recalls_in(snapshot, scope)]
 
 
 class _Search:
@@ -99,7 +108,7 @@ class _Search:
         snapshot, only = self._snapshot, None
         if scope is not None:
             holders = await holders_of(snapshot, await messages_of_scope(snapshot, scope))
-            only = sorted(holders.union(await corrections_of_scope(snapshot, scope)))
+            only = sorted(holders.union(await _about(snapshot, scope)))
         found = await matching(snapshot, sought, only)
         in_force = await asyncio.to_thread(self._in_force)
         for some in in_slices(found, _EVENTS):

@@ -7,11 +7,14 @@ from sqlalchemy import BigInteger, Uuid, func, literal, select, true
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from mindscape.domain.erasure import ContentBarred, barring_streams
-from mindscape.domain.matching import Bars
+from mindscape.domain.matching import Bars, Sought
 from mindscape.domain.memory.messages import MessageRemembered
+from mindscape.domain.spans import SpanKind
 from mindscape.projections.log import as_logged, each, events, levels, links, select_logged
+from mindscape.projections.matches import matching
 from mindscape.projections.memory.episodes import EPISODES, episodes
 from mindscape.projections.snapshot import Snapshot
+from mindscape.projections.traces.tables import NAME, spans
 from mindscape.projections.traces.turns import Observation, observations_at
 
 
@@ -28,6 +31,12 @@ async def messages_of_scope(snapshot: Snapshot, scope: str, conversation: str | 
 async def messages_of_run(snapshot: Snapshot, run_id: str) -> list[int]:
     statement = select(episodes.c.position).where(snapshot.known(episodes), episodes.c.run_id == run_id)
     return [position for (position,) in await snapshot.rows(statement, EPISODES.name)]
+
+
+async def recalls_in(snapshot: Snapshot, scope: str) -> list[int]:
+    statement = select(spans.c.position).where(snapshot.known(spans), spans.c.kind == SpanKind.MEMORY.value)
+    recalls = sorted({position for (position,) in await snapshot.rows(statement, NAME)})
+    return await matching(snapshot, Sought(scope), recalls)
 
 
 async def _linked(snapshot: Snapshot, end: str, positions: Collection[int]) -> list[tuple[int, int]]:

@@ -10,6 +10,8 @@ from mindscape.domain.spans import SpanKind
 from mindscape.domain.testimony import Glimpse
 
 RECALLED = "mindscape.recalled"
+SCOPE = "mindscape.scope"
+"""The id of the scope asked, by which its erasure finds the queries that nothing answered."""
 
 
 class Reminder(Struct, frozen=True):
@@ -17,9 +19,9 @@ class Reminder(Struct, frozen=True):
     score: float
 
 
-def as_recall(step: Glimpse, reminders: Sequence[Reminder]) -> Glimpse:
+def as_recall(step: Glimpse, scope: str, reminders: Sequence[Reminder]) -> Glimpse:
     span = msgspec.structs.replace(step.span, kind=SpanKind.MEMORY)
-    attributes = {**step.attributes, RECALLED: msgspec.to_builtins(list(reminders))}
+    attributes = {**step.attributes, SCOPE: scope, RECALLED: msgspec.to_builtins(list(reminders))}
     return msgspec.structs.replace(step, span=span, attributes=attributes)
 
 
