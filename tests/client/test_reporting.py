@@ -141,7 +141,7 @@ def test_a_query_reads_what_was_reported_and_may_raise(tenant, connect):
     assert asyncio.run(agent()) == ({"mind": {"usage": {"spans": 1}}}, 1)
     for client, text, code in [
         (connect(), "{ nothing }", "BAD_INPUT"),
-        (connect(token=tenant.token("AGENT")), "{ mind { position } }", "FORBIDDEN"),
+        (connect(token=tenant.token("AGENT")), "{ mind { beganAt } }", "FORBIDDEN"),
         (connect(token="wrong"), "{ status { head } }", "UNAUTHENTICATED"),
     ]:
         with pytest.raises(Refused) as refusal:

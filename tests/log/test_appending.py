@@ -153,10 +153,10 @@ def test_a_workspace_that_is_newer_than_the_statistics_is_still_searched_by_key(
     ) == [(0,)]
 
 
-def test_the_workspace_leads_every_index(installation):
+def test_the_workspace_leads_every_index_but_the_approximate_ones_which_take_one_column(installation):
     indexes = installation.sql(
         "SELECT indexdef FROM pg_indexes WHERE schemaname LIKE 'mindscape%' "
-        "AND tablename NOT IN ('alembic_version', 'layouts')"
+        "AND tablename NOT IN ('alembic_version', 'layouts') AND indexdef NOT LIKE '%USING hnsw%'"
     )
     assert len(indexes) > 10
     assert [index for (index,) in indexes if "(workspace" not in index] == []
