@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import psycopg
 from sqlalchemy import Engine, exc, func, select
@@ -15,6 +16,9 @@ from mindscape.projections.folding import LIVE, Batch, Fold, Logged, Projection
 from mindscape.projections.log import read_log
 
 BATCH = 2000
+_TRICKLE = 100
+"""So few events cost less to fold than a transaction for each projection would."""
+
 CHANNEL = "mindscape_projected"
 
 _CIRCUMSTANCES = (
@@ -32,6 +36,13 @@ def is_circumstance(error: Exception) -> bool:
     """Not the event's fault, so no reason to give it up: the connection, the disk, a lock."""
     cause = getattr(error, "orig", error)
     return isinstance(cause, _CIRCUMSTANCES) and not isinstance(cause, psycopg.errors.ProgramLimitExceeded)
+
+
+class _Stretch(NamedTuple):
+    projection: Projection
+    after: int
+    upto: int
+    events: list[Logged]
 
 
 class Projector:
@@ -74,6 +85,7 @@ class Projector:
             return False
         skipped = self._workspaces.get(workspace).skips().skipped
         read: dict[int, list[Logged]] = {}
+        due: list[_Stretch] = []
         for projection in self._projections:
             after = progress.checkpoints[projection.name].position
             stuck = (workspace, projection.name, after + 1) in self._failed
@@ -88,18 +100,31 @@ class Projector:
                 for event in read[after]
                 if event.topic in projection.topics and (projection.name, event.position) not in skipped
             ]
-            self._advance(workspace, projection, after, last, wanted)
+            due.append(_Stretch(projection, after, last, wanted))
+        is_trickle = len(read) == 1 and len(due) > 1 and due[0].upto - due[0].after <= _TRICKLE
+        if not (is_trickle and self._fold_together(workspace, due)):
+            for stretch in due:
+                self._advance(workspace, *stretch)
         self.stride = Counter(event.topic for event in max(read.values(), key=len, default=[]))
         if read:
             self._announce(workspace)
         return bool(read)
+
+    def _fold_together(self, workspace: str, due: Sequence[_Stretch]) -> bool:
+        """Readers wait for the last projection. On any failure each tries alone, which finds the cause."""
+        try:
+            return self._fold(workspace, due)
+        except Exception as error:
+            if is_circumstance(error):
+                raise
+            return False
 
     def _advance(
         self, workspace: str, projection: Projection, after: int, upto: int, events: list[Logged]
     ) -> bool:
         """Fold a stretch of the log. If that fails, halve it until the event at fault stands alone."""
         try:
-            return self._fold(workspace, projection, after, upto, events)
+            return self._fold(workspace, [_Stretch(projection, after, upto, events)])
         except Exception as error:
             if is_circumstance(error):
                 raise
@@ -112,19 +137,24 @@ class Projector:
             workspace, projection, middle, upto, events[len(first) :]
         )
 
-    def _fold(
-        self, workspace: str, projection: Projection, after: int, upto: int, events: list[Logged]
-    ) -> bool:
-        reached, fold = self._folds.pop((workspace, projection.name), (None, None))
-        if fold is None or reached != after:
-            fold = projection.fold()
-        with self._engine.begin() as connection:
-            schemas.hold(connection, self._schema, projection, exclusive=False)
-            if not move(connection, workspace, projection.name, after, Checkpoint(upto)):
+    def _fold(self, workspace: str, due: Sequence[_Stretch]) -> bool:
+        """One stretch of the log, for all of these projections or for none."""
+        after, upto, names = due[0].after, due[0].upto, [each.projection.name for each in due]
+        with self._engine.connect() as connection, connection.begin() as transaction:
+            schemas.hold(connection, self._schema, names, exclusive=False)
+            if not move(connection, workspace, names, after, Checkpoint(upto)):
+                transaction.rollback()
                 return False
-            fold.apply(Batch(workspace, after, upto, events, connection, self._schema))
-        self._folds[workspace, projection.name] = (upto, fold)
+            folds = [self._take_fold(workspace, each.projection, after) for each in due]
+            for fold, each in zip(folds, due, strict=True):
+                fold.apply(Batch(workspace, after, upto, each.events, connection, self._schema))
+        self._folds |= {(workspace, name): (upto, fold) for name, fold in zip(names, folds, strict=True)}
         return True
+
+    def _take_fold(self, workspace: str, projection: Projection, after: int) -> Fold:
+        """It is put back only after a commit, since its caches hold what it has written."""
+        reached, fold = self._folds.pop((workspace, projection.name), (None, None))
+        return projection.fold() if fold is None or reached != after else fold
 
     def _halt(self, workspace: str, projection: Projection, after: int, error: BaseException) -> None:
         logger.error(
@@ -136,7 +166,7 @@ class Projector:
         )
         failure = f"{type(error).__name__}: {error}".splitlines()[0][:300].replace("\0", "")
         with self._engine.begin() as connection:
-            move(connection, workspace, projection.name, after, Checkpoint(after, failure))
+            move(connection, workspace, [projection.name], after, Checkpoint(after, failure))
         self._failed.add((workspace, projection.name, after + 1))
 
     def _announce(self, workspace: str) -> None:

@@ -89,7 +89,7 @@ class Rebuilder:
             fill(fresh, self._workspaces.heads())
             try:
                 with self._engine.begin() as connection:
-                    schemas.hold(connection, LIVE, projection, exclusive=True)
+                    schemas.hold(connection, LIVE, [projection.name], exclusive=True)
                     # Readers may be at any position that the live tables have reached.
                     goals = {name: live.progress(name).projected for name in self._workspaces.heads()}
                     fill(fresh, goals)

@@ -27,6 +27,8 @@ from mindscape.settings import Settings
 _SWEEP_SECONDS = 10
 """Notifications can be lost, so every workspace is looked at this often anyway."""
 
+_WAKE_SECONDS = 0.25
+
 logger = logging.getLogger(__name__)
 
 
@@ -55,6 +57,7 @@ class _Worker:
         self._stop = stop
         self._projector = Projector(storage.views, storage.workspaces, PROJECTIONS)
         self._repriced: set[str] = set()
+        self._woken_at: dict[str, float] = {}
         settings = Settings.from_environment()
         self._lane = make_lane(storage, settings)
         listener, retention = Listener(storage.views, settings), Retention(storage.views, settings)
@@ -96,7 +99,10 @@ class _Worker:
         stepped = self._projector.step(workspace)
         if stepped:
             self.reactors.tide.note(self._projector.stride, time.monotonic())
-        self.reactors.wake(workspace)
+        # Seldom while it is behind: reactors would take the interpreter from the folds that readers wait for.
+        if not stepped or time.monotonic() > self._woken_at.get(workspace, 0) + _WAKE_SECONDS:
+            self._woken_at[workspace] = time.monotonic()
+            self.reactors.wake(workspace)
         if stepped:
             return True
         if workspace not in self._repriced:

@@ -65,13 +65,17 @@ def as_progress(rows: Sequence[AnyRow], projections: Iterable[str]) -> Progress:
     return Progress(rows[0].head, {name: found.get(name, Checkpoint()) for name in projections})
 
 
-def move(connection: Connection, workspace: str, projection: str, start: int, to: Checkpoint) -> bool:
-    """Lock the checkpoint and move it, unless another worker has moved it from `start` already."""
+def move(
+    connection: Connection, workspace: str, projections: Sequence[str], start: int, to: Checkpoint
+) -> bool:
+    """Lock the checkpoints and move them. False if another worker has moved one from `start` already."""
     if start == 0:
-        first = insert(checkpoints).values(workspace=workspace, projection=projection, position=0)
+        first = insert(checkpoints).values([(workspace, name, 0) for name in projections])
         connection.execute(first.on_conflict_do_nothing())
     c = checkpoints.c
     moved = update(checkpoints).where(
-        c.workspace == workspace, c.projection == projection, c.position == start
+        c.workspace == workspace, c.projection.in_(projections), c.position == start
     )
-    return connection.execute(moved.values(position=to.position, failure=to.failure)).rowcount == 1
+    return connection.execute(moved.values(position=to.position, failure=to.failure)).rowcount == len(
+        projections
+    )

@@ -73,10 +73,10 @@ def drop_schema(connection: Connection, schema: str) -> None:
     connection.execute(DropSchema(schema, cascade=True, if_exists=True))
 
 
-def hold(connection: Connection, schema: str, projection: Projection, *, exclusive: bool) -> None:
-    """Folds share this lock until they commit; a switch takes it alone."""
+def hold(connection: Connection, schema: str, projections: Iterable[str], *, exclusive: bool) -> None:
+    """Folds share a projection's lock until they commit; a switch takes it alone."""
     lock = func.pg_advisory_xact_lock if exclusive else func.pg_advisory_xact_lock_shared
-    connection.execute(select(lock(func.hashtextextended(f"{schema}.{projection.name}", 0))))
+    connection.execute(select(*(lock(func.hashtextextended(f"{schema}.{name}", 0)) for name in projections)))
 
 
 def analyze(connection: Connection, schema: str, projection: Projection) -> None:
