@@ -70,6 +70,15 @@ def test_a_live_message_overtakes_an_import_but_not_its_own_conversation(memory,
     assert backlog(memory) == 0
 
 
+def test_an_import_in_small_pieces_holds_a_live_message_up_only_for_its_first_few(memory, stages):
+    messages = numbered("old", 200)
+    for start in range(0, 200, 10):
+        memory.remember(*messages[start : start + 10], conversation=str(start))
+    memory.remember(said("live"))
+    memory.work()
+    assert (stages.read.index("live"), len(stages.read)) == (70, 201)
+
+
 def test_during_a_flood_only_live_messages_are_worked_on(memory, stages):
     memory.remember(*numbered("old", 20), conversation="a")
     memory.remember(said("live"))

@@ -129,14 +129,8 @@ class Lane:
             with journal.milestone(QUEUE, f"Work through {counted(len(taken), 'message')}") as milestone:
                 milestone.summary = "Imported, and no live one waits." if journal.bulk else "Live."
                 owed = self._lead(journal, taken, batch)
-            self._report(
-                journal,
-                sum(
-                    owed.get(job.position) is not Stage.UNDERSTAND
-                    for job in taken
-                    if job.stage is not Stage.EMBED
-                ),
-            )
+            unread = (job.position for job in taken if job.stage is not Stage.EMBED)
+            self._report(journal, sum(owed.get(position) is not Stage.UNDERSTAND for position in unread))
         finally:
             journal.close()
         # Last, so that an empty backlog means that everything is in the log.

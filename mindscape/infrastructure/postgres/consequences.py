@@ -41,10 +41,15 @@ _UNCLASSIFIED = """
     INSERT INTO mindscape.levels (workspace, position, scope, conversation, actor)
     SELECT %s, * FROM unnest(%s::bigint[], %s::text[], %s::text[], %s::text[])
 """
-# A live message does not overtake an import of its own conversation.
-_QUEUE = """
+_EXCHANGE = 2
+_CROWD = 64
+# A live message does not overtake an import of its own conversation. And once a crowd waits, commands of
+# more than one exchange are an import in small pieces.
+_QUEUE = f"""
     INSERT INTO mindscape.jobs (workspace, position, conversation, bulk)
-    SELECT %(w)s, position, conversation, bulk OR EXISTS (
+    SELECT %(w)s, position, conversation, bulk OR %(several)s AND EXISTS (
+        SELECT FROM mindscape.jobs WHERE workspace = %(w)s AND NOT bulk OFFSET {_CROWD}
+    ) OR EXISTS (
         SELECT FROM mindscape.jobs AS j
         WHERE j.workspace = %(w)s AND j.conversation = given.conversation AND j.bulk AND j.stage < 2 OFFSET 0
     )
@@ -105,9 +110,8 @@ def _remembered(cursor: Cursor[Any], workspace: str, placed: Placed) -> None:
         [(position, m.scope, m.conversation, record.actor, m.bulk) for position, record, m in placed]
     )
     cursor.execute(_UNCLASSIFIED, (workspace, positions, scopes, conversations, actors))
-    cursor.execute(
-        _QUEUE, {"w": workspace, "positions": positions, "conversations": conversations, "bulk": bulk}
-    )
+    jobs = {"w": workspace, "positions": positions, "conversations": conversations, "bulk": bulk}
+    cursor.execute(_QUEUE, jobs | {"several": len(placed) > _EXCHANGE})
 
 
 def _sighted(cursor: Cursor[Any], workspace: str, placed: Placed) -> None:
