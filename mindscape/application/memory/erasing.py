@@ -78,7 +78,12 @@ async def preview_erasure(snapshot: Snapshot, selection: Selection, text: str | 
 
 def _sample(event: Observation, sought: Sought | None) -> Sample:
     topic, names = event.payload.topic, None
-    text = sought and (sought.excerpt(event.body) or sought.excerpt(event.label))
+    text = None
+    if sought:
+        # The shortest text that has it reads better than the JSON around it.
+        name = [event.opened_label.name] if topic in OBSERVATIONS else []
+        places = (*sorted([*name, *event.texts], key=len), event.body, event.label)
+        text = next(filter(None, map(sought.excerpt, places)), None)
     if topic == MessageRemembered.topic and event.label:
         text, names = text or preview(event.body), msgspec.json.decode(event.label, type=Names)
     elif topic in OBSERVATIONS:
