@@ -18,7 +18,9 @@ YESTERDAY = datetime.now().astimezone().date() - timedelta(days=1)
 @pytest.fixture(scope="module")
 def server(postgres_url):
     with scratch_database(postgres_url) as url, scratch_folder() as home:
-        server = Server(home, MINDSCAPE_DATABASE_URL=url).start(arguments=["--demo"])
+        server = Server(home, MINDSCAPE_DATABASE_URL=url, MINDSCAPE_REMEMBER_RUNS=None).start(
+            arguments=["--demo"]
+        )
         try:
             yield server
         finally:
@@ -91,6 +93,17 @@ def test_it_has_a_garden_an_error_a_bottleneck_a_withheld_action_and_a_coding_ag
     assert found["steps"]["nodes"][0]["reason"]
     assert found["coded"]["totalCount"] >= 3
     assert found["usage"]["unpricedCalls"] == 0
+
+
+def test_the_real_lane_makes_a_memory_of_the_household_and_of_the_coding_agents_runs(sample):
+    def kinds(scope):
+        found = sample.mind(f'entities(scope: "{scope}", first: 200) {{ nodes {{ kind }} }}')
+        return {each["kind"] for each in found["entities"]["nodes"]}
+
+    eventually(
+        lambda: len(kinds("default")) == 8 and {"TOPIC", "DECISION"} <= kinds("/home/sample/seed-shop")
+    )
+    assert "Ghent" in sample.mind('recall(query: "Where does Wrenna live?") { text }')["recall"][0]["text"]
 
 
 def test_it_goes_on_living_and_a_restart_repeats_nothing(server, sample):

@@ -14,6 +14,7 @@ class _Task:
     prompt: str
     module: str
     cause: str
+    outcome: str
 
 
 _TASKS = (
@@ -21,25 +22,28 @@ _TASKS = (
         "seed-shop",
         "fix/rounding",
         "Mend the cart's rounding",
-        "The cart is a cent off for three packets. Find out why, and mend it.",
+        "The cart is a cent off for three packets, and Casimir told me that Stripe refuses it. Mend it.",
         "cart",
         "each line is rounded before the sum",
+        "I switched to Decimal. `cart_total` calls `round_price` only once, in src/cart.py.",
     ),
     _Task(
         "seed-shop",
         "feat/back-orders",
         "Allow back orders",
-        "Let people order seeds that are out of stock, with a date.",
+        "Let people order seeds that are out of stock. We decided to keep the dates in Postgres.",
         "stock",
         "stock is checked before the order exists",
+        "`place_order` raised OutOfStockError. I decided to add a BackOrder table in src/stock.py.",
     ),
     _Task(
         "choir-rota",
         "main",
         "Keep the rota in local time",
-        "Rehearsals show an hour late since the clocks changed.",
+        "Rehearsals show an hour late since the clocks changed. I'll send Odile the new rota by Friday.",
         "schedule",
         "times are stored without a zone",
+        "I switched to zoneinfo. `next_rehearsal` in src/schedule.py uses SQLite for the dates.",
     ),
 )
 
@@ -132,7 +136,7 @@ def _mend(session: _Transcript, task: _Task) -> None:
         session.ask("That test pins the fault itself.", "Edit", file_path=test), "The file has been updated."
     )
     session.answer(session.ask("Once more.", "Bash", command="pytest -q"), "42 passed", 3)
-    session.say(f"Done. The cause was that {task.cause}. All 42 tests pass.")
+    session.say(f"Done. The cause was that {task.cause}. {task.outcome} All 42 tests pass.")
 
 
 def short_session(scene: Scene) -> None:

@@ -12,14 +12,15 @@ export interface Scopes {
   names: string[];
 }
 
-/** The scope in the address, or else that of the selected entity, or else the largest. */
+/** The scope in the address, or else that of the selected entity, or else `default` if it is in use, or the largest. */
 export function useScopes(revision: string): Scopes {
   const { filters, selection } = useStore(place);
   const scopes = useAnswer(ScopesQuery, {}, revision).data?.mind.scopes;
   const largest = scopes?.toSorted((a, b) => b.episodes - a.episodes || a.name.localeCompare(b.name))[0];
+  const usual = scopes?.find(({ name }) => name === "default") ?? largest;
   const named = filters["memory.scope"] || selection.find((each) => each.kind === "entity")?.scope;
   return {
-    scope: scopes && (named ?? largest?.name ?? "default"),
+    scope: scopes && (named ?? usual?.name ?? "default"),
     names: scopes?.map(({ name }) => name) ?? [],
   };
 }
