@@ -36,22 +36,19 @@ def finish(connection: Connection, workspace: str, done: Sequence[Job]) -> None:
         connection.execute(delete(jobs).where(_these(workspace, done, round)))
 
 
-def postpone(
-    connection: Connection, workspace: str, taken: Sequence[Job], stage: Stage, *, blocked: bool = False
-) -> None:
+def postpone(connection: Connection, workspace: str, taken: Sequence[Job], stage: Stage) -> None:
     for round in {job.round for job in taken}:
         chosen = update(jobs).where(_these(workspace, taken, round))
-        connection.execute(chosen.values(stage=stage.value, bulk=True, blocked=blocked))
+        connection.execute(chosen.values(stage=stage.value, bulk=True, blocked=False))
 
 
-def set_blocked(connection: Connection, workspace: str, stage: Stage, blocked: bool) -> int:
-    """Returns how many jobs that changed."""
+def set_blocked(connection: Connection, workspace: str, stage: Stage, blocked: bool) -> None:
     chosen = and_(_j.workspace == workspace, _j.bulk, _j.stage == stage.value, _j.blocked != blocked)
-    return connection.execute(update(jobs).where(chosen).values(blocked=blocked)).rowcount
+    connection.execute(update(jobs).where(chosen).values(blocked=blocked))
 
 
-def select_owed(workspace: str, *, blocked: bool = False) -> Select[Any]:
-    return select(func.count()).where(_j.workspace == workspace, _j.blocked == blocked)
+def select_owed(workspace: str) -> Select[Any]:
+    return select(func.count()).where(_j.workspace == workspace, not_(_j.blocked))
 
 
 def select_unread(workspace: str) -> Select[Any]:
