@@ -1,7 +1,6 @@
 """Glimpses and notes as a source hands them over, and how they become events."""
 
 import re
-from datetime import timedelta, timezone
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any
@@ -12,7 +11,7 @@ from msgspec import Struct
 from mindscape.domain.errors import Refused
 from mindscape.domain.events import OBSERVED, Event, stream_id
 from mindscape.domain.glimpses import INPUT, OUTPUT, SpanGlimpsed
-from mindscape.domain.instants import from_micros
+from mindscape.domain.instants import at_offset, from_micros
 from mindscape.domain.masking import mask, may_hold_secret
 from mindscape.domain.notes import NoteObserved
 from mindscape.domain.spans import Outcome, SpanBody, SpanKind, SpanLabel, user_key
@@ -96,9 +95,7 @@ def observe(
         stream_id(*testimony.origin),
         OBSERVED,
         payload,
-        occurred.astimezone(timezone(timedelta(seconds=testimony.utc_offset)))
-        if testimony.utc_offset
-        else occurred,
+        at_offset(occurred, testimony.utc_offset) if testimony.utc_offset else occurred,
         actor,
         label=_ENCODER.encode(label).decode(),
         body=_ENCODER.encode(body).decode(),

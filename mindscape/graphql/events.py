@@ -1,10 +1,11 @@
 import json
-from datetime import datetime, timedelta, timezone
+from datetime import datetime
 from typing import Annotated
 
 import strawberry
 from strawberry.scalars import JSON
 
+from mindscape.domain.instants import at_offset
 from mindscape.domain.memory.messages import MessageRemembered
 from mindscape.graphql.describing import argument, described, object_type, resolver
 from mindscape.graphql.scalars import BigInt
@@ -65,7 +66,7 @@ def event_type(view: View, row: AnyRow) -> Event:
         topic_version=row.topic_version,
         stream_id=strawberry.ID(str(row.stream_id)),
         stream_version=row.stream_version,
-        occurred_at=row.occurred_at.astimezone(timezone(timedelta(seconds=row.utc_offset))),
+        occurred_at=at_offset(row.occurred_at, row.utc_offset),
         recorded_at=row.recorded_at,
         actor=row.actor,
         sources=row.sources or [],

@@ -4,11 +4,11 @@ import logging
 import threading
 import time
 from dataclasses import replace
-from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
+from mindscape.application.clock import now
 from mindscape.application.language import Answer, NoAnswer
 from mindscape.domain.language import ModelCall
 from mindscape.domain.spans import Tokens
@@ -49,7 +49,7 @@ class AnthropicModel:
     def ask(self, instructions: str, data: Any, shape: type[T], most_tokens: int) -> Answer[T]:
         if time.monotonic() < self._rest_until:
             raise NoAnswer(self._outage)
-        began = datetime.now().astimezone()
+        began = now()
         call = ModelCall("anthropic", self._model, began, began)
         try:
             reply = self._send(instructions, data, shape, most_tokens)
@@ -134,4 +134,4 @@ def _tokens(reply: "Message") -> Tokens:
 
 
 def _ended(call: ModelCall) -> ModelCall:
-    return replace(call, ended_at=max(call.started_at, datetime.now().astimezone()))
+    return replace(call, ended_at=max(call.started_at, now()))

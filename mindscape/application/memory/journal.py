@@ -4,9 +4,9 @@ import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from typing import Any
 
+from mindscape.application.clock import now
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.events import SYSTEM, Cause, Event
 from mindscape.domain.language import ModelCall
@@ -20,10 +20,6 @@ _MOST_BULK_STEPS = 4
 """For each milestone. Every decision's reason is on its own event anyway."""
 
 _NESTING = 8
-
-
-def now() -> datetime:
-    return datetime.now().astimezone()
 
 
 @dataclass

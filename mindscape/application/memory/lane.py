@@ -7,8 +7,9 @@ from typing import Protocol
 
 from sqlalchemy import Engine
 
+from mindscape.application.clock import now
 from mindscape.application.memory.classifying import classify_all
-from mindscape.application.memory.journal import Journal, now
+from mindscape.application.memory.journal import Journal
 from mindscape.application.memory.ports import ModelLoading, ModelMissing, Vectors
 from mindscape.application.projector import is_circumstance
 from mindscape.application.workspaces import Workspace

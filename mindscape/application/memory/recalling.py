@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
-from mindscape.application.memory.journal import now
+from mindscape.application.clock import now
 from mindscape.application.memory.ports import ModelLoading, ModelMissing, RerankerSource
 from mindscape.application.reports import voice_of
 from mindscape.application.services import Services

@@ -7,12 +7,13 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 from itertools import cycle
 
+from mindscape.application.clock import now
 from mindscape.bootstrap import open_storage
 from mindscape.domain.errors import Unavailable
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE, SAMPLE_WORKSPACE
 from mindscape.entrypoints.sample.programme import LIVE, first_moment, scenes_between, written
 from mindscape.entrypoints.sample.scene import Scene
-from mindscape.entrypoints.sample.stage import Stage, now
+from mindscape.entrypoints.sample.stage import Stage
 from mindscape.projections.traces.fold import TRACES
 
 _REST_SECONDS = 6

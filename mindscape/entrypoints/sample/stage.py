@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from mindscape.application.clock import now
 from mindscape.application.memory.remembering import remember
 from mindscape.application.reports import Report, record_report, register_organism
 from mindscape.application.testimony import record_testimony
@@ -25,10 +26,6 @@ from mindscape.infrastructure.sources.transcripts.reading import Found, Source
 from mindscape.settings import Settings
 
 _SENDER = Principal(SYSTEM, Role.AGENT, SAMPLE_WORKSPACE)
-
-
-def now() -> datetime:
-    return datetime.now().astimezone()
 
 
 class Stage:

@@ -5,9 +5,9 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
 from pathlib import Path
 
+from mindscape.application.clock import now
 from mindscape.application.testimony import record_testimony
 from mindscape.application.watcher import WatcherVoice
 from mindscape.bootstrap import Storage, open_storage
@@ -32,10 +32,6 @@ _WARNINGS_A_FILE = 3
 _RETRY_SECONDS = 2
 
 logger = logging.getLogger(__name__)
-
-
-def _now() -> datetime:
-    return datetime.now().astimezone()
 
 
 class _Stopped(Exception):
@@ -91,7 +87,7 @@ class _Watcher:
         self._stop = stop
         self._workspace = storage.workspaces.get(name)
         self._voice, watches = WatcherVoice(self._workspace), self._workspace.watches()
-        self._voice.introduce(watches, _now())
+        self._voice.introduce(watches, now())
         self._roots = [(Path(w.path), w.since_us and w.since_us * 1000) for w in watches.folders.values()]
         with storage.views.connect() as connection:
             self._tails = Tails(settings.max_line_bytes, read_marks(connection, name))
@@ -100,7 +96,7 @@ class _Watcher:
         changed = list(self._tails.changed(self._roots))
         for done in range(0, len(changed), _FILES_AT_ONCE):
             if len(changed) > _FEW_FILES:
-                self._voice.catching_up(done, len(changed), _now())
+                self._voice.catching_up(done, len(changed), now())
             files, batches = changed[done : done + _FILES_AT_ONCE], Batches(self._record)
             for path, stat in files:
                 self._tails.keep(path, stat, self._read(path, batches))
@@ -109,7 +105,7 @@ class _Watcher:
             with self._storage.views.begin() as connection:
                 write_marks(connection, self._workspace.name, read)
         if len(changed) > _FEW_FILES:
-            self._voice.catching_up(len(changed), len(changed), _now())
+            self._voice.catching_up(len(changed), len(changed), now())
 
     def _read(self, path: Path, batches: Batches) -> Tail | None:
         tail, warnings = self._tails.tail(path), 0
@@ -122,7 +118,7 @@ class _Watcher:
         except FileNotFoundError:
             return None
         except OSError as error:
-            self._voice.shut_out(str(path), str(error.strerror), _now())
+            self._voice.shut_out(str(path), str(error.strerror), now())
             logger.warning("%r: %s.", str(path), error.strerror)
             return None
         return tail

@@ -4,7 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Collection, Sequence
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
@@ -21,6 +21,7 @@ from sqlalchemy import Engine, Select, Uuid, and_, select, true
 from mindscape.application.ports import Appended, Log, Record
 from mindscape.domain.chain import GENESIS
 from mindscape.domain.events import OBSERVED, SYSTEM
+from mindscape.domain.instants import at_offset
 from mindscape.infrastructure.postgres.appending import Head, Sealed, lock_head, seal, untaken, write
 from mindscape.infrastructure.postgres.consequences import erased_among, follow_up
 from mindscape.infrastructure.postgres.engines import cursor_of, outages, transaction
@@ -117,7 +118,7 @@ class PostgresLog(Log):
                 row.topic,
                 row.payload,
                 row.topic_version,
-                row.occurred_at.astimezone(timezone(timedelta(seconds=row.utc_offset))),
+                at_offset(row.occurred_at, row.utc_offset),
                 row.actor,
                 tuple(row.sources or ()),
                 row.label,

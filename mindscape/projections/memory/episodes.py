@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import timedelta, timezone
 from itertools import accumulate
 from typing import Any
 
@@ -24,7 +23,7 @@ from sqlalchemy import (
 )
 
 from mindscape.domain.erasure import ContentErased
-from mindscape.domain.instants import from_micros
+from mindscape.domain.instants import at_offset, from_micros
 from mindscape.domain.memory.messages import Episode, MessageRemembered, Names
 from mindscape.domain.memory.sensitivity import LEVELS, Sensitivity
 from mindscape.domain.topics import decode_payload
@@ -114,7 +113,7 @@ def fitting(connection: Connection, workspace: str, positions: Sequence[int], mo
 def as_kept(row: AnyRow) -> Kept:
     ids = decode_payload(MessageRemembered.topic, row.topic_version, row.payload)
     assert isinstance(ids, MessageRemembered)
-    at = row.occurred_at.astimezone(timezone(timedelta(seconds=row.utc_offset)))
+    at = at_offset(row.occurred_at, row.utc_offset)
     episode = Episode(row.position, ids, _NAMES.decode(row.label), row.body, at)
     return Kept(episode, None if row.level is None else LEVELS[row.level], row.corrected)
 

@@ -1,0 +1,8 @@
+"""The server's time, which commands pass into the domain."""
+
+from datetime import datetime
+
+
+def now() -> datetime:
+    """With this machine's offset."""
+    return datetime.now().astimezone()
