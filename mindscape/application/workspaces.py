@@ -1,6 +1,6 @@
 """One `eventsourcing` application for each workspace."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -53,11 +53,15 @@ class Workspace(Application[UUID]):
 
     def decide(self, decision: Callable[[], Event[Any] | None]) -> int:
         """Save a decision and return its position. If another came first, it is made again."""
+        return self.decide_all(lambda: [event] if (event := decision()) else [])
+
+    def decide_all(self, decision: Callable[[], Sequence[Event[Any]]]) -> int:
+        """The same for events of several streams, which are saved together or not at all."""
         for _ in range(_ATTEMPTS):
             try:
-                if (event := decision()) is None:
+                if not (events := decision()):
                     return self.store.max_notification_id() or 0
-                return self.save(event)[0].notification.id
+                return self.save(*events)[-1].notification.id
             except IntegrityError:
                 continue
         raise Unavailable("Too many changes were made at once. Try again.")

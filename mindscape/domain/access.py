@@ -32,16 +32,21 @@ class Right(StrEnum):
     REMEMBER = "remember"
     RECALL = "recall"
     CURATE = "correct or erase memories"
+    ACT = "ask to act"
+    DECIDE = "decide or review actions"
+    GOVERN = "change tiers or policy, or steer an organism"
+    SEE_BOARD = "see the board"
+    USE_BOARD = "change the board"
     ADMINISTER = "manage tokens, prices or projections"
     READ_FILES = "have the server read its own files; only the installation's owner token may"
     CREATE_WORKSPACES = "create workspaces; only the installation's owner token may"
 
 
 _RIGHTS = {
-    Role.OWNER: {Right.READ, Right.RECORD, Right.REMEMBER, Right.RECALL, Right.CURATE, Right.ADMINISTER},
-    Role.APPROVER: {Right.READ, Right.RECALL},
-    Role.VIEWER: {Right.READ, Right.RECALL},
-    Role.AGENT: {Right.RECORD, Right.REMEMBER, Right.RECALL},
+    Role.OWNER: set(Right) - {Right.READ_FILES, Right.CREATE_WORKSPACES},
+    Role.APPROVER: {Right.READ, Right.RECALL, Right.SEE_BOARD, Right.DECIDE},
+    Role.VIEWER: {Right.READ, Right.RECALL, Right.SEE_BOARD},
+    Role.AGENT: {Right.RECORD, Right.REMEMBER, Right.RECALL, Right.ACT, Right.SEE_BOARD, Right.USE_BOARD},
 }
 
 

@@ -1,0 +1,1 @@
+"""Commands about actions, trust, policy and overrides."""

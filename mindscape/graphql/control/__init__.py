@@ -1,0 +1,1 @@
+"""The schema of actions, trust, policy and overrides."""

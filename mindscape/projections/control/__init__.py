@@ -1,0 +1,1 @@
+"""Views of actions, trust, policy and overrides."""
