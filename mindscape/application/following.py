@@ -20,7 +20,7 @@ Guard = Callable[[], Awaitable[object]]
 PACE = 0.1
 """Views are sent at most this often, so a burst of events is coalesced."""
 
-_RECHECK = 15.0
+RECHECK = 15.0
 """Notifications can be lost, for one behind a connection pooler."""
 
 _EVENTS_AT_ONCE = 200
@@ -58,7 +58,7 @@ class Follower:
                     break
                 after = page.entries[-1][1].position
                 await guard()
-            await wait_for(signal, _RECHECK)
+            await wait_for(signal, RECHECK)
 
     async def snapshots(self, who: Principal, guard: Guard) -> AsyncGenerator[Snapshot]:
         """The present, and again when projections advance or something that was read from it expires."""
@@ -74,7 +74,7 @@ class Follower:
                 # A costly selection takes at most half of the time.
                 spent = time.monotonic() - began
                 await asyncio.sleep(max(PACE - spent, min(spent, 5)))
-            await wait_for(signal, min(_RECHECK, (sent.expires - self._reader.clock()) / SECOND))
+            await wait_for(signal, min(RECHECK, (sent.expires - self._reader.clock()) / SECOND))
 
     async def changed_organisms(
         self, who: Principal, guard: Guard

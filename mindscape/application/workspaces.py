@@ -11,6 +11,7 @@ from eventsourcing.utils import Environment, EnvType
 from mindscape.application.mapper import RecordMapper, to_record
 from mindscape.application.ports import Appended, Log, Logs
 from mindscape.domain.access import KEYRING_ID, Keyring, evolve_keyring
+from mindscape.domain.control.steering import STEERING_ID, Steering, evolve_steering
 from mindscape.domain.errors import NotFound, Refused, Unavailable
 from mindscape.domain.events import Cause, Event
 from mindscape.domain.keeping import KEEPING_ID, Keeping, evolve_keeping
@@ -47,6 +48,9 @@ class Workspace(Application[UUID]):
 
     def skips(self) -> Skips:
         return self.repository.get(SKIPS_ID, projector_func=evolve_skips)
+
+    def steering(self) -> Steering:
+        return self.repository.get(STEERING_ID, projector_func=evolve_steering)
 
     def watches(self) -> Watches:
         return self.repository.get(WATCHES_ID, projector_func=evolve_watches)

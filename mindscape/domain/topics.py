@@ -3,6 +3,7 @@
 import msgspec
 
 from mindscape.domain.access import TokenIssued, TokenRevoked
+from mindscape.domain.control.overrides import OverrideAcknowledged, OverrideAnswered, OverrideSent
 from mindscape.domain.erasure import ContentBarred, ContentErased
 from mindscape.domain.events import Payload
 from mindscape.domain.glimpses import SpanGlimpsed
@@ -41,6 +42,9 @@ PAYLOADS: dict[str, type[Payload]] = {
         MessageUnderstood,
         NoteObserved,
         OrganismRegistered,
+        OverrideAcknowledged,
+        OverrideAnswered,
+        OverrideSent,
         RateListed,
         RateSet,
         ReprocessRequested,

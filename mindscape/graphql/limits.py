@@ -37,6 +37,7 @@ _COSTS = {
     **dict.fromkeys(("mind", "traces", "runs", "usageBy", "organisms", "currents"), 100),
     **dict.fromkeys(("organism", "statistics", "health", "healthHistory"), 100),
     **dict.fromkeys(("groups", "unpriced", "portals", "portal", "calls", "timeline", "entry"), 100),
+    **dict.fromkeys(("overrides", "override"), 100),
     **dict.fromkeys(("mentions", "facts", "related"), 100),
     **dict.fromkeys(("scopes", "episodes", "entities", "entity", "strata"), 100),
     **dict.fromkeys(("recall", "memoryGraph"), 500),

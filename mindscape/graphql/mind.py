@@ -14,6 +14,7 @@ from mindscape.graphql.caller import caller_of
 from mindscape.graphql.causes import CauseReads
 from mindscape.graphql.comparisons import ComparisonReads
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
+from mindscape.graphql.control.overrides import OverrideReads
 from mindscape.graphql.cost import CostReads
 from mindscape.graphql.describing import argument, object_type, resolver
 from mindscape.graphql.events import Event, Topics, event_type
@@ -58,6 +59,7 @@ class Mind(
     TimelineReads,
     PortalReads,
     CostReads,
+    OverrideReads,
     OrganismReads,
 ):
     """A workspace as of one instant and one position: as if rebuilt from only the events within both."""

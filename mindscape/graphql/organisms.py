@@ -66,6 +66,7 @@ class Organism:
     always_on: bool = described("Whether it should be heard from even while idle.")
     state: OrganismState = described("What it is doing.")
     silent: bool = described("It stopped reporting while at work or always on. Its state is then IDLE.")
+    paused: bool = described("A pause has been sent to it, and no resume since.")
     since: datetime | None = described("When it came into this state; null if it has done nothing yet.")
     dormant: bool = described("It is not set up, and `waitingFor` says how to wake it.")
     metric: str | None = described("Its current or last work in a few words, such as `search · 120 ms`.")
@@ -125,6 +126,7 @@ def organism_type(view: View, organism: queries.Organism) -> Organism:
         always_on=registration is not None and registration.always_on,
         state=condition.state,
         silent=condition.silent,
+        paused=organism.paused,
         since=_time(condition.since),
         metric=condition.metric,
         sub_label=condition.sub_label,

@@ -11,6 +11,7 @@ from strawberry.types import ExecutionContext
 
 from mindscape.domain.errors import MindscapeError, Refused
 from mindscape.graphql.access import AccessMutations, AccessQueries
+from mindscape.graphql.control.overriding import OverrideMutations
 from mindscape.graphql.describing import object_type
 from mindscape.graphql.keeping import KeepingMutations, KeepingQueries
 from mindscape.graphql.known_queries import KnownQueries
@@ -45,6 +46,7 @@ class Mutation(
     KeepingMutations,
     EraseMutations,
     RememberMutations,
+    OverrideMutations,
     ReportMutations,
     WatchMutations,
     StatusMutations,

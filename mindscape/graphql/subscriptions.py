@@ -7,6 +7,7 @@ import strawberry
 
 from mindscape.domain.access import Right
 from mindscape.graphql.caller import caller_of
+from mindscape.graphql.control.overriding import OverrideSubscriptions
 from mindscape.graphql.describing import argument, object_type, subscriber
 from mindscape.graphql.events import Event, Topics, event_type
 from mindscape.graphql.mind import Mind, mind_type
@@ -16,7 +17,7 @@ from mindscape.graphql.view import View
 
 
 @object_type
-class Subscription:
+class Subscription(OverrideSubscriptions):
     """Over graphql-transport-ws or server-sent events. Each ends with an error if its token is revoked."""
 
     @subscriber

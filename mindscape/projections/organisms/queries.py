@@ -13,6 +13,7 @@ from mindscape.domain.reports import OrganismRegistered, Words
 from mindscape.domain.spans import Outcome
 from mindscape.domain.standing import NEVER, Said, Statement, last_work, standing
 from mindscape.domain.traces import PATIENCE
+from mindscape.projections.control.overrides import paused_organisms
 from mindscape.projections.events import events_at, labels_at
 from mindscape.projections.organisms import tables
 from mindscape.projections.organisms.signs import (
@@ -43,6 +44,7 @@ class Organism:
     registration: OrganismRegistered | None
     words: Words
     dropped: int
+    paused: bool
 
     @property
     def own(self) -> bool:
@@ -63,6 +65,7 @@ async def organisms(snapshot: Snapshot) -> list[Organism]:
     rows = await _SIGNS.rows(snapshot)
     signs = await _signs(snapshot, rows) if rows else []
     reports = await _reports(snapshot, [row.name for row in rows if row.reports])
+    paused = await paused_organisms(snapshot) if rows else set()
     found = []
     for row, shown in zip(rows, signs, strict=True):
         told = reports.get(row.name, _UNTOLD)
@@ -82,6 +85,7 @@ async def organisms(snapshot: Snapshot) -> list[Organism]:
                 registration,
                 told.words,
                 told.dropped,
+                row.name in paused,
             )
         )
     return found

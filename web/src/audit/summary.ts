@@ -151,6 +151,23 @@ export const TOPICS: Record<string, Topic> = {
     name: "Retention periods",
     tell: ({ days }) => `Spans keep their bodies for ${days ? formatCount(Number(days), "day") : "ever"}`,
   },
+  "override.sent": {
+    name: "Overrides sent",
+    tell: ({ organism, kind }, { note }) => joined(`${organism} was told to ${kind}`, quoted(note)),
+  },
+  "override.acknowledged": {
+    name: "Overrides acknowledged",
+    tell: ({ organism, id }) => `${organism} acknowledged override ${id}`,
+  },
+  "override.answered": {
+    name: "Overrides answered",
+    tell: ({ organism, id, done }, { result }) =>
+      joined(
+        `Override ${id} to ${organism}`,
+        done ? "was carried out" : "could not be carried out",
+        quoted(result),
+      ),
+  },
   "service.switched": {
     name: "Services remembered",
     tell: ({ service, after }) =>

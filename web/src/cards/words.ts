@@ -51,8 +51,14 @@ const STATES: Record<State, Words & { colour: string }> = {
   BLOCKED: { word: "Blocked", tone: "error", colour: "#ef476f" },
 };
 
-export function standingOfOrganism(organism: { state: State; silent: boolean; dormant: boolean }) {
+export function standingOfOrganism(organism: {
+  state: State;
+  silent: boolean;
+  dormant: boolean;
+  paused?: boolean;
+}) {
   const standing = STATES[organism.state];
+  if (organism.paused) return { word: "Paused", tone: "waiting" as const, colour: "#cfe9ff" };
   if (organism.dormant) return { ...standing, word: "Dormant" };
   return organism.silent ? { ...standing, word: "Silent", tone: "waiting" as const } : standing;
 }

@@ -16,6 +16,7 @@ export const STATES = {
   Processing: "Calling a model, or deep in a task.",
   Waiting: "It needs a person, or another's result.",
   Blocked: "Something failed.",
+  Paused: "It was told to stop, until it is resumed.",
   Silent: "It has stopped reporting.",
   Dormant: "It is not set up yet.",
 };

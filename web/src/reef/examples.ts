@@ -3,7 +3,7 @@ import type { Organism, Step } from "./readings";
 
 /** Made-up answers, for tests. */
 export function organism(id: string, changes: Partial<Organism> = {}): Organism {
-  const quiet = { silent: false, alwaysOn: false, dormant: false };
+  const quiet = { silent: false, paused: false, alwaysOn: false, dormant: false };
   const blank = { creature: null, metric: null, progress: null, waitingFor: null };
   return { id, label: id, zone: "THINKING", state: "IDLE", ...quiet, ...blank, ...changes };
 }

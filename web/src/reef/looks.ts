@@ -1,6 +1,6 @@
 import type { Organism } from "./readings";
 
-export type Mood = Organism["state"] | "ALWAYS_ON" | "SILENT" | "DORMANT";
+export type Mood = Organism["state"] | "ALWAYS_ON" | "SILENT" | "DORMANT" | "PAUSED";
 
 export interface Look {
   word: string;
@@ -29,9 +29,11 @@ export const LOOKS: Record<Mood, Look> = {
   },
   SILENT: { word: "silent", body: "#66748a", text: "#c3b49a", glow: 0, scale: 0.88, tempo: 0 },
   DORMANT: { word: "dormant", body: "#5d7396", text: "#9db2ca", glow: 0, scale: 0.92, tempo: 0.15 },
+  PAUSED: { word: "paused", body: "#cfe9ff", text: "#cfe9ff", glow: 0, scale: 0.88, tempo: 0 },
 };
 
-export function moodOf({ state, dormant, silent, alwaysOn }: Organism): Mood {
+export function moodOf({ state, dormant, silent, paused, alwaysOn }: Organism): Mood {
+  if (paused) return "PAUSED";
   if (dormant) return "DORMANT";
   if (silent) return "SILENT";
   return state === "IDLE" && alwaysOn ? "ALWAYS_ON" : state;
@@ -46,7 +48,7 @@ export function noteOf(organism: Organism): string {
   const { metric, waitingFor } = organism;
   const mood = moodOf(organism);
   if (mood === "IDLE" || mood === "ALWAYS_ON") return "";
-  if (mood === "SILENT") return LOOKS.SILENT.word;
+  if (mood === "SILENT" || mood === "PAUSED") return LOOKS[mood].word;
   const atWork = mood === "ACTIVE" || mood === "PROCESSING";
   return (atWork ? metric : waitingFor?.replaceAll("`", "") || metric) || LOOKS[mood].word;
 }

@@ -5,7 +5,7 @@ import { fromIso, type Instant } from "../time/instant";
 const ReefFields = graphql(`
   fragment ReefFields on Mind {
     position
-    organisms { id label zone creature state silent alwaysOn dormant metric progress waitingFor }
+    organisms { id label zone creature state silent paused alwaysOn dormant metric progress waitingFor }
     currents { source target flowing bottleneck }
   }
 `);

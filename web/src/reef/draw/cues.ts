@@ -12,6 +12,7 @@ export const CUES: Partial<Record<Mood, (pen: Pen, seconds: number) => void>> = 
   ALWAYS_ON: ripples,
   SILENT: struckOut,
   DORMANT: snores,
+  PAUSED: iced,
 };
 
 const TRIANGLE = new Path2D("M0 -.36L.38 .29H-.38Z");
@@ -49,6 +50,22 @@ function pause(pen: Pen): void {
   pen.arc(0, 0, 1.26, -0.3, TURN - 1);
   pen.stroke();
   pen.translate(1.08, -0.82);
+  pen.fill(BARS);
+}
+
+/** It is held in a crystal, with the bars of a pause at one corner. */
+function iced(pen: Pen): void {
+  pen.beginPath();
+  for (let corner = 0; corner < 6; corner++) {
+    pen.lineTo(1.28 * Math.cos((corner / 6) * TURN), 1.28 * Math.sin((corner / 6) * TURN));
+  }
+  pen.closePath();
+  pen.stroke();
+  pen.save();
+  pen.globalAlpha *= 0.14;
+  pen.fill();
+  pen.restore();
+  pen.transform(1.25, 0, 0, 1.25, 1.32, -0.85);
   pen.fill(BARS);
 }
 

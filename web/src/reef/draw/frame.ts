@@ -35,7 +35,10 @@ export class Frame {
     this.seconds = motion.seconds;
     for (const figure of scene.figures) {
       const { x, y } = motion.ease(figure.key, figure.body);
-      const [reach, phase] = [figure.mood === "DORMANT" ? 0 : figure.seat.radius, figure.manner * 40];
+      const [reach, phase] = [
+        figure.mood === "DORMANT" || figure.mood === "PAUSED" ? 0 : figure.seat.radius,
+        figure.manner * 40,
+      ];
       this.bodies.set(figure, {
         x: x + reach * 0.2 * Math.sin(this.seconds * 0.31 + phase),
         y: y + reach * 0.08 * Math.sin(this.seconds * 0.53 + phase * 2),

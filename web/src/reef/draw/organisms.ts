@@ -62,7 +62,7 @@ function drawCreature({ pen, seconds }: Frame, figure: Figure, sprites: Sprites 
   const beat = seconds * look.tempo + phase;
   const breath = 0.025 * Math.sin(beat);
   pen.transform(look.scale + breath, 0, 0.04 * Math.cos(beat * 0.7), look.scale - breath, 0, 0);
-  pen.rotate(mood === "DORMANT" ? -0.35 : 0.07 * Math.cos(seconds * 0.31 + phase));
+  if (mood !== "PAUSED") pen.rotate(mood === "DORMANT" ? -0.35 : 0.07 * Math.cos(seconds * 0.31 + phase));
   if (look.glow === 0) pen.globalAlpha *= mood === "IDLE" ? 0.86 : 0.65;
   if (sprites) pen.drawImage(sprites.of(figure, members[0]), -REACH, -REACH, 2 * REACH, 2 * REACH);
   else creatureOf(members[0]).draw(pen, look.body, beat);

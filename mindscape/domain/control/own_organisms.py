@@ -1,0 +1,26 @@
+"""Which overrides Mindscape's own organisms take.
+
+Projectors are not among them: the page that resumes an organism is drawn from their tables.
+"""
+
+from mindscape.domain.control.overrides import OverrideKind
+from mindscape.domain.events import SYSTEM
+
+_PAUSING = (OverrideKind.PAUSE, OverrideKind.RESUME)
+
+OWN_OVERRIDES: dict[str, tuple[str, ...]] = {
+    "mindscape.queue": (*_PAUSING, OverrideKind.SKIP, OverrideKind.RETRY),
+    "mindscape.classifier": _PAUSING,
+    "mindscape.embedder": _PAUSING,
+    "mindscape.extractor": _PAUSING,
+    "mindscape.scorer": _PAUSING,
+    "mindscape.builder": _PAUSING,
+    "mindscape.listener": _PAUSING,
+    "mindscape.retention": (*_PAUSING, OverrideKind.RETRY),
+    "mindscape.watcher": (*_PAUSING, OverrideKind.RETRY),
+    "mindscape.health": _PAUSING,
+}
+
+
+def is_own(organism: str) -> bool:
+    return organism.partition(".")[0] == SYSTEM
