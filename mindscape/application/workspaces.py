@@ -11,6 +11,7 @@ from eventsourcing.utils import Environment, EnvType
 from mindscape.application.mapper import RecordMapper, to_record
 from mindscape.application.ports import Appended, Log, Logs
 from mindscape.domain.access import KEYRING_ID, Keyring, evolve_keyring
+from mindscape.domain.control.policy.policies import POLICIES_ID, Policies, evolve_policies
 from mindscape.domain.control.steering import STEERING_ID, Steering, evolve_steering
 from mindscape.domain.errors import NotFound, Refused, Unavailable
 from mindscape.domain.events import Cause, Event
@@ -45,6 +46,9 @@ class Workspace(Application[UUID]):
 
     def keeping(self) -> Keeping:
         return self.repository.get(KEEPING_ID, projector_func=evolve_keeping)
+
+    def policies(self) -> Policies:
+        return self.repository.get(POLICIES_ID, projector_func=evolve_policies)
 
     def skips(self) -> Skips:
         return self.repository.get(SKIPS_ID, projector_func=evolve_skips)

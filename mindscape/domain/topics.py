@@ -4,6 +4,7 @@ import msgspec
 
 from mindscape.domain.access import TokenIssued, TokenRevoked
 from mindscape.domain.control.overrides import OverrideAcknowledged, OverrideAnswered, OverrideSent
+from mindscape.domain.control.policy.policies import PolicyApplied, PolicyWithdrawn
 from mindscape.domain.erasure import ContentBarred, ContentErased
 from mindscape.domain.events import Payload
 from mindscape.domain.glimpses import SpanGlimpsed
@@ -45,6 +46,8 @@ PAYLOADS: dict[str, type[Payload]] = {
         OverrideAcknowledged,
         OverrideAnswered,
         OverrideSent,
+        PolicyApplied,
+        PolicyWithdrawn,
         RateListed,
         RateSet,
         ReprocessRequested,

@@ -11,6 +11,7 @@ from strawberry.types import ExecutionContext
 
 from mindscape.domain.errors import MindscapeError, Refused
 from mindscape.graphql.access import AccessMutations, AccessQueries
+from mindscape.graphql.control.applying import PolicyMutations
 from mindscape.graphql.control.overriding import OverrideMutations
 from mindscape.graphql.describing import object_type
 from mindscape.graphql.keeping import KeepingMutations, KeepingQueries
@@ -50,6 +51,7 @@ class Mutation(
     ReportMutations,
     WatchMutations,
     StatusMutations,
+    PolicyMutations,
     PriceMutations,
     AccessMutations,
     WorkspaceMutations,

@@ -47,6 +47,8 @@ OPERATIONS = {
     "mutation reprocess": ("(input: {}) { position }", {"OWNER"}),
     "query erasurePreview": ('(input: {keys: ["x"]}) { messages }', {"OWNER"}),
     "mutation erase": ('(input: {keys: ["x"]}) { position }', {"OWNER"}),
+    "mutation applyPolicy": ('(input: {text: ""}) { position }', {"OWNER"}),
+    "mutation withdrawPolicy": ('(input: {name: "x"}) { position }', {"OWNER"}),
     "query keeping": ("{ retentionDays }", READERS),
     "mutation switchService": ('(input: {service: "x", remember: false}) { position }', {"OWNER"}),
     "mutation setRetention": ("(input: {}) { position }", {"OWNER"}),

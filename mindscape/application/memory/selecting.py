@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from mindscape.application.memory.remembering import messages_keyed
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.access import Principal, TokenIssued
+from mindscape.domain.control.policy.policies import PolicyApplied
 from mindscape.domain.erasure import Choice
 from mindscape.domain.events import SYSTEM
 from mindscape.domain.matching import Sought, Spoken, fingerprint, fingerprints, place_of
@@ -124,8 +125,11 @@ class _Search:
     def _in_force(self) -> Callable[[Observation], bool]:
         """A token's label is the scope that it is bound to: without it, the token would open every scope."""
         tokens, folders = self._workspace.keyring().tokens, self._workspace.watches().folders
+        policies = self._workspace.policies()
 
         def in_force(event: Observation) -> bool:
+            if isinstance(event.payload, PolicyApplied):
+                return policies.is_standing(event.payload)
             if isinstance(event.payload, TokenIssued):
                 return tokens[event.payload.digest].revoked_at is None
             return isinstance(event.payload, FolderWatched) and event.payload.key in folders

@@ -147,6 +147,8 @@ export const TOPICS: Record<string, Topic> = {
     name: "Bodies dropped",
     tell: ({ positions }) => `${formatCount(lengthOf(positions), "event")} outlived the retention period`,
   },
+  "policy.applied": { name: "Policies applied", tell: ({ name }) => `The policy ${name} was applied` },
+  "policy.withdrawn": { name: "Policies withdrawn", tell: ({ name }) => `The policy ${name} was withdrawn` },
   "retention.set": {
     name: "Retention periods",
     tell: ({ days }) => `Spans keep their bodies for ${days ? formatCount(Number(days), "day") : "ever"}`,
