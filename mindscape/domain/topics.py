@@ -3,6 +3,7 @@
 import msgspec
 
 from mindscape.domain.access import TokenIssued, TokenRevoked
+from mindscape.domain.board.cards import BOARD_PAYLOADS, BOARD_TOPICS
 from mindscape.domain.control.overrides import OverrideAcknowledged, OverrideAnswered, OverrideSent
 from mindscape.domain.control.policy.policies import PolicyApplied, PolicyWithdrawn
 from mindscape.domain.erasure import ContentBarred, ContentErased
@@ -26,6 +27,7 @@ from mindscape.domain.workspaces import WorkspaceCreated
 PAYLOADS: dict[str, type[Payload]] = {
     payload.topic: payload
     for payload in (
+        *BOARD_PAYLOADS,
         BodiesDropped,
         ContentBarred,
         ContentErased,
@@ -61,6 +63,9 @@ PAYLOADS: dict[str, type[Payload]] = {
         WorkspaceCreated,
     )
 }
+
+PLAIN_BODIES = {MessageRemembered.topic, *BOARD_TOPICS}
+"""Their bodies are text as it was written, even where that looks like JSON."""
 
 _DECODERS = {topic: msgspec.json.Decoder(payload) for topic, payload in PAYLOADS.items()}
 _ENCODER = msgspec.json.Encoder()

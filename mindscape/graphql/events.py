@@ -5,8 +5,9 @@ from typing import Annotated
 import strawberry
 from strawberry.scalars import JSON
 
+from mindscape.domain.board.cards import BOARD_TOPICS
 from mindscape.domain.instants import at_offset
-from mindscape.domain.memory.messages import MessageRemembered
+from mindscape.domain.topics import PLAIN_BODIES
 from mindscape.graphql.describing import argument, described, object_type, resolver
 from mindscape.graphql.scalars import BigInt
 from mindscape.graphql.view import View
@@ -40,7 +41,8 @@ class Event:
     @resolver
     def label(self) -> JSON | None:
         """Its short content, such as a span's name."""
-        return None if self.row.label is None else _stored(self.row.label)
+        label = self.row.label
+        return label if label is None or self.topic in BOARD_TOPICS else _stored(label)
 
     @resolver
     async def body(self) -> JSON | None:
@@ -48,7 +50,7 @@ class Event:
         body = await self.view.event_bodies.load(self.position)
         if body is None:
             return None
-        return JSON(body) if self.topic == MessageRemembered.topic else _stored(body)
+        return JSON(body) if self.topic in PLAIN_BODIES else _stored(body)
 
 
 def _stored(text: str) -> JSON:

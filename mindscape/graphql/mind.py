@@ -10,6 +10,7 @@ from mindscape.application.services import Services
 from mindscape.domain import usage as domain
 from mindscape.domain.access import Principal, Right
 from mindscape.domain.instants import from_micros
+from mindscape.graphql.board.boards import BoardReads
 from mindscape.graphql.caller import caller_of
 from mindscape.graphql.causes import CauseReads
 from mindscape.graphql.comparisons import ComparisonReads
@@ -54,6 +55,7 @@ class Mind(
     GraphReads,
     EpisodeReads,
     RecallReads,
+    BoardReads,
     ComparisonReads,
     CauseReads,
     TimelineReads,
@@ -199,7 +201,7 @@ class MindQueries:
     ) -> Mind:
         """Everything that had happened by `at` and was known by `position`. Both default to no bound.
 
-        An agent's token may read only its memory.
+        An agent's token may read only its memory and the boards.
         """
         caller = caller_of(info)
         principal = await caller.identify(Right.RECALL)

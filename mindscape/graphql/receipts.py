@@ -16,7 +16,7 @@ class UserError:
 
     field: str | None = described("The input field at fault.")
     message: str = described("The cause, and the remedy.")
-    code: str = described("`BAD_INPUT`, `NOT_FOUND` or `LIMIT_EXCEEDED`.")
+    code: str = described("`BAD_INPUT`, `NOT_FOUND`, `LIMIT_EXCEEDED`, or `HELD` for a card.")
 
 
 @object_type

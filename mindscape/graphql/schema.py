@@ -11,6 +11,7 @@ from strawberry.types import ExecutionContext
 
 from mindscape.domain.errors import MindscapeError, Refused
 from mindscape.graphql.access import AccessMutations, AccessQueries
+from mindscape.graphql.board.changing import BoardMutations
 from mindscape.graphql.control.applying import PolicyMutations
 from mindscape.graphql.control.overriding import OverrideMutations
 from mindscape.graphql.describing import object_type
@@ -45,6 +46,7 @@ class Query(
 class Mutation(
     CurateMutations,
     KeepingMutations,
+    BoardMutations,
     EraseMutations,
     RememberMutations,
     OverrideMutations,

@@ -6,6 +6,7 @@ from typing import Annotated
 import strawberry
 
 from mindscape.domain.access import Right
+from mindscape.graphql.board.boards import BoardSubscriptions
 from mindscape.graphql.caller import caller_of
 from mindscape.graphql.control.overriding import OverrideSubscriptions
 from mindscape.graphql.describing import argument, object_type, subscriber
@@ -17,7 +18,7 @@ from mindscape.graphql.view import View
 
 
 @object_type
-class Subscription(OverrideSubscriptions):
+class Subscription(OverrideSubscriptions, BoardSubscriptions):
     """Over graphql-transport-ws or server-sent events. Each ends with an error if its token is revoked."""
 
     @subscriber

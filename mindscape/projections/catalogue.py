@@ -1,6 +1,7 @@
 """Every projection. One that is listed here is run, rebuilt, verified and held to the time-travel law."""
 
 from mindscape.domain.errors import NotFound
+from mindscape.projections.board.fold import BOARD
 from mindscape.projections.control.overrides import OVERRIDES
 from mindscape.projections.folding import Projection
 from mindscape.projections.memory.episodes import EPISODES
@@ -11,7 +12,17 @@ from mindscape.projections.organisms.fold import ORGANISMS
 from mindscape.projections.prices import PRICES
 from mindscape.projections.traces.fold import TRACES
 
-PROJECTIONS: tuple[Projection, ...] = (PRICES, ORGANISMS, TRACES, NOTES, OVERRIDES, EPISODES, KEYWORDS, GRAPH)
+PROJECTIONS: tuple[Projection, ...] = (
+    PRICES,
+    ORGANISMS,
+    TRACES,
+    NOTES,
+    BOARD,
+    OVERRIDES,
+    EPISODES,
+    KEYWORDS,
+    GRAPH,
+)
 
 
 def projection_named(name: str) -> Projection:

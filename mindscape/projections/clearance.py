@@ -16,6 +16,7 @@ from sqlalchemy import (
     true,
 )
 
+from mindscape.domain.board.cards import BOARD_TOPICS
 from mindscape.domain.events import SYSTEM
 from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.memory.sensitivity import LEVELS, Clearance
@@ -74,7 +75,8 @@ def readable(snapshot: Snapshot, position: ColumnElement[Any]) -> ColumnElement[
     query = and_(
         event.c.topic == SpanGlimpsed.topic, event.c.actor != SYSTEM, func.cardinality(event.c.sources) > 0
     )
-    by_level = func.coalesce(of_all.correlate_except(link).scalar_subquery(), or_(own, introduction))
+    shared = or_(introduction, event.c.topic.in_(sorted(BOARD_TOPICS)))
+    by_level = func.coalesce(of_all.correlate_except(link).scalar_subquery(), or_(own, shared))
     verdict = select(case((and_(query, not_(own)), False), else_=by_level)).where(
         event.c.workspace == workspace, event.c.position == position
     )

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, and_, or_, select, true
 
+from mindscape.domain.board.cards import BOARD_TOPICS
 from mindscape.domain.matching import Sought, spellings
-from mindscape.domain.memory.messages import MessageRemembered
+from mindscape.domain.topics import PLAIN_BODIES
 from mindscape.projections.log import among, content, events, workspaces
 from mindscape.projections.snapshot import AnyRow, Snapshot
 from mindscape.projections.traces.turns import in_slices
@@ -55,6 +56,6 @@ def _holding(rows: Sequence[AnyRow], sought: Sought) -> list[int]:
     return [
         row.position
         for row in rows
-        if sought.is_in_content(row.label, structured=True)
-        or sought.is_in_content(row.body, structured=row.topic != MessageRemembered.topic)
+        if sought.is_in_content(row.label, structured=row.topic not in BOARD_TOPICS)
+        or sought.is_in_content(row.body, structured=row.topic not in PLAIN_BODIES)
     ]

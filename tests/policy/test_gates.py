@@ -69,7 +69,12 @@ COMMANDS = {
             "git commit -m \"$(cat <<'EOF'\nDon't\ngit push --force\nEOF\n)\"",
         ],
         "doubt": [
-            *("cd x && git push --force", "ls\ngit push --force", "(ls; git push --force)", "$G push --force"),
+            *(
+                "cd x && git push --force",
+                "ls\ngit push --force",
+                "(ls; git push --force)",
+                "$G push --force",
+            ),
             *("sudo /usr/bin/git -C x push --force", "A=1 git push --force", 'echo "$(git push --force)"'),
             *("echo `git push --force`", "bash -c 'git push --force'", "echo 'git push --force' | sh"),
             *("ls; g'i't pu\\sh \\\n --force", "git push --force > log", "echo ' ; git push --force"),

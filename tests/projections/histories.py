@@ -21,6 +21,7 @@ from mindscape.domain.reports import Registration, State
 from mindscape.domain.spans import Tokens
 from mindscape.domain.steps import Rejected, Step, StepKind, StepOutcome
 from mindscape.domain.testimony import Glimpse, Note
+from tests.projections.boards import board_steps
 from tests.projections.memories import memory_steps
 from tests.projections.overrides import override_steps
 from tests.support import glimpses as seen
@@ -213,6 +214,7 @@ def histories(draw):
     prices = st.builds(SetPrice, either(otlp.SONNET, "own"), st.integers(0, 9), either(-9, 0, 1, 200))
     steps += draw(st.lists(prices, max_size=2))
     steps += draw(override_steps(moments))
+    steps += draw(board_steps(moments))
     memory = draw(memory_steps(moments))
     woven, in_order = draw(st.permutations(steps + [None] * len(memory))), iter(memory)
     return [step or next(in_order) for step in woven]

@@ -1,5 +1,6 @@
 import { formatDuration } from "../time/instant";
 import { formatCount } from "../usage/figures";
+import { BOARD_TOPICS } from "./cards";
 
 type Fields = Record<string, unknown>;
 
@@ -94,6 +95,7 @@ export const TOPICS: Record<string, Topic> = {
     tell: ({ model, rate }) =>
       `${model} was priced at $${fieldsOf(rate).input} in and $${fieldsOf(rate).output} out per million tokens`,
   },
+  ...BOARD_TOPICS,
   "token.issued": {
     name: "Tokens made",
     tell: ({ name, role }) => `The ${role} token ${quoted(name)} was made`,

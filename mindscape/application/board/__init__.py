@@ -1,0 +1,1 @@
+"""Changing the boards, and following them."""

@@ -1,0 +1,1 @@
+"""Kanban boards, one for each project, that people and agents share."""
