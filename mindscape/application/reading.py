@@ -11,6 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine
 from mindscape.application.ports import Pulse
 from mindscape.domain.access import Principal
 from mindscape.domain.errors import Refused, Unavailable
+from mindscape.domain.instants import FOREVER
 from mindscape.projections.checkpoints import Progress, as_progress, select_progress
 from mindscape.projections.folding import Projection
 from mindscape.projections.memory.jobs import select_owed
@@ -75,6 +76,12 @@ class Reader:
         snapshot = self.as_of(reader, progress, progress.readable if position is None else position, at)
         snapshot.pinned = position is not None
         return snapshot
+
+    def whole_log(self, reader: Principal) -> Snapshot:
+        """For reading one stream as it is now. No projection can answer for it."""
+        return Snapshot(
+            self._engine, reader.workspace, FOREVER, None, self.clock(), clearance=reader.clearance
+        )
 
     def as_of(self, reader: Principal, progress: Progress, position: int, at: int | None = None) -> Snapshot:
         halted = {

@@ -4,8 +4,17 @@ import msgspec
 
 from mindscape.domain.access import TokenIssued, TokenRevoked
 from mindscape.domain.board.cards import BOARD_PAYLOADS, BOARD_TOPICS
+from mindscape.domain.control.actions import (
+    ActionBegun,
+    ActionDecided,
+    ActionEnded,
+    ActionReviewed,
+    ActionWithdrawn,
+)
 from mindscape.domain.control.overrides import OverrideAcknowledged, OverrideAnswered, OverrideSent
 from mindscape.domain.control.policy.policies import PolicyApplied, PolicyWithdrawn
+from mindscape.domain.control.requests import ActionRequested
+from mindscape.domain.control.trust import PromotionDeclined, TierChanged, TrustRecovered, TrustWeighed
 from mindscape.domain.erasure import ContentBarred, ContentErased
 from mindscape.domain.events import Payload
 from mindscape.domain.glimpses import SpanGlimpsed
@@ -28,6 +37,12 @@ PAYLOADS: dict[str, type[Payload]] = {
     payload.topic: payload
     for payload in (
         *BOARD_PAYLOADS,
+        ActionBegun,
+        ActionDecided,
+        ActionEnded,
+        ActionRequested,
+        ActionReviewed,
+        ActionWithdrawn,
         BodiesDropped,
         ContentBarred,
         ContentErased,
@@ -50,6 +65,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         OverrideSent,
         PolicyApplied,
         PolicyWithdrawn,
+        PromotionDeclined,
         RateListed,
         RateSet,
         ReprocessRequested,
@@ -58,8 +74,11 @@ PAYLOADS: dict[str, type[Payload]] = {
         SpanGlimpsed,
         SpanObserved,
         StateReported,
+        TierChanged,
         TokenIssued,
         TokenRevoked,
+        TrustRecovered,
+        TrustWeighed,
         WorkspaceCreated,
     )
 }

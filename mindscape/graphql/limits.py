@@ -39,6 +39,7 @@ _COSTS = {
     **dict.fromkeys(("groups", "unpriced", "portals", "portal", "calls", "timeline", "entry"), 100),
     **dict.fromkeys(("overrides", "override"), 100),
     **dict.fromkeys(("boards", "board"), 100),
+    **dict.fromkeys(("actions", "trust", "trusts", "history"), 100),
     **dict.fromkeys(("mentions", "facts", "related"), 100),
     **dict.fromkeys(("scopes", "episodes", "entities", "entity", "strata"), 100),
     **dict.fromkeys(("recall", "memoryGraph"), 500),

@@ -15,7 +15,9 @@ from mindscape.graphql.caller import caller_of
 from mindscape.graphql.causes import CauseReads
 from mindscape.graphql.comparisons import ComparisonReads
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
+from mindscape.graphql.control.actions import ActionReads
 from mindscape.graphql.control.overrides import OverrideReads
+from mindscape.graphql.control.trust import TrustReads
 from mindscape.graphql.cost import CostReads
 from mindscape.graphql.describing import argument, object_type, resolver
 from mindscape.graphql.events import Event, Topics, event_type
@@ -52,6 +54,8 @@ TraceId = Annotated[strawberry.ID | None, argument("Only this trace.")]
 
 @object_type
 class Mind(
+    TrustReads,
+    ActionReads,
     GraphReads,
     EpisodeReads,
     RecallReads,
@@ -201,7 +205,7 @@ class MindQueries:
     ) -> Mind:
         """Everything that had happened by `at` and was known by `position`. Both default to no bound.
 
-        An agent's token may read only its memory and the boards.
+        An agent's token may read only its memory, its trust and the boards.
         """
         caller = caller_of(info)
         principal = await caller.identify(Right.RECALL)

@@ -12,8 +12,10 @@ from strawberry.types import ExecutionContext
 from mindscape.domain.errors import MindscapeError, Refused
 from mindscape.graphql.access import AccessMutations, AccessQueries
 from mindscape.graphql.board.changing import BoardMutations
+from mindscape.graphql.control.acting import ActionMutations, ActionQueries
 from mindscape.graphql.control.applying import PolicyMutations
 from mindscape.graphql.control.overriding import OverrideMutations
+from mindscape.graphql.control.tiers import TierMutations
 from mindscape.graphql.describing import object_type
 from mindscape.graphql.keeping import KeepingMutations, KeepingQueries
 from mindscape.graphql.known_queries import KnownQueries
@@ -37,13 +39,22 @@ _CALLERS_OWN = (GraphQLError, MissingQueryError, CannotGetOperationTypeError, In
 
 @object_type
 class Query(
-    EraseQueries, KeepingQueries, WatchQueries, WorkspaceQueries, AccessQueries, StatusQueries, MindQueries
+    ActionQueries,
+    EraseQueries,
+    KeepingQueries,
+    WatchQueries,
+    WorkspaceQueries,
+    AccessQueries,
+    StatusQueries,
+    MindQueries,
 ):
     """Reads. What was recorded is under `mind`; the rest is about the server and the caller, now."""
 
 
 @object_type
 class Mutation(
+    TierMutations,
+    ActionMutations,
     CurateMutations,
     KeepingMutations,
     BoardMutations,

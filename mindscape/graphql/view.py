@@ -12,6 +12,7 @@ from mindscape.domain.prices import PriceBook
 from mindscape.domain.spans import SpanBody, SpanLabel, SpanObserved
 from mindscape.domain.usage import Usage
 from mindscape.domain.waterfall import Row, waterfall
+from mindscape.projections.control.actions import Story, action_stories
 from mindscape.projections.events import bodies_at
 from mindscape.projections.notes import notes_of_runs, notes_of_traces
 from mindscape.projections.prices import price_book
@@ -89,6 +90,10 @@ class View(Loads):
     @cached_property
     def event_bodies(self) -> DataLoader[int, str | None]:
         return self._loader(bodies_at)
+
+    @cached_property
+    def actions(self) -> DataLoader[str, Story | None]:
+        return self._loader(action_stories)
 
     @cached_property
     def spans(self) -> DataLoader[Parts, SpanObserved]:

@@ -3,6 +3,7 @@
 from mindscape.domain.errors import NotFound
 from mindscape.projections.board.fold import BOARD
 from mindscape.projections.control.overrides import OVERRIDES
+from mindscape.projections.control.tables import ACTIONS
 from mindscape.projections.folding import Projection
 from mindscape.projections.memory.episodes import EPISODES
 from mindscape.projections.memory.graph.fold import GRAPH
@@ -18,10 +19,11 @@ PROJECTIONS: tuple[Projection, ...] = (
     TRACES,
     NOTES,
     BOARD,
-    OVERRIDES,
     EPISODES,
     KEYWORDS,
     GRAPH,
+    ACTIONS,
+    OVERRIDES,
 )
 
 

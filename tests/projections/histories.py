@@ -21,6 +21,7 @@ from mindscape.domain.reports import Registration, State
 from mindscape.domain.spans import Tokens
 from mindscape.domain.steps import Rejected, Step, StepKind, StepOutcome
 from mindscape.domain.testimony import Glimpse, Note
+from tests.projections.actions import action_steps
 from tests.projections.boards import board_steps
 from tests.projections.memories import memory_steps
 from tests.projections.overrides import override_steps
@@ -215,6 +216,7 @@ def histories(draw):
     steps += draw(st.lists(prices, max_size=2))
     steps += draw(override_steps(moments))
     steps += draw(board_steps(moments))
+    steps += draw(action_steps(moments))
     memory = draw(memory_steps(moments))
     woven, in_order = draw(st.permutations(steps + [None] * len(memory))), iter(memory)
     return [step or next(in_order) for step in woven]

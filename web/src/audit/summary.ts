@@ -96,6 +96,52 @@ export const TOPICS: Record<string, Topic> = {
       `${model} was priced at $${fieldsOf(rate).input} in and $${fieldsOf(rate).output} out per million tokens`,
   },
   ...BOARD_TOPICS,
+  "action.requested": {
+    name: "Requests to act",
+    tell: ({ agent, action, verdict }, { reason }) =>
+      joined(`${agent} asked for ${action} (${verdict})`, quoted(reason)),
+  },
+  "action.decided": {
+    name: "Decisions",
+    tell: ({ approved, digest }, _, reason) =>
+      joined("An action was", approved ? "approved" : "rejected", digest && "with edits", quoted(reason)),
+  },
+  "action.withdrawn": { name: "Requests withdrawn", tell: () => "An agent stopped waiting for a decision" },
+  "action.begun": { name: "Actions begun", tell: () => "An agent used a permission" },
+  "action.ended": {
+    name: "Outcomes",
+    tell: ({ succeeded }, _, detail) =>
+      joined("An action", succeeded ? "succeeded" : "failed", quoted(detail)),
+  },
+  "action.reviewed": {
+    name: "Reviews",
+    tell: ({ endorsed }, _, note) => joined("An action was", endorsed ? "endorsed" : "faulted", quoted(note)),
+  },
+  "trust.weighed": {
+    name: "Evidence",
+    tell: ({ agent, action, word }) => `${agent}'s score for ${action} took in one that was ${word}`,
+  },
+  "trust.tier_changed": {
+    name: "Tiers",
+    tell: ({ agent, action, standing }, _, reason) => {
+      const { shift, tier } = fieldsOf(standing);
+      return joined(
+        agent,
+        shift === "started" ? "started at" : `was ${shift} to`,
+        `T${tier} for ${action}`,
+        quoted(reason),
+      );
+    },
+  },
+  "trust.promotion_declined": {
+    name: "Promotions declined",
+    tell: ({ agent, action }, _, reason) =>
+      joined(`${agent}'s promotion for ${action} was declined`, quoted(reason)),
+  },
+  "trust.recovered": {
+    name: "Recoveries",
+    tell: ({ agent, action }) => `${agent} succeeded at ${action} after failing`,
+  },
   "token.issued": {
     name: "Tokens made",
     tell: ({ name, role }) => `The ${role} token ${quoted(name)} was made`,

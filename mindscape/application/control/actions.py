@@ -1,0 +1,217 @@
+"""Asking to act, and all that follows. Each command decides on the log, never on a projection."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+from uuid import UUID, uuid4
+
+from mindscape.application.control.policy import ruling_for
+from mindscape.application.control.trust import load_trust
+from mindscape.application.workspaces import Workspace
+from mindscape.domain.access import Principal, Role
+from mindscape.domain.control.actions import Action, ActionEnded, action_id, action_of
+from mindscape.domain.control.requests import Request, checked_reason, digest_of, kept
+from mindscape.domain.control.rulings import Deed, Effect, Ground, Ruling
+from mindscape.domain.control.trust import Trust, not_before
+from mindscape.domain.control.verdicts import Verdict, judge
+from mindscape.domain.errors import LimitExceeded, NotFound, Refused
+from mindscape.domain.events import Cause, Event, stream_id
+from mindscape.domain.instants import to_micros
+from mindscape.domain.masking import mask
+from mindscape.domain.workspaces import keyed_id
+
+MOST_REVIEWED = 500
+
+
+@dataclass(frozen=True)
+class Loaded:
+    action: Action
+    events: Sequence[Event[Any]]
+
+    @property
+    def deed(self) -> Deed:
+        """With the arguments that stand, as far as the log keeps them, and without its cost."""
+        request = self.action.request
+        body = next((event.body for event in reversed(self.events) if event.body), "null")
+        return Deed(request.agent, request.action, json.loads(body), None, request.run_id, request.tool)
+
+
+def ruling_on(workspace: Workspace, deed: Deed, at: datetime) -> Ruling:
+    """All that speaks of a deed, but for trust."""
+    return ruling_for(workspace, deed, at)
+
+
+def request_action(
+    workspace: Workspace, request: Request, sender: Principal, now: datetime
+) -> tuple[Loaded, int]:
+    """Returns the action, which a key may have made earlier, and a position that knows it."""
+    request = request.checked()
+    deed, key = request.deed, workspace.store.key
+    if sender.agent not in (None, deed.agent):
+        raise Refused(f"This token may speak only for {sender.agent!r}.", field="agent")
+    digest = digest_of(key, deed.arguments)
+    id = stream_id("action", keyed_id(key, deed.agent, request.key)) if request.key else uuid4()
+    outcomes: list[Loaded] = []
+
+    def decision() -> list[Event[Any]]:
+        if request.key and (earlier := _load(workspace, str(id))):
+            asked = earlier.action.request
+            if (asked.action, asked.digest) != (deed.action, digest) or not concerns(earlier.action, sender):
+                raise Refused("That key belongs to another request.", field="key")
+            outcomes.append(earlier)
+            return []
+        ruling = ruling_on(workspace, deed, now)
+        trust = load_trust(workspace, deed.agent, deed.action, ruling.terms)
+        cause = not_before(Cause(sender.actor, now), trust.last_us)
+        event = request.event(id, digest, judge(trust, ruling), ruling.terms.expires_in_seconds, cause)
+        outcomes.append(Loaded(Action(event.payload, sender.actor, 1, to_micros(cause.at)), [event]))
+        return [*trust.start(str(id), cause), event]
+
+    position = workspace.decide_all(decision)
+    return outcomes[-1], position
+
+
+def decide_action(
+    workspace: Workspace,
+    id: str,
+    approve: bool,
+    edits: Any,
+    reason: str | None,
+    sender: Principal,
+    now: datetime,
+) -> int:
+    """`edits` are all the arguments as they should be; None leaves them as they are."""
+    reason, key = checked_reason(reason), workspace.store.key
+    if edits is not None and not approve:
+        raise Refused("Edits go with an approval.", field="arguments")
+
+    def turn(loaded: Loaded, _: Trust, cause: Cause) -> Event[Any]:
+        deed, digest = loaded.deed, None if edits is None else digest_of(key, edits)
+        if digest in (None, loaded.action.digest, digest_of(key, deed.arguments)):
+            event = loaded.action.decide(approve, None, None, reason, cause)
+        elif mask(edits) != edits:
+            raise Refused("The edit holds a secret, which cannot be stored for the agent.", field="arguments")
+        else:
+            event = loaded.action.decide(approve, digest, kept(edits), reason, cause)
+            deed = replace(deed, arguments=edits)
+        if approve:
+            _pass_gates(ruling_on(workspace, deed, now), "id" if edits is None else "arguments")
+        return event
+
+    return _take_turn(workspace, id, sender, now, turn)
+
+
+def begin_action(workspace: Workspace, id: str, arguments: Any, sender: Principal, now: datetime) -> int:
+    """`arguments`, if given, must be those that the permission covers."""
+    digest = None if arguments is None else digest_of(workspace.store.key, arguments)
+
+    def turn(loaded: Loaded, trust: Trust, cause: Cause) -> Event[Any]:
+        event = loaded.action.begin(digest, cause)
+        # Masked arguments might pass a gate that the real ones do not, and the other way round.
+        deed = loaded.deed if arguments is None else replace(loaded.deed, arguments=arguments)
+        ruling = ruling_on(workspace, deed, now)
+        _pass_gates(ruling, "id")
+        if loaded.action.decision is None:
+            # A permission that a tier gave must not be hoarded past a demotion or a pause.
+            reasons = tuple(reason for reason in ruling.reasons if reason.ground is not Ground.BUDGET)
+            judged = judge(trust, replace(ruling, reasons=reasons))
+            if judged.verdict is not Verdict.ALLOWED:
+                raise Refused(f"It is no longer allowed. {judged.reasons[0].message} Ask again.", field="id")
+        return event
+
+    return _take_turn(workspace, id, sender, now, turn)
+
+
+def report_outcome(
+    workspace: Workspace, id: str, succeeded: bool, detail: str | None, sender: Principal, now: datetime
+) -> int:
+    detail = checked_reason(detail, "detail")
+    return _take_turn(
+        workspace, id, sender, now, lambda it, _, cause: it.action.end(succeeded, detail, cause)
+    )
+
+
+def withdraw_action(workspace: Workspace, id: str, sender: Principal, now: datetime) -> int:
+    return _take_turn(workspace, id, sender, now, lambda it, _, cause: it.action.withdraw(cause))
+
+
+def review_actions(
+    workspace: Workspace,
+    ids: Sequence[str],
+    endorse: bool,
+    note: str | None,
+    sender: Principal,
+    now: datetime,
+) -> tuple[int, list[Refused]]:
+    """A bad id costs only itself: its refusal has a field such as `ids.3`."""
+    if len(ids) > MOST_REVIEWED:
+        raise LimitExceeded(f"Review at most {MOST_REVIEWED} actions at once.", field="ids")
+    note, position, refusals = checked_reason(note, "note"), workspace.store.max_notification_id() or 0, []
+    for place, id in enumerate(ids):
+        try:
+            position = _take_turn(
+                workspace, id, sender, now, lambda it, _, cause: it.action.review(endorse, note, cause)
+            )
+        except Refused as refusal:
+            refusals.append(type(refusal)(str(refusal), f"ids.{place}"))
+    return position, refusals
+
+
+def concerns(action: Action, who: Principal) -> bool:
+    """An agent's token knows only the actions that it asked for, and those of the agent it is bound to."""
+    return who.role is not Role.AGENT or who.actor == action.asked_by or who.agent == action.request.agent
+
+
+def load_action(workspace: Workspace, id: str, who: Principal) -> Loaded:
+    loaded = _load(workspace, id)
+    if loaded is None or not concerns(loaded.action, who):
+        raise NotFound("No action has that id.", field="id")
+    return loaded
+
+
+def _load(workspace: Workspace, id: str) -> Loaded | None:
+    # An id from outside may name any stream, and one of another kind may be long.
+    if (stream := action_id(id)) is None or action_of(_events(workspace, stream, 1)) is None:
+        return None
+    events = _events(workspace, stream)
+    action = action_of(events)
+    return None if action is None else Loaded(action, events)
+
+
+def _events(workspace: Workspace, stream: UUID, limit: int | None = None) -> list[Event[Any]]:
+    return [event for event in workspace.events.get(stream, limit=limit) if isinstance(event, Event)]
+
+
+def _pass_gates(ruling: Ruling, field: str) -> None:
+    for reason in ruling.reasons:
+        if (reason.ground, reason.effect) == (Ground.GATE, Effect.BLOCK):
+            raise Refused(f"The policy blocks it. {reason.message}", field=field)
+
+
+def _take_turn(
+    workspace: Workspace,
+    id: str,
+    sender: Principal,
+    now: datetime,
+    turn: Callable[[Loaded, Trust, Cause], Event[Any] | None],
+) -> int:
+    """Saves an action's next event together with what that does to trust."""
+
+    def decision() -> list[Event[Any]]:
+        loaded = load_action(workspace, id, sender)
+        before, request = loaded.action, loaded.action.request
+        trust = load_trust(workspace, request.agent, request.action)
+        cause = not_before(Cause(sender.actor, now), before.last_us, trust.last_us)
+        if (event := turn(loaded, trust, cause)) is None:
+            return []
+        said = before.after(event.payload, to_micros(cause.at)).said
+        failed = isinstance(event.payload, ActionEnded) and not event.payload.succeeded
+        if said is not None and said != before.said:
+            return [event, *trust.weigh(request.id, said.word, before.said, failed, cause)]
+        if isinstance(event.payload, ActionEnded) and not failed:
+            return [event, *trust.recover(request.id, cause)]
+        return [event]
+
+    return workspace.decide_all(decision)
