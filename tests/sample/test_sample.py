@@ -126,3 +126,17 @@ def test_it_goes_on_living_and_a_restart_repeats_nothing(server, sample):
 def test_a_scene_is_the_same_each_time():
     start = datetime.now().astimezone()
     assert all(written(script, start).cues == written(script, start).cues for script in LIVE)
+
+
+def test_its_agents_have_earned_and_lost_tiers_and_a_restart_asked_nothing_twice(sample):
+    found = sample.mind(
+        """trusts { agent tier shift next { proposed } }
+        actions(verdicts: [PENDING]) { nodes { agent } }"""
+    )
+    held = {(each["agent"], each["tier"], each["shift"]) for each in found["trusts"]}
+    assert {("assistant", "T4", "PROMOTED"), ("backup", "T3", "DEMOTED"), ("nudges", "T0", "SET")} <= held
+    assert [each["agent"] for each in found["trusts"] if each["next"] and each["next"]["proposed"]] == [
+        "feeds"
+    ]
+    assert [each["agent"] for each in found["actions"]["nodes"]][-3:] == ["mail", "shopper", "backup"]
+    assert len(found["actions"]["nodes"]) == 3 or datetime.now().date() != YESTERDAY + timedelta(days=1)

@@ -129,6 +129,7 @@ def question(scene: Scene) -> None:
             {"My notes": "The last is from spring.", "Ask back": "The question is clear."},
         )
         scene.tool("web_search", 1.3, query, "5 results")
+        scene.ask("web.read", {"url": "https://answers.example/first"}, "It is the first result.")
         scene.tool("mcp__browser__navigate", 1.8, "https://answers.example/first", "Page loaded")
         scene.model(STRONG, 2.4, "What the page says.", answer)
 

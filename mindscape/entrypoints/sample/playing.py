@@ -11,7 +11,7 @@ from mindscape.application.clock import now
 from mindscape.bootstrap import open_storage
 from mindscape.domain.errors import Unavailable
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE, SAMPLE_WORKSPACE
-from mindscape.entrypoints.sample.programme import LIVE, first_moment, scenes_between, written
+from mindscape.entrypoints.sample.programme import LIVE, first_moment, opening_scenes, scenes_between, written
 from mindscape.entrypoints.sample.scene import Scene
 from mindscape.entrypoints.sample.stage import Stage
 from mindscape.projections.traces.fold import TRACES
@@ -74,7 +74,9 @@ class _Player:
         until = now()
         if self._filled_until is None:
             self._stage.introduce(first_moment(until))
-        scenes = scenes_between(self._filled_until or first_moment(until) - _BEAT, until)
+        scenes = list(scenes_between(self._filled_until or first_moment(until) - _BEAT, until))
+        if self._filled_until is None:
+            scenes += opening_scenes(until)
         self._stage.perform(cue for scene in scenes for cue in scene.cues if not cue.only_live)
         self._stage.clear()
         self._filled_until = until

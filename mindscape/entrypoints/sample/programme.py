@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from datetime import datetime, time, timedelta
 
-from mindscape.entrypoints.sample import assistant, coder, garden
+from mindscape.entrypoints.sample import asking, assistant, coder, garden
 from mindscape.entrypoints.sample.scene import Scene
 
 Script = Callable[[Scene], None]
@@ -35,11 +35,20 @@ LIVE: tuple[Script, ...] = (
     assistant.conversation,
     assistant.question,
     assistant.crowded_conversation,
+    asking.gift,
 )
 
+_OPENING: tuple[tuple[int, Script], ...] = (
+    (41, asking.full_disk),
+    (26, asking.fleece),
+    (12, asking.plumbers_quote),
+    (2, asking.gift),
+)
+"""So many minutes before the server starts, so that something waits for whoever looks."""
 
-def written(script: Script, start: datetime) -> Scene:
-    scene = Scene(script.__name__, start)
+
+def written(script: Script, start: datetime, key: str | None = None) -> Scene:
+    scene = Scene(script.__name__, start, key)
     script(scene)
     scene.cues.sort(key=lambda cue: cue.at)
     return scene
@@ -47,6 +56,12 @@ def written(script: Script, start: datetime) -> Scene:
 
 def first_moment(now: datetime) -> datetime:
     return datetime.combine(now.date() - timedelta(days=PAST_DAYS), time()).astimezone()
+
+
+def opening_scenes(now: datetime) -> Iterator[Scene]:
+    """They are named by the day, so a restart does not ask the same again."""
+    for ago, script in _OPENING:
+        yield written(script, now - timedelta(minutes=ago), f"{script.__name__} {now.date()}")
 
 
 def scenes_between(since: datetime, until: datetime) -> Iterator[Scene]:

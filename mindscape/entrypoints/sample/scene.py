@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from decimal import Decimal
 from random import Random
 from typing import Any
 
+from mindscape.domain.control.requests import Request
+from mindscape.domain.control.rulings import Deed
 from mindscape.domain.glimpses import long_id, short_id
 from mindscape.domain.memory.messages import Message
 from mindscape.domain.organisms import OrganismState
@@ -23,7 +26,7 @@ class Cue:
     at: datetime
     speaker: str
     """An organism, a message's conversation, or the run that a transcript's line belongs to."""
-    item: State | Step | Message | Record
+    item: State | Step | Message | Request | Record
     only_live: bool = False
     """The start of a step, which its end repeats."""
 
@@ -31,8 +34,8 @@ class Cue:
 class Scene:
     """One trace. The same name and start give the same cues, so playing it again adds nothing."""
 
-    def __init__(self, name: str, start: datetime) -> None:
-        self.key = f"{name} {start.timestamp():.0f}"
+    def __init__(self, name: str, start: datetime, key: str | None = None) -> None:
+        self.key = key or f"{name} {start.timestamp():.0f}"
         self.trace_id = long_id("sample", self.key)
         self.start = self.now = start
         self.chance = Random(self.key)
@@ -119,6 +122,14 @@ class Scene:
 
     def withhold(self, action: str, why: str) -> None:
         self._timed(StepKind.WITHHELD, action, 0, reason=why)
+
+    def ask(
+        self, action: str, arguments: Any, why: str, *, agent: str | None = None, cost: Decimal | None = None
+    ) -> None:
+        """Outside any work it names its agent, and belongs to no trace."""
+        deed = Deed(agent or self._open[-1][0], action, arguments, cost, self.run_id)
+        request = Request(deed, why, self.next_id(), trace_id=self.trace_id if self._open else None)
+        self.cues.append(Cue(self.now, deed.agent, request))
 
     def change(self, what: str, before: str, after: str) -> None:
         self._timed(StepKind.CHANGE, what, 0, before=before, after=after)

@@ -7,11 +7,14 @@ from datetime import datetime
 from pathlib import Path
 
 from mindscape.application.clock import now
+from mindscape.application.control.actions import report_outcome, request_action
 from mindscape.application.memory.remembering import remember
 from mindscape.application.reports import Report, record_report, register_organism
 from mindscape.application.testimony import record_testimony
 from mindscape.bootstrap import Storage
 from mindscape.domain.access import Principal, Role
+from mindscape.domain.control.requests import Request
+from mindscape.domain.control.verdicts import Verdict
 from mindscape.domain.events import SYSTEM, Cause
 from mindscape.domain.memory.messages import Message
 from mindscape.domain.reports import State
@@ -19,6 +22,7 @@ from mindscape.domain.steps import Step
 from mindscape.domain.testimony import Glimpse, Note
 from mindscape.domain.workspaces import SAMPLE_WORKSPACE
 from mindscape.entrypoints.sample.cast import CAST
+from mindscape.entrypoints.sample.earning import earn_tiers
 from mindscape.entrypoints.sample.household import talks
 from mindscape.entrypoints.sample.scene import Cue
 from mindscape.infrastructure.sources.transcripts.claude_code.reader import TranscriptReader
@@ -37,6 +41,7 @@ class Stage:
         self._readers: dict[str, TranscriptReader] = {}
 
     def introduce(self, at: datetime) -> None:
+        earn_tiers(self._workspace, at)
         for member in CAST:
             # The key is all that it says, so it registers again only when that changes.
             register_organism(self._workspace, replace(member, at=at, key=repr(member)), _SENDER, now())
@@ -51,6 +56,8 @@ class Stage:
             if isinstance(cue.item, dict):
                 source = Source(Path(f"{cue.speaker}.jsonl"), Settings.max_line_bytes)
                 found += self._readers.setdefault(cue.speaker, TranscriptReader(source)).read(cue.item)
+            elif isinstance(cue.item, Request):
+                self._ask(cue.item, cue.at)
             elif isinstance(cue.item, Message):
                 heard[cue.speaker].append(cue.item)
             else:
@@ -74,6 +81,11 @@ class Stage:
     def clear(self) -> None:
         """Between scenes."""
         self._readers.clear()
+
+    def _ask(self, request: Request, at: datetime) -> None:
+        action = request_action(self._workspace, request, _SENDER, at)[0].action
+        if action.request.verdict is Verdict.ALLOWED and not action.used:
+            report_outcome(self._workspace, action.request.id, True, None, _SENDER, at)
 
     def _remember(self, conversation: str, messages: list[Message]) -> None:
         remember(self._workspace, None, conversation, messages, _SENDER, now(), Settings.max_message_bytes)
