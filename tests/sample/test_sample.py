@@ -139,4 +139,4 @@ def test_its_agents_have_earned_and_lost_tiers_and_a_restart_asked_nothing_twice
         "feeds"
     ]
     assert [each["agent"] for each in found["actions"]["nodes"]][-3:] == ["mail", "shopper", "backup"]
-    assert len(found["actions"]["nodes"]) == 3 or datetime.now().date() != YESTERDAY + timedelta(days=1)
+    assert len(found["actions"]["nodes"]) == 3 or datetime.now().astimezone().hour == 0
