@@ -11,6 +11,7 @@ from functools import cache
 from sqlalchemy import Engine
 
 from mindscape.application.access import Authenticator
+from mindscape.application.control.notifier import Messenger, Notifier
 from mindscape.application.following import Follower
 from mindscape.application.language import LanguageModel
 from mindscape.application.memory.embedding import EmbeddingGenerator
@@ -100,6 +101,30 @@ def make_extractor(settings: Settings) -> Extractor:
     model, language = spotter_model(settings.extractor), make_language_model(settings)
     rules = RuleExtractor(make_embedder(settings), SpotterLoader(model) if model else None)
     return RelatingExtractor(rules, language, Sensitivity(settings.llm_ceiling)) if language else rules
+
+
+def make_messenger(settings: Settings) -> Messenger | None:
+    """Apprise takes half a second to load, which only those who use it should wait for."""
+    if not settings.notify:
+        return None
+    from mindscape.infrastructure.messenger import AppriseMessenger
+
+    return AppriseMessenger(settings.notify)
+
+
+@asynccontextmanager
+async def notifying(services: Services) -> AsyncIterator[None]:
+    settings, running = services.settings, None
+    if messenger := make_messenger(settings):
+        url = settings.public_url or settings.url or ""
+        notifier = Notifier(services.workspaces, services.reader, messenger, settings.notify_of, url)
+        running = asyncio.create_task(notifier.run())
+    try:
+        yield
+    finally:
+        if running is not None:
+            running.cancel()
+            await asyncio.wait([running])
 
 
 def make_lane(storage: Storage, settings: Settings) -> Lane:

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 
+from mindscape.domain.control.alerts import AlertKind
 from mindscape.domain.errors import Refused
 
 MIB = 1024 * 1024
@@ -40,6 +41,8 @@ class Settings:
     llm_model: str = "claude-haiku-5-5"
     llm_ceiling: str = "private"
     llm_seconds: int = 30
+    notify: tuple[str, ...] = field(default=(), repr=False)
+    notify_of: tuple[AlertKind, ...] = tuple(AlertKind)
 
     # What the CLI talks to, when that is not the server of `home`.
     url: str | None = None
@@ -131,6 +134,10 @@ _PARSERS: dict[str, Any] = {
     "url": _url,
     "public_url": _url,
     "allowed_origins": lambda text: tuple(_url(part) for part in text.replace(",", " ").split()),
+    "notify": lambda text: tuple(text.split()),
+    "notify_of": lambda text: tuple(
+        AlertKind(_one_of(*AlertKind)(word)) for word in text.replace(",", " ").split()
+    ),
     "remember_runs": _switch,
     "owner_token": _token,
     "token": _token,

@@ -59,6 +59,11 @@ class Workspace(Application[UUID]):
     def watches(self) -> Watches:
         return self.repository.get(WATCHES_ID, projector_func=evolve_watches)
 
+    def last_event(self, stream: UUID) -> Event[Any] | None:
+        """For streams in which each event says how things stand after it."""
+        last = next(self.events.get(stream, desc=True, limit=1), None)
+        return last if isinstance(last, Event) else None
+
     def decide(self, decision: Callable[[], Event[Any] | None]) -> int:
         """Save a decision and return its position. If another came first, it is made again."""
         return self.decide_all(lambda: [event] if (event := decision()) else [])

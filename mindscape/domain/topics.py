@@ -11,6 +11,7 @@ from mindscape.domain.control.actions import (
     ActionReviewed,
     ActionWithdrawn,
 )
+from mindscape.domain.control.alerts import AlertsNoted
 from mindscape.domain.control.overrides import OverrideAcknowledged, OverrideAnswered, OverrideSent
 from mindscape.domain.control.policy.policies import PolicyApplied, PolicyWithdrawn
 from mindscape.domain.control.requests import ActionRequested
@@ -43,6 +44,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         ActionRequested,
         ActionReviewed,
         ActionWithdrawn,
+        AlertsNoted,
         BodiesDropped,
         ContentBarred,
         ContentErased,

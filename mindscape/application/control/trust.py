@@ -6,13 +6,12 @@ from mindscape.domain.control.requests import checked_class, checked_reason
 from mindscape.domain.control.rulings import Terms
 from mindscape.domain.control.tiers import Tier
 from mindscape.domain.control.trust import Trust, trust_id
-from mindscape.domain.events import Cause, Event
+from mindscape.domain.events import Cause
 from mindscape.domain.text import checked_name
 
 
 def load_trust(workspace: Workspace, agent: str, action: str, terms: Terms | None = None) -> Trust:
-    last = next(workspace.events.get(trust_id(agent, action), desc=True, limit=1), None)
-    assert last is None or isinstance(last, Event)
+    last = workspace.last_event(trust_id(agent, action))
     return Trust.after(last, agent, action, terms or terms_for(workspace, agent, action))
 
 

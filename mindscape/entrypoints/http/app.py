@@ -12,7 +12,7 @@ from litestar.types import ASGIApp, Receive, Scope, Send
 
 from mindscape.application.memory.briefing import Briefer
 from mindscape.application.services import Services
-from mindscape.bootstrap import open_services
+from mindscape.bootstrap import notifying, open_services
 from mindscape.domain.errors import Forbidden, MindscapeError
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
 from mindscape.entrypoints.http.chat_logs import take_chat_log
@@ -66,6 +66,7 @@ def create_app(settings: Settings) -> Litestar:
             with closing(Intake(services, site)) as intake:
                 app.state.services, app.state.intake = services, intake
                 async with (
+                    notifying(services),
                     serving_grpc(intake) as app.state.grpc_url,
                     aclosing(Briefer(services)) as app.state.briefer,
                 ):

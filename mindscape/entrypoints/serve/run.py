@@ -26,8 +26,9 @@ def run(settings: Settings, signals: StopSignals, *, with_worker: bool, demo: bo
         database_url = settings.database_url or _start_postgres(settings, signals, running)
 
         # These two imports take seconds, which a refusal above should not wait for.
-        from mindscape.bootstrap import collect_garbage_rarely, prepare_database
+        from mindscape.bootstrap import collect_garbage_rarely, make_messenger, prepare_database
 
+        make_messenger(settings)  # Here a bad URL is refused in one line.
         with signals.interrupting():
             prepare_database(database_url)
         if with_worker:
@@ -37,7 +38,7 @@ def run(settings: Settings, signals: StopSignals, *, with_worker: bool, demo: bo
         from mindscape.entrypoints.serve.watcher import watching_folders
 
         url, port = local_url(listener), listener.getsockname()[1]
-        settings = replace(settings, database_url=database_url, owner_token=token, port=port)
+        settings = replace(settings, database_url=database_url, owner_token=token, port=port, url=url)
         running.enter_context(home.announce(ServerAddress(url, token, database_url)))
         running.enter_context(watching_folders(settings))
 

@@ -71,8 +71,8 @@ def _story(snapshot: Snapshot, told: dict[int, Event[Any]]) -> Story | None:
 
 
 async def action_page(snapshot: Snapshot, criteria: ActionCriteria, window: Window) -> Page[AnyRow]:
-    """Newest first. Each row has an `id`."""
-    statement = select(requests.c.position, requests.c.id).where(await _chosen(snapshot, criteria))
+    """Newest first."""
+    statement = select(requests).where(await _chosen(snapshot, criteria))
     rows = await snapshot.rows(window.narrow(statement, [requests.c.position], descending=True), ACTIONS.name)
     return window.page(rows, lambda row: (row.position, ""))
 

@@ -142,6 +142,10 @@ export const TOPICS: Record<string, Topic> = {
     name: "Recoveries",
     tell: ({ agent, action }) => `${agent} succeeded at ${action} after failing`,
   },
+  "alerts.noted": {
+    name: "Notifications",
+    tell: ({ kind, sent }) => (sent ? `The owner was notified of ${kind}` : `An alert of ${kind} is over`),
+  },
   "token.issued": {
     name: "Tokens made",
     tell: ({ name, role }) => `The ${role} token ${quoted(name)} was made`,

@@ -1,0 +1,61 @@
+"""What the notifier looks for. Another kind is one function and one line of `ALARMS`."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from mindscape.domain.control.alerts import Alert, AlertKind
+from mindscape.domain.control.verdicts import Verdict
+from mindscape.projections.checkpoints import Progress
+from mindscape.projections.control.actions import ActionCriteria, action_page
+from mindscape.projections.organisms.queries import organisms
+from mindscape.projections.paging import Window
+from mindscape.projections.snapshot import Snapshot
+
+_MOST_APPROVALS = 10_000
+
+
+@dataclass(frozen=True)
+class Look:
+    snapshot: Snapshot
+    progress: Progress
+    seen: int
+    """The position up to which the owner has been told."""
+
+
+@dataclass(frozen=True)
+class Alarm:
+    kind: AlertKind
+    title: str
+    view: str
+    """The page that its link opens."""
+    seconds: float
+    find: Callable[[Look], Awaitable[list[Alert]]]
+    lasting: bool = True
+    """It finds all that holds now, which time alone may change. Otherwise only what came after `seen`."""
+
+
+async def _approvals(look: Look) -> list[Alert]:
+    newer = Window(_MOST_APPROVALS, before=(look.seen, ""))
+    page = await action_page(look.snapshot, ActionCriteria(verdicts=[Verdict.PENDING]), newer)
+    return [Alert(row.id, f"{row.agent} asks for {row.action}.") for _, row in reversed(page.entries)]
+
+
+async def _silence(look: Look) -> list[Alert]:
+    silent = (each.name for each in await organisms(look.snapshot) if each.condition.silent and not each.own)
+    return [Alert(name, f"{name} has stopped reporting.") for name in silent]
+
+
+async def _projections(look: Look) -> list[Alert]:
+    halts = ((name, checkpoint.halted_at) for name, checkpoint in look.progress.checkpoints.items())
+    return [
+        Alert(f"{name} {at}", f"The {name} projection is halted at event {at}. See `mindscape status`.")
+        for name, at in halts
+        if at
+    ]
+
+
+ALARMS = (
+    Alarm(AlertKind.APPROVALS, "Waiting for your approval", "inbox", 0, _approvals, lasting=False),
+    Alarm(AlertKind.SILENCE, "An agent is silent", "reef", 15, _silence),
+    Alarm(AlertKind.PROJECTIONS, "A projection is halted", "audit", 15, _projections),
+)

@@ -1,0 +1,117 @@
+"""Tells the owner what needs them. It sends first and records after, so a crash may repeat a message."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol
+from urllib.parse import urlencode
+
+from mindscape.application.control.alarms import ALARMS, Alarm, Look
+from mindscape.application.reading import Reader
+from mindscape.application.workspaces import Workspace, Workspaces
+from mindscape.domain.access import Principal, Role
+from mindscape.domain.control.alerts import Alert, AlertKind, AlertsNoted, alerts_id, message_of
+from mindscape.domain.errors import Halted, MindscapeError
+from mindscape.domain.events import SYSTEM, Event
+from mindscape.domain.workspaces import DEFAULT_WORKSPACE, SAMPLE_WORKSPACE
+
+_TICK = 1.0
+_RETRY_SECONDS = 60.0
+
+logger = logging.getLogger(__name__)
+
+
+class Messenger(Protocol):
+    def send(self, title: str, text: str) -> dict[str, bool]:
+        """Whether each destination took it, by a name that holds no secret."""
+
+
+@dataclass
+class _Round:
+    due: float = 0.0
+    head: int = 0
+    """Of the log, when nothing in it was left to look at."""
+
+
+class Notifier:
+    def __init__(
+        self,
+        workspaces: Workspaces,
+        reader: Reader,
+        messenger: Messenger,
+        kinds: Collection[AlertKind],
+        url: str,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._workspaces = workspaces
+        self._reader = reader
+        self._messenger = messenger
+        self._alarms = [alarm for alarm in ALARMS if alarm.kind in kinds]
+        self._url = url
+        self._clock = clock
+        self._rounds: dict[tuple[str, AlertKind], _Round] = {}
+
+    async def run(self) -> None:
+        while True:
+            try:
+                await self.visit()
+            except MindscapeError as error:
+                logger.debug("Notifications wait. %s", error)
+            await asyncio.sleep(_TICK)
+
+    async def visit(self) -> None:
+        heads = await asyncio.to_thread(self._workspaces.heads)
+        heads.pop(SAMPLE_WORKSPACE, None)
+        for name, head in heads.items():
+            for alarm in self._alarms:
+                round = self._rounds.setdefault((name, alarm.kind), _Round())
+                if self._clock() < round.due or (head == round.head and not alarm.lasting):
+                    continue
+                seen = await self._try(name, alarm)
+                round.due = self._clock() + (_RETRY_SECONDS if seen is None else alarm.seconds)
+                round.head = seen or 0
+
+    async def _try(self, name: str, alarm: Alarm) -> int | None:
+        try:
+            return await self._check(await asyncio.to_thread(self._workspaces.get, name), alarm)
+        except Halted:
+            return None  # The alarm for projections tells of that.
+        except MindscapeError as error:
+            logger.warning("Notifications of %s in workspace %s wait. %s", alarm.kind, name, error)
+        except Exception:
+            logger.exception("Looking for %s to notify of in workspace %s failed.", alarm.kind, name)
+        return None
+
+    async def _check(self, workspace: Workspace, alarm: Alarm) -> int | None:
+        """The position that was looked at; None if no destination took the news."""
+        version, noted = await asyncio.to_thread(_last_noted, workspace, alarm.kind)
+        progress = await self._reader.progress(workspace.name)
+        snapshot = self._reader.as_of(
+            Principal(SYSTEM, Role.OWNER, workspace.name), progress, progress.readable
+        )
+        alerts = await alarm.find(Look(snapshot, progress, noted.seen))
+        news = [alert for alert in alerts if alert.subject not in noted.standing]
+        if news and not await asyncio.to_thread(self._send, workspace.name, alarm, news):
+            return None
+        standing = tuple(sorted(alert.subject for alert in alerts)) if alarm.lasting else ()
+        if news or standing != noted.standing:
+            now = AlertsNoted(alarm.kind, snapshot.position, standing, len(news))
+            event = Event(alerts_id(alarm.kind), version + 1, now, datetime.now().astimezone(), SYSTEM)
+            await asyncio.to_thread(workspace.observe, [event])
+        return snapshot.position
+
+    def _send(self, workspace: str, alarm: Alarm, news: list[Alert]) -> bool:
+        title = alarm.title if workspace == DEFAULT_WORKSPACE else f"{alarm.title} in {workspace}"
+        link = f"{self._url}/?{urlencode({'workspace': workspace, 'view': alarm.view})}"
+        taken = self._messenger.send(title, message_of(news, link))
+        if failed := [name for name, took in taken.items() if not took]:
+            logger.warning("A notification did not reach %s of MINDSCAPE_NOTIFY.", ", ".join(failed))
+        return any(taken.values())
+
+
+def _last_noted(workspace: Workspace, kind: AlertKind) -> tuple[int, AlertsNoted]:
+    last = workspace.last_event(alerts_id(kind))
+    return (0, AlertsNoted(kind, 0)) if last is None else (last.originator_version, last.payload)
