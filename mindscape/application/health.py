@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from sqlalchemy import Engine
 
+from mindscape.application.control.overrides import is_paused
 from mindscape.application.projector import Projector
 from mindscape.application.workspaces import Workspace, Workspaces
 from mindscape.domain import health
+from mindscape.domain.control.overrides import Answer, Override, OverrideKind
 from mindscape.domain.events import SYSTEM, Cause
 from mindscape.domain.health import HealthSampled
 from mindscape.domain.instants import to_micros
@@ -28,12 +30,18 @@ def record_health(workspace: Workspace, sample: HealthSampled, now: datetime) ->
     """Only the first sample of each interval is kept."""
     cause = Cause(SYSTEM, now)
     voice = Voice(health.MONITOR, cause, workspace.store.key, own=True)
-    events = [
-        voice.register(health.monitor_of(workspace.name)),
-        health.observe_health(sample, cause),
-        voice.state(health.state_of(sample, cause)),
-    ]
-    return workspace.observe(events).position
+    introduction = voice.register(health.monitor_of(workspace.name))
+    if is_paused(workspace, health.MONITOR):
+        # It is always on, and would otherwise be taken for dead.
+        return workspace.observe([introduction, voice.heartbeat(now)]).position
+    state = voice.state(health.state_of(sample, cause))
+    return workspace.observe([introduction, health.observe_health(sample, cause), state]).position
+
+
+def steer_monitor(_: Workspace, override: Override) -> Answer:
+    if override.sent.kind is OverrideKind.PAUSE:
+        return Answer(True, "It records no samples of this workspace.")
+    return Answer(True, "It records a sample again every five minutes.")
 
 
 class HealthMonitor:

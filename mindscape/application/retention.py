@@ -5,11 +5,14 @@ from dataclasses import dataclass
 
 from sqlalchemy import Engine, and_, select
 
+from mindscape.application.control.obeying import introduce
+from mindscape.application.control.overrides import is_paused
 from mindscape.application.reading import now_micros
 from mindscape.application.workspaces import Workspace
+from mindscape.domain.control.overrides import Answer, Override, OverrideKind
 from mindscape.domain.events import SYSTEM, Cause
 from mindscape.domain.instants import DAY, MINUTE, from_micros
-from mindscape.domain.keeping import drop_bodies
+from mindscape.domain.keeping import RETENTION, drop_bodies
 from mindscape.projections.log import among, content, events, workspaces
 from mindscape.projections.memory import posts
 from mindscape.projections.traces.turns import OBSERVATIONS
@@ -38,9 +41,26 @@ class Retention:
         self._clock = clock
         self._rounds: dict[str, _Round] = {}
 
+    def carry_out(self, workspace: Workspace, override: Override) -> Answer:
+        introduce(workspace, RETENTION)
+        if override.sent.kind is OverrideKind.PAUSE:
+            return Answer(True, "It drops no bodies, however old.")
+        if override.sent.kind is OverrideKind.RESUME:
+            return Answer(True, "It drops old bodies again, if a retention period is set.")
+        if workspace.keeping().retention_days is None:
+            return Answer(False, "No retention period is set.")
+        if is_paused(workspace, RETENTION.name):
+            return Answer(False, "It is paused. Resume it first.")
+        self._rounds.pop(workspace.name, None)
+        return Answer(True, "It begins a new round now, ahead of the hour.")
+
     def turn(self, workspace: Workspace, calm: bool) -> bool:
         if not calm or (days := (keeping := workspace.keeping()).retention_days) is None:
             return False
+        if is_paused(workspace, RETENTION.name):
+            return False
+        if workspace.name not in self._rounds:
+            introduce(workspace, RETENTION)
         name, now, e, c = workspace.name, self._clock(), events.c, content.c
         # What the listener has yet to read keeps its words, however old.
         heard = posts.slowest(name, posts.hearing_posts(keeping, self._settings.remember_runs))

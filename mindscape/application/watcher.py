@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from mindscape.application.workspaces import Workspace
+from mindscape.domain.control.own_organisms import OWN_OVERRIDES
 from mindscape.domain.events import SYSTEM, Cause
 from mindscape.domain.organisms import OrganismState, Zone
 from mindscape.domain.reports import Registration, State, Voice
@@ -24,6 +25,7 @@ class WatcherVoice:
             description="Reads coding agents' transcripts as they grow.",
             zone=Zone.LISTENING,
             creature="owl",
+            overrides=OWN_OVERRIDES[WATCHER],
             dormant_until=None if watches.folders else _REMEDY,
             key=str(watches.version),
         )
@@ -46,6 +48,9 @@ class WatcherVoice:
             waiting_for="The right to read it",
         )
         self._workspace.observe([self._voice(now).state(state)])
+
+    def rest(self, why: str, now: datetime) -> None:
+        self._workspace.observe([self._voice(now).state(State(state=OrganismState.IDLE, reasoning=why))])
 
     def _voice(self, now: datetime) -> Voice:
         return Voice(WATCHER, Cause(SYSTEM, now), self._workspace.store.key, own=True)

@@ -1,5 +1,6 @@
 """The Health Monitor: Mindscape's own organism, which samples the machine and the database."""
 
+from mindscape.domain.control.own_organisms import OWN_OVERRIDES
 from mindscape.domain.events import OBSERVED, Cause, Event, Payload, stream_id
 from mindscape.domain.instants import MINUTE, SECOND, to_micros
 from mindscape.domain.organisms import OrganismState, Zone
@@ -46,6 +47,7 @@ def monitor_of(workspace: str) -> Registration:
         description="Samples CPU, memory, disk, the database's size and the lag of projections.",
         zone=Zone.ACTING,
         creature="minotaur",
+        overrides=OWN_OVERRIDES[MONITOR],
         always_on=workspace in ALWAYS_SAMPLED,
         silent_after_seconds=3 * INTERVAL // SECOND,
         key="1",

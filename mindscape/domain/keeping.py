@@ -6,13 +6,36 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
+from mindscape.domain.control.own_organisms import OWN_OVERRIDES
 from mindscape.domain.errors import Refused
 from mindscape.domain.events import OBSERVED, SYSTEM, Cause, Event, Payload, stream_id
+from mindscape.domain.organisms import Zone
+from mindscape.domain.reports import Registration
 from mindscape.domain.text import checked_name
 
 KEEPING_ID = stream_id("keeping", "")
 
 _MOST_DAYS = 36_500
+
+LISTENER = Registration(
+    name="mindscape.listener",
+    label="Conversation Listener",
+    description="Remembers what is said in coding agents' runs, and in the services that are switched on.",
+    zone=Zone.LISTENING,
+    creature="jellyfish",
+    connections=["mindscape.queue"],
+    overrides=OWN_OVERRIDES["mindscape.listener"],
+    key="1",
+)
+RETENTION = Registration(
+    name="mindscape.retention",
+    label="Retention",
+    description="Drops the bodies of spans that have outlived the retention period.",
+    zone=Zone.ACTING,
+    creature="luna-moth",
+    overrides=OWN_OVERRIDES["mindscape.retention"],
+    key="1",
+)
 
 
 class ServiceSwitched(Payload, frozen=True):

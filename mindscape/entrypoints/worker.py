@@ -7,12 +7,16 @@ from datetime import datetime
 
 import psycopg
 
-from mindscape.application.health import HealthMonitor
+from mindscape.application.control.obeying import Obedience
+from mindscape.application.health import HealthMonitor, steer_monitor
 from mindscape.application.memory.listener import Listener
+from mindscape.application.memory.steering import LaneSteering
 from mindscape.application.projector import Projector
 from mindscape.application.retention import Retention
 from mindscape.bootstrap import Storage, make_lane, open_storage
 from mindscape.domain.errors import Unavailable
+from mindscape.domain.health import MONITOR
+from mindscape.domain.keeping import LISTENER, RETENTION
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
 from mindscape.entrypoints.reactors import Reactors
 from mindscape.infrastructure.machine import Gauge
@@ -61,7 +65,13 @@ class _Worker:
         settings = Settings.from_environment()
         self._lane = make_lane(storage, settings)
         listener, retention = Listener(storage.views, settings), Retention(storage.views, settings)
-        self.reactors = Reactors(storage, [listener, self._lane, retention], stop)
+        duties = LaneSteering(storage.views, self._lane).duties()
+        duties |= {
+            LISTENER.name: listener.carry_out,
+            RETENTION.name: retention.carry_out,
+            MONITOR: steer_monitor,
+        }
+        self.reactors = Reactors(storage, [Obedience(duties), listener, self._lane, retention], stop)
         gauge = Gauge(settings.home)
         self._monitor = HealthMonitor(storage.views, storage.workspaces, self._projector, gauge)
         # The first reading of the CPU needs a moment to average over.

@@ -10,11 +10,18 @@ from mindscape.domain.control.overrides import Answer, Override
 from mindscape.domain.errors import Refused
 from mindscape.domain.events import SYSTEM, Cause
 from mindscape.domain.instants import to_micros
+from mindscape.domain.reports import Registration, Voice
 
 Duty = Callable[[Workspace, Override], Answer]
 """Carries an override out. A pause needs only words: the organism asks `is_paused` before it works."""
 
 logger = logging.getLogger(__name__)
+
+
+def introduce(workspace: Workspace, organism: Registration) -> None:
+    """A registration with a key is recorded only once."""
+    voice = Voice(organism.name, Cause(SYSTEM, now()), workspace.store.key, own=True)
+    workspace.observe([voice.register(organism)])
 
 
 class Obedience:

@@ -1,7 +1,7 @@
 """The Lane Queue: takes the next batch of messages, and leads it past the other organisms."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from typing import Protocol
 
@@ -14,7 +14,7 @@ from mindscape.application.memory.ports import ModelLoading, ModelMissing, Vecto
 from mindscape.application.projector import is_circumstance
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.events import SYSTEM, Cause
-from mindscape.domain.memory.lane import EMBEDDER, QUEUE, Job, Stage, registrations
+from mindscape.domain.memory.lane import EMBEDDER, QUEUE, Job, Stage, open_stages, registrations
 from mindscape.domain.memory.messages import Episode
 from mindscape.domain.memory.sensitivity import Sensitivity
 from mindscape.domain.organisms import OrganismState
@@ -80,21 +80,24 @@ class Lane:
         if workspace.name not in self._visited:
             self._embedding.requeue(workspace)
             self._visited.add(workspace.name)
-        taken = self._take(workspace, calm)
+        stages = open_stages(workspace.steering().paused)
+        taken = self._take(workspace, stages, calm)
         if taken:
             self.introduce(workspace)
-            self._attempt(workspace, taken)
+            self._attempt(workspace, stages, taken)
+        elif calm:
+            self._rest(workspace)
         return bool(taken)
 
-    def _take(self, workspace: Workspace, calm: bool) -> list[Job]:
-        name = workspace.name
+    def _take(self, workspace: Workspace, stages: Set[Stage], calm: bool) -> list[Job]:
+        name, reading = workspace.name, sorted(stages - {Stage.EMBED})
         with self._engine.begin() as connection:
-            if (live := jobs.take_live(connection, name, _LIVE)) or not calm:
+            if (live := jobs.take_live(connection, name, reading, _LIVE)) or not calm:
                 return live
-            for stage in (Stage.CLASSIFY, Stage.UNDERSTAND):
+            for stage in reading:
                 if taken := jobs.take_bulk(connection, name, stage, _BULK[stage]):
                     return taken
-            if not jobs.has_any(connection, name):
+            if Stage.EMBED not in stages or not jobs.awaits_vectors(connection, name):
                 return []
         journal = Journal(workspace, bulk=True)
         obstacle = self._obstacle(journal)
@@ -103,16 +106,16 @@ class Lane:
             jobs.set_blocked(connection, name, Stage.EMBED, isinstance(obstacle, ModelMissing))
             return [] if obstacle else jobs.take_bulk(connection, name, Stage.EMBED, _BULK[Stage.EMBED])
 
-    def _attempt(self, workspace: Workspace, taken: list[Job]) -> None:
+    def _attempt(self, workspace: Workspace, stages: Set[Stage], taken: list[Job]) -> None:
         """A message that makes an organism fail costs only itself. It stays, and is found by keyword."""
         try:
-            self._work(workspace, taken)
+            self._work(workspace, stages, taken)
         except Exception as error:
             if is_circumstance(error):
                 raise
             if len(taken) > 1:
                 for job in taken:
-                    self._attempt(workspace, [job])
+                    self._attempt(workspace, stages, [job])
                 return
             logger.error(
                 "The lane gave up on message %d of workspace %s.",
@@ -121,15 +124,15 @@ class Lane:
                 exc_info=error,
             )
             with self._engine.begin() as connection:
-                jobs.finish(connection, workspace.name, taken)
+                jobs.postpone(connection, workspace.name, taken, Stage.ASIDE)
 
-    def _work(self, workspace: Workspace, taken: list[Job]) -> None:
+    def _work(self, workspace: Workspace, stages: Set[Stage], taken: list[Job]) -> None:
         journal = Journal(workspace, bulk=taken[0].bulk)
         taken, batch = self._load(workspace, taken)
         try:
             with journal.milestone(QUEUE, f"Work through {counted(len(taken), 'message')}") as milestone:
                 milestone.summary = "Imported, and no live one waits." if journal.bulk else "Live."
-                owed = self._lead(journal, taken, batch)
+                owed = self._lead(journal, stages, taken, batch)
             unread = (job.position for job in taken if job.stage is not Stage.EMBED)
             self._report(journal, sum(owed.get(position) is not Stage.UNDERSTAND for position in unread))
         finally:
@@ -150,7 +153,9 @@ class Lane:
             found = {row.position: as_kept(row) for row in rows}
         return taken[:count], {position: found[position] for position in positions if position in found}
 
-    def _lead(self, journal: Journal, taken: list[Job], batch: dict[int, Kept]) -> dict[int, Stage]:
+    def _lead(
+        self, journal: Journal, working: Set[Stage], taken: list[Job], batch: dict[int, Kept]
+    ) -> dict[int, Stage]:
         """Returns what messages still need afterwards."""
         stages = {job.position: job.stage for job in taken}
         if fresh := [kept for position, kept in batch.items() if stages[position] is Stage.CLASSIFY]:
@@ -163,8 +168,10 @@ class Lane:
         if not episodes or (journal.bulk and fresh):
             # All of an import is classified first, since until then other tokens cannot find it.
             return {episode.position: Stage.UNDERSTAND for episode in episodes}
+        if Stage.UNDERSTAND not in working and taken[0].stage is not Stage.EMBED:
+            return {episode.position: Stage.UNDERSTAND for episode in episodes}
         patience, self._patience = self._patience, 0
-        obstacle = self._obstacle(journal, patience)
+        obstacle = Stage.EMBED not in working or self._obstacle(journal, patience)
         vectors = {} if obstacle else self._embedding.run(journal, episodes)
         if unread := [episode for episode in episodes if stages[episode.position] is not Stage.EMBED]:
             self._understanding.run(journal, unread, vectors, {job.position: job.round for job in taken})
@@ -188,6 +195,14 @@ class Lane:
             else:
                 journal.state(EMBEDDER, OrganismState.IDLE, reasoning="Its model is ready.")
         return obstacle
+
+    def _rest(self, workspace: Workspace) -> None:
+        """An import was being read, and is held up or set aside."""
+        if workspace.name in self._busy:
+            journal = Journal(workspace, bulk=True)
+            journal.state(QUEUE, OrganismState.IDLE, reasoning="It has nothing that it may hand on.")
+            journal.close()
+            self._busy.discard(workspace.name)
 
     def _report(self, journal: Journal, read: int) -> None:
         if not journal.bulk:

@@ -8,6 +8,8 @@ from functools import partial
 
 from sqlalchemy import Engine, select
 
+from mindscape.application.control.obeying import introduce
+from mindscape.application.control.overrides import is_paused
 from mindscape.application.memory.hearing_runs import hear_runs
 from mindscape.application.memory.hearing_services import hear_service
 from mindscape.application.memory.scribe import LIVE_FOR, Scribe
@@ -15,7 +17,9 @@ from mindscape.application.memory.sweeping import sweep
 from mindscape.application.projector import is_circumstance
 from mindscape.application.reading import now_micros
 from mindscape.application.workspaces import Workspace
+from mindscape.domain.control.overrides import Answer, Override, OverrideKind
 from mindscape.domain.instants import from_micros
+from mindscape.domain.keeping import LISTENER
 from mindscape.projections.blocking import BlockingSnapshot
 from mindscape.projections.checkpoints import as_progress, select_progress
 from mindscape.projections.folding import Logged
@@ -51,9 +55,17 @@ class Listener:
         self._clock = clock
         self._cursors: dict[tuple[str, str], _Cursor] = {}
 
+    def carry_out(self, workspace: Workspace, override: Override) -> Answer:
+        introduce(workspace, LISTENER)
+        if override.sent.kind is OverrideKind.PAUSE:
+            return Answer(True, "It remembers nothing until resumed, and still keeps erased text out.")
+        return Answer(True, "It goes on from where it stopped.")
+
     def turn(self, workspace: Workspace, calm: bool) -> bool:
         name, keeping = workspace.name, workspace.keeping()
         hearing = posts.hearing_posts(keeping, self._settings.remember_runs)
+        if hearing and is_paused(workspace, LISTENER.name):
+            hearing = []
         starts = {post.name: posts.reached(name, post.name, post.after) for post in hearing}
         starts[posts.SWEEPER] = posts.reached(name, posts.SWEEPER, posts.before_first_erasure(name))
         with self._engine.connect() as connection:

@@ -10,9 +10,10 @@ from typing import Any
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.events import SYSTEM, Cause, Event
 from mindscape.domain.instants import MINUTE, from_micros, to_micros
-from mindscape.domain.keeping import Keeping
+from mindscape.domain.keeping import LISTENER, Keeping
 from mindscape.domain.memory.hearing import SPEAKERS
 from mindscape.domain.memory.messages import Author, Message, MessageRemembered, offer_messages, sight
+from mindscape.domain.reports import Voice
 from mindscape.domain.spans import SpanObserved
 from mindscape.projections.snapshot import Snapshot
 from mindscape.projections.traces.turns import Observation, Turn
@@ -89,4 +90,7 @@ class Scribe:
 
     def write(self, events: Iterable[Event[Any]]) -> None:
         if events := list(events):
+            # The listener shows itself only in a workspace where it has remembered something.
+            if any(isinstance(event.payload, MessageRemembered) for event in events):
+                events.append(Voice(LISTENER.name, self.cause, self.key, own=True).register(LISTENER))
             self.workspace.observe(events)

@@ -1,8 +1,10 @@
 """The lane: the organisms that work through messages, and what they still owe."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 from enum import IntEnum
 
+from mindscape.domain.control.own_organisms import OWN_OVERRIDES
 from mindscape.domain.events import Payload
 from mindscape.domain.organisms import Zone
 from mindscape.domain.reports import Registration
@@ -13,6 +15,7 @@ EMBEDDER = "mindscape.embedder"
 EXTRACTOR = "mindscape.extractor"
 BUILDER = "mindscape.builder"
 SCORER = "mindscape.scorer"
+READERS = frozenset({EXTRACTOR, SCORER, BUILDER})
 
 _CAST = (
     (QUEUE, "Lane Queue", "ouroboros", "Hands on messages: live ones first, each conversation in order."),
@@ -33,6 +36,8 @@ class Stage(IntEnum):
     CLASSIFY = 0
     UNDERSTAND = 1
     EMBED = 2
+    ASIDE = 3
+    """It made an organism fail, or the owner skipped it. It waits for a retry."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,12 @@ class ReprocessRequested(Payload, frozen=True):
     messages: tuple[int, ...]
 
 
+def open_stages(paused: Set[str]) -> set[Stage]:
+    """Those whose organisms are all at work."""
+    crews = {Stage.CLASSIFY: {CLASSIFIER}, Stage.UNDERSTAND: READERS, Stage.EMBED: {EMBEDDER}}
+    return {stage for stage, crew in crews.items() if paused.isdisjoint({QUEUE, *crew})}
+
+
 def registrations() -> list[Registration]:
     following = [(name,) for name, *_ in _CAST[1:]]
     return [
@@ -60,6 +71,7 @@ def registrations() -> list[Registration]:
             zone=Zone.THINKING,
             creature=creature,
             connections=connections,
+            overrides=OWN_OVERRIDES[name],
             silent_after_seconds=_MONTH if name == EMBEDDER else None,
             key="1",
         )

@@ -8,13 +8,18 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from mindscape.application.clock import now
+from mindscape.application.control.obeying import Obedience
+from mindscape.application.control.overrides import is_paused
 from mindscape.application.testimony import record_testimony
-from mindscape.application.watcher import WatcherVoice
+from mindscape.application.watcher import WATCHER, WatcherVoice
+from mindscape.application.workspaces import Workspace
 from mindscape.bootstrap import Storage, open_storage
 from mindscape.domain.access import Principal, Role
+from mindscape.domain.control.overrides import Answer, Override, OverrideKind
 from mindscape.domain.errors import Unavailable
 from mindscape.domain.events import SYSTEM
 from mindscape.domain.testimony import Glimpse, Note
+from mindscape.domain.wording import counted
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
 from mindscape.infrastructure.postgres.engines import outages
 from mindscape.infrastructure.sources.transcripts.batches import Batch, Batches
@@ -65,6 +70,7 @@ def _run(settings: Settings, stop: threading.Event) -> None:
                         for name, version in changes.items():
                             if name not in watchers or watchers[name].version != version:
                                 watchers[name] = _Watcher(settings, storage, name, version, stop)
+                            watchers[name].obey()
                     for watcher in watchers.values():
                         watcher.look()
             except _Stopped:
@@ -91,10 +97,39 @@ class _Watcher:
         self._roots = [(Path(w.path), w.since_us and w.since_us * 1000) for w in watches.folders.values()]
         with storage.views.connect() as connection:
             self._tails = Tails(settings.max_line_bytes, read_marks(connection, name))
+        self._unreadable: set[Path] = set()
+        self._paused = False
+
+    def obey(self) -> None:
+        Obedience({WATCHER: self._carry_out}).turn(self._workspace)
+        self._paused = is_paused(self._workspace, WATCHER)
+
+    def _carry_out(self, workspace: Workspace, override: Override) -> Answer:
+        if override.sent.kind is OverrideKind.PAUSE:
+            return Answer(True, "It reads no transcripts until resumed.")
+        if override.sent.kind is OverrideKind.RESUME:
+            return Answer(True, "It reads what was written meanwhile, and follows on.")
+        if is_paused(workspace, WATCHER):
+            return Answer(False, "It is paused. Resume it first.")
+        if not (failed := list(self._unreadable)):
+            return Answer(False, "It has not failed to open any file since it started.")
+        self._unreadable.clear()
+        batches = Batches(self._record)
+        for path in failed:
+            self._read(path, batches)
+        batches.flush()
+        if left := len(self._unreadable):
+            return Answer(False, f"{counted(left, 'file')} of {len(failed):,} still cannot be opened.")
+        self._voice.rest("The files that it could not open have been read.", now())
+        return Answer(True, f"Read {counted(len(failed), 'file')} that it could not open before.")
 
     def look(self) -> None:
-        changed = list(self._tails.changed(self._roots))
+        changed = [] if self._paused else list(self._tails.changed(self._roots))
         for done in range(0, len(changed), _FILES_AT_ONCE):
+            if is_paused(self._workspace, WATCHER):
+                if done:
+                    self._voice.rest("It was paused while it caught up.", now())
+                return
             if len(changed) > _FEW_FILES:
                 self._voice.catching_up(done, len(changed), now())
             files, batches = changed[done : done + _FILES_AT_ONCE], Batches(self._record)
@@ -109,6 +144,7 @@ class _Watcher:
 
     def _read(self, path: Path, batches: Batches) -> Tail | None:
         tail, warnings = self._tails.tail(path), 0
+        self._unreadable.discard(path)
         try:
             for found in tail.advance():
                 if isinstance(found, Glimpse | Note):
@@ -118,6 +154,7 @@ class _Watcher:
         except FileNotFoundError:
             return None
         except OSError as error:
+            self._unreadable.add(path)
             self._voice.shut_out(str(path), str(error.strerror), now())
             logger.warning("%r: %s.", str(path), error.strerror)
             return None

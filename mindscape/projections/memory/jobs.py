@@ -11,8 +11,8 @@ from mindscape.projections.log import among, jobs
 _j = jobs.c
 
 
-def take_live(connection: Connection, workspace: str, most: int) -> list[Job]:
-    return _take(connection, workspace, most, not_(_j.bulk), _j.stage < Stage.EMBED.value)
+def take_live(connection: Connection, workspace: str, stages: Collection[Stage], most: int) -> list[Job]:
+    return _take(connection, workspace, most, not_(_j.bulk), among(_j.stage, list(map(int, stages))))
 
 
 def take_bulk(connection: Connection, workspace: str, stage: Stage, most: int) -> list[Job]:
@@ -39,7 +39,27 @@ def finish(connection: Connection, workspace: str, done: Sequence[Job]) -> None:
 def postpone(connection: Connection, workspace: str, taken: Sequence[Job], stage: Stage) -> None:
     for round in {job.round for job in taken}:
         chosen = update(jobs).where(_these(workspace, taken, round))
-        connection.execute(chosen.values(stage=stage.value, bulk=True, blocked=False))
+        connection.execute(chosen.values(stage=stage.value, bulk=True, blocked=stage is Stage.ASIDE))
+
+
+def set_unread_aside(connection: Connection, workspace: str, position: int | None) -> int:
+    return _move(connection, workspace, position, _j.stage < Stage.EMBED.value, Stage.ASIDE)
+
+
+def take_back(connection: Connection, workspace: str, position: int | None) -> int:
+    """From the first stage, since doing one again changes nothing."""
+    return _move(connection, workspace, position, _j.stage == Stage.ASIDE.value, Stage.CLASSIFY)
+
+
+def _move(
+    connection: Connection, workspace: str, position: int | None, chosen: ColumnElement[bool], stage: Stage
+) -> int:
+    moved = update(jobs).where(_j.workspace == workspace, chosen)
+    if position is not None:
+        moved = moved.where(_j.position == position)
+    return connection.execute(
+        moved.values(stage=stage.value, bulk=True, blocked=stage is Stage.ASIDE)
+    ).rowcount
 
 
 def set_blocked(connection: Connection, workspace: str, stage: Stage, blocked: bool) -> None:
@@ -55,5 +75,6 @@ def select_unread(workspace: str) -> Select[Any]:
     return select(func.count()).where(_j.workspace == workspace, _j.bulk, _j.stage < Stage.EMBED.value)
 
 
-def has_any(connection: Connection, workspace: str) -> bool:
-    return connection.scalar(select(_j.position).where(_j.workspace == workspace).limit(1)) is not None
+def awaits_vectors(connection: Connection, workspace: str) -> bool:
+    waiting = select(_j.position).where(_j.workspace == workspace, _j.bulk, _j.stage == Stage.EMBED.value)
+    return connection.scalar(waiting.limit(1)) is not None
