@@ -98,14 +98,18 @@ def as_object(value: object) -> dict[str, Any]:
 def detail(value: object) -> str:
     if not isinstance(value, dict):
         value = as_object(value)
-    if not value:
+    return data("detail", value) if value else ""
+
+
+def data(name: str, value: object) -> str:
+    if value is None:
         return ""
     encoded = _json(value)
     if len(encoded) <= MAX_TEXT and encoded.count("{") + encoded.count("[") > MAX_DEPTH:
         encoded = _json(_mended(value, []))
     if len(encoded) > MAX_TEXT:
         encoded = f'{{"cut":{quote(text(encoded))}}}'
-    return f',"detail":{encoded}'
+    return f',"{name}":{encoded}'
 
 
 def number(value: Any, lowest: float, highest: float) -> float | None:

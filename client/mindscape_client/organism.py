@@ -10,15 +10,18 @@ from mindscape_client.blocks import Run, Wait
 from mindscape_client.client import Client, shared_client
 from mindscape_client.context import Ref
 from mindscape_client.encoding import member, short
+from mindscape_client.overrides import Kind, Override
 from mindscape_client.presence import SILENT_AFTER
 from mindscape_client.recalling import Recollection, Wishes
 from mindscape_client.reporter import Reporter
+from mindscape_client.steering import Steering
 from mindscape_client.steps import Context, Options, Step
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 F = TypeVar("F", bound=Callable[..., Any])
+H = TypeVar("H", bound=Callable[[Override], Any])
 
 Zone = Literal["listening", "thinking", "acting"]
 State = Literal["idle", "active", "processing", "waiting", "blocked"]
@@ -27,7 +30,7 @@ _STATES = {state: f'"state":"{state.upper()}"' for state in get_args(State)}
 
 
 class Organism:
-    """A process, or a part of one, that explains itself. Only `recall` waits for the server; nothing raises.
+    """A process, or a part of one, that explains itself. Reporting never waits, and never raises.
 
     `connections` names the organisms that it feeds, and `overrides` what it lets a person do, such as "skip".
     While it is at work, or if it is `always_on`, it shows as silent after `silent_after` seconds without a
@@ -54,6 +57,8 @@ class Organism:
         self.client = shared_client() if client is None else client
         self.remember = self.client.remember
         self._reporter = reporter = Reporter(self.client._sender, self.name, adopt_spans)
+        steering = Steering(self.client._finder, reporter)
+        self._steering = reporter.sender.steerings.setdefault(self.name, steering)
         try:
             seconds = encoding.number(silent_after, 1, 86_400)
             fed = [
@@ -66,11 +71,12 @@ class Organism:
             profile = (
                 *(short("label", label), short("description", description)),
                 *(short("zone", place), short("creature", creature)),
-                *(encoding.texts("connections", fed or None), encoding.texts("overrides", overrides)),
+                encoding.texts("connections", fed or None),
                 ',"alwaysOn":true' if always_on else "",
                 f',"silentAfterSeconds":{int(seconds)}' if seconds else "",
             )
-            reporter.register("".join(profile), bool(always_on), int(seconds or SILENT_AFTER))
+            declared = [encoding.text(each) for each in encoding.entries(overrides)]
+            reporter.register("".join(profile), declared, bool(always_on), int(seconds or SILENT_AFTER))
         except Exception as error:
             reporter.failed(error)
 
@@ -103,6 +109,27 @@ class Organism:
     def waiting(self, waiting_for: str, *, reasoning: str | None = None) -> Wait:
         """A block in which it waits for something or someone."""
         return Wait(self._reporter, waiting_for, reasoning)
+
+    def on(self, kind: Kind, /) -> Callable[[H], H]:
+        """Decorates the handler of an override, and registers that the organism takes it.
+
+        It returns what changed, as a sentence or a `Changed`, or raises `CouldNot`.
+        """
+        if kind not in get_args(Kind):
+            raise ValueError(f"An override is one of {', '.join(get_args(Kind))}; not {kind!r}.")
+
+        def decorate(handler: H) -> H:
+            self._steering.handle(kind, handler)
+            return handler
+
+        return decorate
+
+    def pause_point(self, doing: str | None = None, *, timeout: float | None = None) -> bool:
+        """Wait here while it is paused. `doing` is what comes next. False if still paused after `timeout`."""
+        return self._steering.runs_freely or self._steering.stop_here(doing, timeout)
+
+    async def apause_point(self, doing: str | None = None, *, timeout: float | None = None) -> bool:
+        return self._steering.runs_freely or await self._steering.astop_here(doing, timeout)
 
     def run(self, id: object = None) -> Run:
         """A block whose steps, of any organism, belong to one conversation or job."""

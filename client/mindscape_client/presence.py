@@ -16,6 +16,10 @@ class Presence:
     def __init__(self, name: str) -> None:
         self.name = name
         self.profile: str | None = None
+        self.declared: list[str] = []
+        self.taken: list[str] = []
+        """The overrides that it has handlers or pause points for, whether declared or not."""
+        self.registered_at = ""
         self.registration: bytes | None = None
         """Until the server has it."""
         self.always_on = False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from mindscape_client import context, encoding, stamps, telemetry
@@ -31,17 +32,31 @@ class Reporter:
         self.complain("failed", f"A report of {self.presence.name!r} could not be made. {why}")
         return Ref(stamps.long_id(), stamps.short_id())
 
-    def register(self, profile: str, always_on: bool, silent_after: int) -> None:
+    def register(self, profile: str, overrides: list[str], always_on: bool, silent_after: int) -> None:
         """A name alone does not undo what this process has said of the organism before."""
         presence = self.presence
-        if presence.profile is None or (profile and profile != presence.profile):
+        is_new = (profile or overrides) and (profile, overrides) != (presence.profile, presence.declared)
+        if presence.profile is None or is_new:
             presence.profile, presence.always_on, presence.silent_after = profile, always_on, silent_after
-            presence.heartbeat_due = None
-            stamp = f'"key":"{stamps.long_id()}","at":"{stamps.now()}"'
-            presence.registration = encoding.utf8(
-                f"{{{stamp}{encoding.member('name', presence.name)}{profile}}}"
-            )
+            presence.declared, presence.registered_at, presence.heartbeat_due = overrides, stamps.now(), None
+            self._introduce()
         self.sender.start()
+
+    def take(self, overrides: Iterable[str]) -> None:
+        """The registration keeps its time: a later one would mean that the process has started anew."""
+        presence = self.presence
+        if news := [each for each in overrides if each not in presence.taken]:
+            presence.taken += news
+            if not set(news) <= set(presence.declared):
+                self._introduce()
+
+    def _introduce(self) -> None:
+        presence = self.presence
+        stamp = f'"key":"{stamps.long_id()}","at":"{presence.registered_at or stamps.now()}"'
+        overrides = encoding.texts("overrides", [*presence.declared, *presence.taken] or None)
+        presence.registration = encoding.utf8(
+            f"{{{stamp}{encoding.member('name', presence.name)}{presence.profile or ''}{overrides}}}"
+        )
 
     def state(self, members: str) -> None:
         trace_id = context.place(context.innermost(), telemetry.current_span())[0]

@@ -4,6 +4,7 @@ import queue
 import threading
 import time
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from mindscape_client import lifetime, stamps
 from mindscape_client.buffer import Buffer, Kind
@@ -12,6 +13,9 @@ from mindscape_client.errors import Absent, Complaints, Denied, MindscapeError
 from mindscape_client.finding import Finder
 from mindscape_client.presence import Presence
 from mindscape_client.remembering import Postbag
+
+if TYPE_CHECKING:
+    from mindscape_client.steering import Steering
 
 _LONGEST_PAUSE = 5.0
 
@@ -28,6 +32,7 @@ class Sender:
         self, finder: Finder, max_items: int, max_bytes: int, interval: float, exit_timeout: float
     ) -> None:
         self.presences: dict[str, Presence] = {}
+        self.steerings: dict[str, Steering] = {}
         self.complaints = Complaints()
         self.exit_timeout = exit_timeout
         self.closed = False
@@ -48,6 +53,8 @@ class Sender:
         self._hurried = False
         for presence in self.presences.values():
             presence.reset()
+        for steering in self.steerings.values():
+            steering.reset()
 
     def put(self, presence: Presence, kind: Kind, json: str) -> None:
         buffer = self.buffer
@@ -97,7 +104,9 @@ class Sender:
     def finish(self, timeout: float) -> bool:
         """Flush. If a backlog is too long for that, keep the last of the time to say how much was lost."""
         deadline = time.monotonic() + timeout
-        if self.flush(0.75 * timeout):
+        for steering in list(self.steerings.values()):
+            steering.settle(deadline - 0.5 * timeout - time.monotonic())
+        if self.flush(max(deadline - 0.25 * timeout - time.monotonic(), 0)):
             return True
         left = deadline - time.monotonic()
         if left <= 0.25 * timeout and self._holds_any():
@@ -112,6 +121,8 @@ class Sender:
         delivered = self.finish(timeout)
         self.closed = True
         self._calls.put(None)
+        for steering in list(self.steerings.values()):
+            steering.wake()
         lifetime.forget(self)
         if not delivered:
             self.postbag.abandon()

@@ -2,8 +2,10 @@
 
 import json
 import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
-from http.client import HTTPException
+from http.client import HTTPException, HTTPResponse
 from typing import Any
 from urllib import request
 from urllib.parse import urlsplit
@@ -14,8 +16,24 @@ from mindscape_client.finding import LOOPBACK, Address
 
 def execute(address: Address, query: str, variables: list[bytes], timeout: float) -> dict[str, Any]:
     """The answer's data. `variables` is a JSON object in pieces, so that a batch is copied only once."""
-    body = b"".join([b'{"query":', json.dumps(query).encode(), b',"variables":', *variables, b"}"])
-    status, content = _post(address, body, timeout)
+    with _post(address, query, variables, timeout) as response:
+        status, content = response.status, response.read()
+    return _data(address, status, content)
+
+
+def subscribe(
+    address: Address, query: str, variables: list[bytes], timeout: float
+) -> Iterator[dict[str, Any] | None]:
+    """The data of each server-sent event, and None for every other line."""
+    with _post(address, query, variables, timeout, Accept="text/event-stream") as response:
+        if response.headers.get_content_type() != "text/event-stream":
+            yield _data(address, response.status, response.read())
+        for line in response:
+            is_data = line.startswith(b"data:") and line[5:].strip() and line.endswith(b"\n")
+            yield _data(address, response.status, line[5:]) if is_data else None
+
+
+def _data(address: Address, status: int, content: bytes) -> dict[str, Any]:
     try:
         answer = json.loads(content)
         if status == 200 and not answer.get("errors"):
@@ -34,8 +52,12 @@ def execute(address: Address, query: str, variables: list[bytes], timeout: float
     raise (Denied if status in (401, 403, 404) else Refused)(message, code)
 
 
-def _post(address: Address, body: bytes, timeout: float) -> tuple[int, bytes]:
-    headers = {"Content-Type": "application/json", "User-Agent": "mindscape-client"}
+@contextmanager
+def _post(
+    address: Address, query: str, variables: list[bytes], timeout: float, **headers: str
+) -> Iterator[HTTPResponse]:
+    body = b"".join([b'{"query":', json.dumps(query).encode(), b',"variables":', *variables, b"}"])
+    headers |= {"Content-Type": "application/json", "User-Agent": "mindscape-client"}
     if address.token:
         headers["Authorization"] = f"Bearer {address.token}"
     if address.workspace:
@@ -43,7 +65,7 @@ def _post(address: Address, body: bytes, timeout: float) -> tuple[int, bytes]:
     try:
         asked = request.Request(f"{address.url}/graphql", body, headers)
         with _opener(address.url).open(asked, timeout=timeout) as response:
-            return response.status, response.read()
+            yield response
     except (OSError, HTTPException, ValueError) as error:
         cause = getattr(error, "reason", None) or error
         transient = isinstance(cause, TimeoutError | ConnectionError | HTTPException)

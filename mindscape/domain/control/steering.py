@@ -17,7 +17,7 @@ from mindscape.domain.control.overrides import (
 )
 from mindscape.domain.errors import NotFound, Refused
 from mindscape.domain.events import SYSTEM, Cause, Event, Payload, stream_id
-from mindscape.domain.instants import EPOCH, SECOND, to_micros
+from mindscape.domain.instants import EPOCH, FOREVER, SECOND, to_micros
 
 STEERING_ID = stream_id("steering", "")
 
@@ -81,7 +81,8 @@ class Steering:
     def acknowledge(self, organism: str, id: int, claim: str | None, cause: Cause) -> list[Event[Any]]:
         """Of all who try, one may carry it out. It may ask again with the same claim."""
         known = self._unanswered(organism, id)
-        if known is None or known.has_expired(to_micros(max(cause.at, self.latest))):
+        # Also a taker whose first reply was lost must not set to work days later.
+        if known is None or to_micros(max(cause.at, self.latest)) >= (known.sent.expires_us or FOREVER):
             raise Refused(f"Override {id} has expired or is over. Do not carry it out.", field="id")
         if known.acknowledged is None:
             return [self._event(OverrideAcknowledged(id, organism, claim), cause)]

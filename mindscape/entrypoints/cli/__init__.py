@@ -22,6 +22,8 @@ _COMMANDS = {
     "approvals": "approvals.approvals",
     "trust": "trust.trust",
     "notify": "notify.notify",
+    "override": "overrides.override",
+    "overrides": "overrides.overrides",
     "query": "query.query",
     "models": "models.models",
     "status": "status.status",

@@ -19,6 +19,7 @@ def _member(
         creature=creature,
         description=about,
         connections=feeds,
+        overrides=[*more.pop("overrides", ()), "pause", "resume"],
         silent_after_seconds=QUIET_SECONDS,
         **more,
     )

@@ -67,10 +67,12 @@ _CORRECT = """
         AND old.workspace = %(w)s AND old.position = %(message)s
     RETURNING old.level
 """
+# One that was set aside unclassified must not reach a model as it is.
 _REQUEUE = f"""
     INSERT INTO mindscape.jobs AS j (workspace, position, conversation, bulk, stage, round)
-    SELECT workspace, position, conversation, %(bulk)s, {Stage.UNDERSTAND:d}, %(round)s FROM mindscape.levels
-    WHERE workspace = %(w)s AND position = ANY(%(messages)s::bigint[])
+    SELECT workspace, position, conversation, %(bulk)s,
+        CASE WHEN level IS NULL THEN {Stage.CLASSIFY:d} ELSE {Stage.UNDERSTAND:d} END, %(round)s
+    FROM mindscape.levels WHERE workspace = %(w)s AND position = ANY(%(messages)s::bigint[])
     ON CONFLICT (workspace, position) DO UPDATE
     SET stage = least(j.stage, excluded.stage), round = excluded.round, blocked = false
 """

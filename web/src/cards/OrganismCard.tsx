@@ -9,12 +9,13 @@ import { formatCount } from "../usage/figures";
 import { type About, Card } from "./Card";
 import { Health, MONITOR } from "./Health";
 import { OrganismWork } from "./OrganismWork";
+import { Overrides } from "./Overrides";
 import { Meter, Section, Standing } from "./sections";
 import { useOrganism } from "./Who";
 import { formatShare, standingOfOrganism } from "./words";
 
 const Fields = graphql(`fragment CardOrganism on Organism {
-  id label description zone creature overrides state silent dormant since lastActiveAt
+  id label description zone creature own overrides paused state silent dormant since lastActiveAt
   metric subLabel progress reasoning waitingFor traceId dropped
 }`);
 
@@ -48,13 +49,18 @@ export function OrganismCard({ selected }: About<"organism">) {
 }
 
 function Body({ organism }: { organism: ResultOf<typeof Fields> }) {
-  const { id, since, silent, dormant, lastActiveAt, metric, subLabel, progress, traceId, overrides } =
-    organism;
+  const { id, since, silent, dormant, lastActiveAt, metric, subLabel, progress, traceId, paused } = organism;
   return (
     <>
       {organism.description && <p className="cards-quiet">{organism.description}</p>}
       <Standing {...standingOfOrganism(organism)}>
-        {dormant ? "not set up" : since ? `since ${formatMoment(fromIso(since))}` : "has done nothing yet"}
+        {paused
+          ? "until it is resumed"
+          : dormant
+            ? "not set up"
+            : since
+              ? `since ${formatMoment(fromIso(since))}`
+              : "has done nothing yet"}
       </Standing>
       {silent && !dormant && (
         <p className="cards-notice" data-tone="waiting">
@@ -84,8 +90,8 @@ function Body({ organism }: { organism: ResultOf<typeof Fields> }) {
       <Section title={dormant ? "To wake it" : "Waiting for"}>
         {organism.waitingFor && <Remedy text={organism.waitingFor} />}
       </Section>
+      <Overrides organism={organism} />
       {id === MONITOR ? <Health /> : <OrganismWork id={id} />}
-      <Section title="Overrides it accepts">{overrides.join(", ")}</Section>
     </>
   );
 }
