@@ -35,7 +35,7 @@ def test_an_organism_explains_itself_live_and_its_events_lead_back_to_their_orig
     cards = screen.cards
     mail = screen.card("Mail")
     expect(mail).to_contain_text("Centaur")
-    expect(mail).to_contain_text("skip")
+    expect(mail.get_by_role("button", name="Skip")).to_be_visible()
     expect(mail.get_by_role("list", name="Options").get_by_role("listitem")).to_have_text(
         ["Chose draft", "Rejected send It cannot be undone."]
     )

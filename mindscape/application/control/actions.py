@@ -7,13 +7,14 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID, uuid4
 
+from mindscape.application.control.overrides import is_paused
 from mindscape.application.control.policy import ruling_for
 from mindscape.application.control.trust import load_trust
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.access import Principal, Role
 from mindscape.domain.control.actions import Action, ActionEnded, action_id, action_of
 from mindscape.domain.control.requests import Request, checked_reason, digest_of, kept
-from mindscape.domain.control.rulings import Deed, Effect, Ground, Ruling
+from mindscape.domain.control.rulings import Deed, Effect, Ground, Reason, Ruling
 from mindscape.domain.control.trust import Trust, not_before
 from mindscape.domain.control.verdicts import Verdict, judge
 from mindscape.domain.errors import LimitExceeded, NotFound, Refused
@@ -40,7 +41,11 @@ class Loaded:
 
 def ruling_on(workspace: Workspace, deed: Deed, at: datetime) -> Ruling:
     """All that speaks of a deed, but for trust."""
-    return ruling_for(workspace, deed, at)
+    ruling = ruling_for(workspace, deed, at)
+    if not is_paused(workspace, deed.agent):
+        return ruling
+    pause = Reason(Ground.PAUSE, Effect.ASK, f"{deed.agent} is paused, so its actions wait for the owner.")
+    return replace(ruling, reasons=(*ruling.reasons, pause))
 
 
 def request_action(

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import msgspec
-from sqlalchemy import BigInteger, Column, ColumnElement, Index, MetaData, and_, func, select, text
+from sqlalchemy import BigInteger, Column, ColumnElement, Index, MetaData, and_, exists, func, select, text
+from sqlalchemy.dialects.postgresql import distinct_on
 
 from mindscape.domain.control.overrides import (
     LASTING,
@@ -19,10 +20,10 @@ from mindscape.domain.control.overrides import (
 )
 from mindscape.domain.reports import OrganismRegistered
 from mindscape.domain.topics import decode_payload
+from mindscape.projections.control.tables import requests
 from mindscape.projections.events import bodies_at, event_rows
 from mindscape.projections.folding import Batch, Name, Projection, fact_table
 from mindscape.projections.log import among, as_logged, events, select_logged
-from mindscape.projections.organisms.tables import NAME as ORGANISMS
 from mindscape.projections.organisms.tables import sightings
 from mindscape.projections.paging import Page, Window
 from mindscape.projections.prebuilt import Prebuilt, Statement
@@ -86,7 +87,7 @@ def _select_pauses(snapshot: Snapshot) -> Statement:
     # Spelled out, so that the partial index serves a prepared statement too.
     lasting = text(f"kind IN ({', '.join(repr(kind.value) for kind in sorted(LASTING))})")
     latest = select(s.organism, s.kind).where(_sent(snapshot, None), lasting)
-    return latest.distinct(s.organism).order_by(s.organism, s.id.desc())
+    return latest.ext(distinct_on(s.organism)).order_by(s.organism, s.id.desc())
 
 
 _PAUSES = Prebuilt(_select_pauses, NAME)
@@ -174,5 +175,8 @@ async def registered_overrides(snapshot: Snapshot, organism: str) -> tuple[str, 
 
 
 async def was_sighted(snapshot: Snapshot, organism: str) -> bool:
-    seen = select(sightings.c.name).where(snapshot.known(sightings), sightings.c.name == organism)
-    return bool(await snapshot.rows(seen.limit(1), ORGANISMS))
+    """In a span or a report, or asking to act."""
+    seen = exists().where(snapshot.known(sightings), sightings.c.name == organism)
+    asked = exists().where(snapshot.known(requests), requests.c.agent == organism)
+    [(found,)] = await snapshot.rows(select(seen | asked))
+    return bool(found)
