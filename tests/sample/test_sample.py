@@ -6,6 +6,7 @@ import pytest
 
 from mindscape.entrypoints.sample.programme import LIVE, written
 from tests.support.otlp import span
+from tests.support.overrides import answered, send
 from tests.support.postgres import scratch_database
 from tests.support.processes import eventually
 from tests.support.scratch import CHECKOUT, scratch_folder
@@ -104,6 +105,15 @@ def test_the_real_lane_makes_a_memory_of_the_household_and_of_the_coding_agents_
         lambda: len(kinds("default")) == 8 and {"TOPIC", "DECISION"} <= kinds("/home/sample/seed-shop")
     )
     assert "Ghent" in sample.mind('recall(query: "Where does Wrenna live?") { text }')["recall"][0]["text"]
+
+
+def test_its_cast_answers_overrides(sample):
+    status, _, _, after = answered(sample, send(sample, "mail", "EDIT", value="See you on Friday."))
+    assert (status, after) == ("DONE", "See you on Friday.")
+    assert answered(sample, send(sample, "nudges", "SKIP"))[:2] == (
+        "DONE",
+        "It leaves its next reminder out.",
+    )
 
 
 def test_it_goes_on_living_and_a_restart_repeats_nothing(server, sample):
