@@ -2,15 +2,17 @@
 
 import asyncio
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Protocol
+from typing import Any, Protocol
 from uuid import UUID
 
 from eventsourcing.persistence import ApplicationRecorder, StoredEvent
+from sqlalchemy import Executable
 
 from mindscape.domain.prices import Tariff
+from mindscape.projections.snapshot import AnyRow
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,10 @@ class Log(ApplicationRecorder):
         self, positions: Collection[int], record: Callable[[Sequence[int]], Sequence[Record]]
     ) -> Appended:
         """Find all content that holds the text of these events, and append what `record` makes of that."""
+
+    @abstractmethod
+    def rows(self, statement: Executable, values: Mapping[str, Any] | None = None) -> Sequence[AnyRow]:
+        """For a command that must read more than one stream."""
 
 
 class Logs(Protocol):

@@ -8,6 +8,7 @@ from eventsourcing.application import Application
 from eventsourcing.persistence import ApplicationRecorder, IntegrityError, Mapper
 from eventsourcing.utils import Environment, EnvType
 
+from mindscape.application.control.metering import Meter
 from mindscape.application.mapper import RecordMapper, to_record
 from mindscape.application.ports import Appended, Log, Logs
 from mindscape.domain.access import KEYRING_ID, Keyring, evolve_keyring
@@ -27,6 +28,7 @@ class Workspace(Application[UUID]):
     def __init__(self, name: str, log: Log) -> None:
         self.name = name
         self.store = log
+        self.meter = Meter(name, log)
         super().__init__()
 
     def construct_env(self, name: str, env: EnvType | None = None) -> Environment:

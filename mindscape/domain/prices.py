@@ -136,6 +136,12 @@ class Price:
     tariffs: tuple[Tariff, ...]
 
 
+def price_of(position: int, effective_us: int, rate: RateListed | RateSet) -> Price:
+    if isinstance(rate, RateListed):
+        return Price(position, effective_us, rate.model, rate.provider, rate.edition, rate.tariffs)
+    return Price(position, effective_us, rate.model, rate.provider, None, (Tariff((rate.rate,)),))
+
+
 class PriceBook:
     """The owner's rates from their dates on; otherwise those of the edition copied last."""
 

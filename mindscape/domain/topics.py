@@ -13,6 +13,7 @@ from mindscape.domain.control.actions import (
 )
 from mindscape.domain.control.alerts import AlertsNoted
 from mindscape.domain.control.overrides import OverrideAcknowledged, OverrideAnswered, OverrideSent
+from mindscape.domain.control.policy.charges import CostCharged
 from mindscape.domain.control.policy.policies import PolicyApplied, PolicyWithdrawn
 from mindscape.domain.control.requests import ActionRequested
 from mindscape.domain.control.trust import PromotionDeclined, TierChanged, TrustRecovered, TrustWeighed
@@ -48,6 +49,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         BodiesDropped,
         ContentBarred,
         ContentErased,
+        CostCharged,
         EventSkipped,
         FolderUnwatched,
         FolderWatched,

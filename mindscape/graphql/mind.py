@@ -17,6 +17,7 @@ from mindscape.graphql.comparisons import ComparisonReads
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
 from mindscape.graphql.control.actions import ActionReads
 from mindscape.graphql.control.overrides import OverrideReads
+from mindscape.graphql.control.policies import PolicyReads
 from mindscape.graphql.control.trust import TrustReads
 from mindscape.graphql.cost import CostReads
 from mindscape.graphql.describing import argument, object_type, resolver
@@ -63,6 +64,7 @@ class Mind(
     ComparisonReads,
     CauseReads,
     TimelineReads,
+    PolicyReads,
     PortalReads,
     CostReads,
     OverrideReads,

@@ -15,6 +15,7 @@ from mindscape.graphql.board.changing import BoardMutations
 from mindscape.graphql.control.acting import ActionMutations, ActionQueries
 from mindscape.graphql.control.applying import PolicyMutations
 from mindscape.graphql.control.overriding import OverrideMutations
+from mindscape.graphql.control.replaying import PolicyQueries
 from mindscape.graphql.control.tiers import TierMutations
 from mindscape.graphql.describing import object_type
 from mindscape.graphql.keeping import KeepingMutations, KeepingQueries
@@ -43,6 +44,7 @@ class Query(
     EraseQueries,
     KeepingQueries,
     WatchQueries,
+    PolicyQueries,
     WorkspaceQueries,
     AccessQueries,
     StatusQueries,

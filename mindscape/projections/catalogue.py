@@ -3,6 +3,7 @@
 from mindscape.domain.errors import NotFound
 from mindscape.projections.board.fold import BOARD
 from mindscape.projections.control.overrides import OVERRIDES
+from mindscape.projections.control.spending import CHARGES
 from mindscape.projections.control.tables import ACTIONS
 from mindscape.projections.folding import Projection
 from mindscape.projections.memory.episodes import EPISODES
@@ -15,6 +16,7 @@ from mindscape.projections.traces.fold import TRACES
 
 PROJECTIONS: tuple[Projection, ...] = (
     PRICES,
+    CHARGES,
     ORGANISMS,
     TRACES,
     NOTES,

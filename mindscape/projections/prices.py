@@ -3,7 +3,7 @@
 import msgspec
 from sqlalchemy import BigInteger, Column, Connection, Index, MetaData, Text, select
 
-from mindscape.domain.prices import Price, PriceBook, RateListed, RateSet, Tariff
+from mindscape.domain.prices import Price, PriceBook, RateListed, RateSet, Tariff, price_of
 from mindscape.projections.folding import Batch, Name, Projection, fact_table
 from mindscape.projections.snapshot import Snapshot
 
@@ -27,11 +27,9 @@ class PriceFold:
     def apply(self, batch: Batch) -> None:
         rows = []
         for event in batch.events:
-            rate = event.payload
-            listed = isinstance(rate, RateListed)
-            edition, tariffs = (rate.edition, rate.tariffs) if listed else (None, [Tariff((rate.rate,))])
-            encoded = msgspec.json.encode(tariffs).decode()
-            rows.append((event.position, event.occurred_us, rate.model, rate.provider, edition, encoded))
+            it = price_of(event.position, event.occurred_us, event.payload)
+            tariffs = msgspec.json.encode(it.tariffs).decode()
+            rows.append((it.position, it.effective_us, it.model, it.provider, it.edition, tariffs))
         batch.append(rates, rows)
 
 

@@ -59,6 +59,7 @@ OPERATIONS = {
     "subscription board": ("{ name }", EVERYONE),
     "query erasurePreview": ('(input: {keys: ["x"]}) { messages }', {"OWNER"}),
     "mutation erase": ('(input: {keys: ["x"]}) { position }', {"OWNER"}),
+    "query testPolicy": ('(input: {text: "{}"}) { actions }', {"OWNER"}),
     "mutation applyPolicy": ('(input: {text: ""}) { position }', {"OWNER"}),
     "mutation withdrawPolicy": ('(input: {name: "x"}) { position }', {"OWNER"}),
     "query keeping": ("{ retentionDays }", READERS),

@@ -187,20 +187,20 @@ CLASSES = {
 
 
 @pytest.mark.parametrize(
-    ("tool", "command", "action", "ceiling", "reasons"),
+    ("tool", "command", "action", "reasons"),
     [
-        ("Bash", "git status", "git.read", Tier.T4, [("allow", "free")]),
-        ("Bash", "git status; rm x", "git.read", Tier.T2, [("explain", None)]),
-        ("Bash", "git status; git push", "git.push", Tier.T2, [("block", "stop"), ("explain", None)]),
-        ("Bash", "ls", None, Tier.T4, []),
-        ("Write", "git push", "edit", Tier.T4, []),
+        ("Bash", "git status", "git.read", [("allow", "free")]),
+        ("Bash", "git status; rm x", "git.read", [("ask", None)]),
+        ("Bash", "git status; git push", "git.push", [("block", "stop"), ("ask", None)]),
+        ("Bash", "ls", None, []),
+        ("Write", "git push", "edit", []),
     ],
 )
-def test_trust_in_a_class_does_not_cover_the_rest_of_a_line(tool, command, action, ceiling, reasons):
+def test_trust_in_a_class_does_not_cover_the_rest_of_a_line(tool, command, action, reasons):
     rulebook, arguments = book(json.dumps(CLASSES)), {"command": command}
     assert rulebook.class_of("coder", tool, arguments) == action
     deed = Deed("coder", action or f"tool.{tool}", arguments, tool=tool)
-    assert (rulebook.find(deed).terms.ceiling, said(rulebook, deed)) == (ceiling, reasons)
+    assert said(rulebook, deed) == reasons
 
 
 def test_nothing_passes_while_a_standing_policy_cannot_be_read():

@@ -25,6 +25,7 @@ from tests.projections.actions import action_steps
 from tests.projections.boards import board_steps
 from tests.projections.memories import memory_steps
 from tests.projections.overrides import override_steps
+from tests.projections.policies import policy_steps
 from tests.support import glimpses as seen
 from tests.support import otlp, reports
 from tests.support.installation import CAUSE
@@ -214,6 +215,7 @@ def histories(draw):
     steps += draw(st.lists(st.sampled_from(steps), max_size=3))
     prices = st.builds(SetPrice, either(otlp.SONNET, "own"), st.integers(0, 9), either(-9, 0, 1, 200))
     steps += draw(st.lists(prices, max_size=2))
+    steps += draw(policy_steps(moments))
     steps += draw(override_steps(moments))
     steps += draw(board_steps(moments))
     steps += draw(action_steps(moments))

@@ -8,7 +8,7 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from mindscape.application.control.overrides import is_paused
-from mindscape.application.control.policy import ruling_for
+from mindscape.application.control.policy import charge_for, ruling_for
 from mindscape.application.control.trust import load_trust
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.access import Principal, Role
@@ -67,12 +67,17 @@ def request_action(
                 raise Refused("That key belongs to another request.", field="key")
             outcomes.append(earlier)
             return []
+        charge = charge_for(workspace, str(id), deed, Cause(sender.actor, now))
         ruling = ruling_on(workspace, deed, now)
         trust = load_trust(workspace, deed.agent, deed.action, ruling.terms)
         cause = not_before(Cause(sender.actor, now), trust.last_us)
         event = request.event(id, digest, judge(trust, ruling), ruling.terms.expires_in_seconds, cause)
         outcomes.append(Loaded(Action(event.payload, sender.actor, 1, to_micros(cause.at)), [event]))
-        return [*trust.start(str(id), cause), event]
+        return [
+            *trust.start(str(id), cause),
+            event,
+            *(charge if event.payload.verdict is Verdict.ALLOWED else ()),
+        ]
 
     position = workspace.decide_all(decision)
     return outcomes[-1], position
@@ -91,6 +96,7 @@ def decide_action(
     reason, key = checked_reason(reason), workspace.store.key
     if edits is not None and not approve:
         raise Refused("Edits go with an approval.", field="arguments")
+    charge: list[Event[Any]] = []
 
     def turn(loaded: Loaded, _: Trust, cause: Cause) -> Event[Any]:
         deed, digest = loaded.deed, None if edits is None else digest_of(key, edits)
@@ -102,10 +108,15 @@ def decide_action(
             event = loaded.action.decide(approve, digest, kept(edits), reason, cause)
             deed = replace(deed, arguments=edits)
         if approve:
-            _pass_gates(ruling_on(workspace, deed, now), "id" if edits is None else "arguments")
+            deed = replace(deed, cost=loaded.action.request.cost)
+            charge[:] = charge_for(workspace, loaded.action.request.id, deed, Cause(sender.actor, now))
+            ruling = ruling_on(workspace, deed, now)
+            _pass_gates(ruling, "id" if edits is None else "arguments")
+            if charge:
+                _pass_gates(ruling, "id", Ground.BUDGET)
         return event
 
-    return _take_turn(workspace, id, sender, now, turn)
+    return _take_turn(workspace, id, sender, now, turn, charge)
 
 
 def begin_action(workspace: Workspace, id: str, arguments: Any, sender: Principal, now: datetime) -> int:
@@ -189,9 +200,9 @@ def _events(workspace: Workspace, stream: UUID, limit: int | None = None) -> lis
     return [event for event in workspace.events.get(stream, limit=limit) if isinstance(event, Event)]
 
 
-def _pass_gates(ruling: Ruling, field: str) -> None:
+def _pass_gates(ruling: Ruling, field: str, ground: Ground = Ground.GATE) -> None:
     for reason in ruling.reasons:
-        if (reason.ground, reason.effect) == (Ground.GATE, Effect.BLOCK):
+        if (reason.ground, reason.effect) == (ground, Effect.BLOCK):
             raise Refused(f"The policy blocks it. {reason.message}", field=field)
 
 
@@ -201,8 +212,9 @@ def _take_turn(
     sender: Principal,
     now: datetime,
     turn: Callable[[Loaded, Trust, Cause], Event[Any] | None],
+    beside: Sequence[Event[Any]] = (),
 ) -> int:
-    """Saves an action's next event together with what that does to trust."""
+    """Saves an action's next event with what that does to trust, and what the turn has put `beside` it."""
 
     def decision() -> list[Event[Any]]:
         loaded = load_action(workspace, id, sender)
@@ -219,4 +231,4 @@ def _take_turn(
             return [event, *trust.recover(request.id, cause)]
         return [event]
 
-    return workspace.decide_all(decision)
+    return workspace.decide_all(lambda: [*decision(), *beside])

@@ -4,8 +4,10 @@ from datetime import datetime
 from typing import Any
 
 from mindscape.application.workspaces import Workspace
+from mindscape.domain.control.policy.charges import CHARGES_ID, CostCharged
 from mindscape.domain.control.rulings import Deed, Ruling, Terms
-from mindscape.domain.events import Cause
+from mindscape.domain.events import Cause, Event
+from mindscape.domain.instants import to_micros
 
 
 def apply_policy(workspace: Workspace, text: str, name: str | None, cause: Cause) -> tuple[int, bool]:
@@ -34,4 +36,14 @@ def terms_for(workspace: Workspace, agent: str, action: str) -> Terms:
 
 def ruling_for(workspace: Workspace, deed: Deed, at: datetime) -> Ruling:
     """Its terms may be stricter than those of `terms_for`: a tool call can be of several classes at once."""
-    return workspace.policies().rulebook.find(deed).ruling()
+    finding = workspace.policies().rulebook.find(deed)
+    return finding.ruling(workspace.meter.objections(finding.budgets, deed, to_micros(at)))
+
+
+def charge_for(workspace: Workspace, id: str, deed: Deed, cause: Cause) -> list[Event[CostCharged]]:
+    """What to save if the deed is allowed. Call it before `ruling_for`: a charge between them voids it."""
+    if not deed.cost:
+        return []
+    last = workspace.store.select_events(CHARGES_ID, desc=True, limit=1)
+    charged = CostCharged(id, deed.agent, deed.action, deed.cost, deed.run_id)
+    return [Event(CHARGES_ID, last[0].originator_version + 1 if last else 1, charged, cause.at, cause.actor)]

@@ -24,6 +24,7 @@ _COMMANDS = {
     "notify": "notify.notify",
     "override": "overrides.override",
     "overrides": "overrides.overrides",
+    "policy": "policy.policy",
     "query": "query.query",
     "models": "models.models",
     "status": "status.status",

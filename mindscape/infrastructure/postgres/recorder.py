@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
@@ -16,7 +16,7 @@ from eventsourcing.persistence import (
     StoredEvent,
     Subscription,
 )
-from sqlalchemy import Engine, Select, Uuid, and_, select, true
+from sqlalchemy import Engine, Executable, Uuid, and_, select, true
 
 from mindscape.application.ports import Appended, Log, Record
 from mindscape.domain.chain import GENESIS
@@ -67,7 +67,7 @@ class PostgresLog(Log):
         wanted, e = each(observations, Uuid), events.c
         own = and_(e.workspace == self._workspace, e.stream_id == wanted.c.key, e.stream_version == OBSERVED)
         found = select(e.stream_id, e.position).where(own).limit(1).lateral()
-        rows = self._rows(select(found).select_from(wanted.join(found, true())))
+        rows = self.rows(select(found).select_from(wanted.join(found, true())))
         return {row.stream_id: row.position for row in rows}
 
     def erase(
@@ -124,7 +124,7 @@ class PostgresLog(Log):
                 row.label,
                 row.body,
             )
-            for row in self._rows(statement)
+            for row in self.rows(statement)
         ]
 
     def select_notifications(
@@ -145,10 +145,10 @@ class PostgresLog(Log):
             statement = statement.where(e.position <= stop)
         if topics:
             statement = statement.where(e.topic.in_(topics))
-        return [Notification(*row) for row in self._rows(statement.order_by(e.position).limit(limit))]
+        return [Notification(*row) for row in self.rows(statement.order_by(e.position).limit(limit))]
 
     def max_notification_id(self) -> int | None:
-        [(head,)] = self._rows(select(workspaces.c.head).where(workspaces.c.workspace == self._workspace))
+        [(head,)] = self.rows(select(workspaces.c.head).where(workspaces.c.workspace == self._workspace))
         return head or None
 
     def subscribe(
@@ -156,9 +156,9 @@ class PostgresLog(Log):
     ) -> Subscription[ApplicationRecorder]:
         return _PollingSubscription(self, gt, topics)
 
-    def _rows(self, statement: Select[*tuple[Any, ...]]) -> Sequence[AnyRow]:
+    def rows(self, statement: Executable, values: Mapping[str, Any] | None = None) -> Sequence[AnyRow]:
         with outages(), self._engine.connect() as connection:
-            return connection.execute(statement).all()
+            return connection.execute(statement, values).all()
 
 
 def _as_record(event: StoredEvent) -> Record:

@@ -199,6 +199,10 @@ export const TOPICS: Record<string, Topic> = {
     name: "Bodies dropped",
     tell: ({ positions }) => `${formatCount(lengthOf(positions), "event")} outlived the retention period`,
   },
+  "action.charged": {
+    name: "Declared costs",
+    tell: ({ agent, action, usd }) => `${agent} was charged $${usd} for ${action}`,
+  },
   "policy.applied": { name: "Policies applied", tell: ({ name }) => `The policy ${name} was applied` },
   "policy.withdrawn": { name: "Policies withdrawn", tell: ({ name }) => `The policy ${name} was withdrawn` },
   "retention.set": {

@@ -70,9 +70,13 @@ class Budget:
         """A cost may use up the last cent. What declares none is stopped once nothing is left."""
         return spent + cost > self.usd if cost else spent >= self.usd
 
-    def reason(self, spent: Decimal, cost: Decimal | None) -> Reason:
+    def objection(self, spent: Decimal, cost: Decimal | None) -> Reason | None:
+        if not self.is_exhausted(spent, cost):
+            return None
         more = f", and this would add {dollars(cost)}" if cost else ""
-        return self.saying(f"{dollars(spent)} of {dollars(self.usd)} a {self.per} is spent{more}.")
+        return self.saying(
+            f"The budget {self.id} is {dollars(self.usd)} a {self.per}: {dollars(spent)} is spent{more}."
+        )
 
     def saying(self, message: str) -> Reason:
         return Reason(Ground.BUDGET, self.effect, f"{message} {self.description or ''}".strip(), self.id)

@@ -124,11 +124,15 @@ class Match:
     wording: tuple[str, ...]
     """Each thing that it asks, as the file has it."""
 
+    def of_caller(self, agent: str, tool: str | None) -> Answer:
+        answer = YES if self.agent is ANY else self.agent.match(agent)
+        if self.tool is None:
+            return answer
+        return NO if tool is None else min(answer, self.tool.match(tool))
+
     def of_call(self, agent: str, tool: str | None, arguments: Arguments) -> Answer:
         """For all but the action."""
-        answer = YES if self.agent is ANY else self.agent.match(agent)
-        if self.tool is not None:
-            answer = NO if tool is None else min(answer, self.tool.match(tool))
+        answer = self.of_caller(agent, tool)
         for argument, condition in self.tests:
             if answer is NO:
                 break

@@ -1,7 +1,7 @@
 """All standing policies together, and what they say of a deed."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -110,14 +110,20 @@ class Rulebook:
         terms = self.terms(deed.agent, *actions)
         # Or trust earned for `git status` would carry whatever follows it on the line.
         if is_mixed := any(answer is not YES for answer in classes.values()):
-            terms = replace(terms, start=min(terms.start, Tier.T2), ceiling=min(terms.ceiling, Tier.T2))
             message = f"This call may do more than {deed.action}, so trust in that does not cover it."
-            remarks.append(Reason(Ground.CEILING, Effect.EXPLAIN, message))
+            remarks.append(Reason(Ground.CEILING, Effect.ASK, message))
             if deed.tool is not None and YES not in classes.values():
                 actions.append(action_of_tool(deed.tool))
         hits = [hit for gate in self.gates if (hit := _hit(gate, deed, actions, is_mixed, arguments))]
         budgets = [b for b in self.budgets if any(b.covers(deed.agent, action) for action in actions)]
         return Finding(terms, hits, budgets, remarks)
+
+    def reads_arguments(self, deed: Deed) -> bool:
+        """Whether what it finds may depend on them."""
+        matches = [gate.match for gate in self.gates if gate.match and gate.match.action.match(deed.action)]
+        if deed.tool is not None:
+            matches += [each.match for document in self._documents for each in document.classes]
+        return any(match.tests and match.of_caller(deed.agent, deed.tool) for match in matches)
 
     def _losses(self) -> Iterator[Reason]:
         for name in self._unreadable:

@@ -10,6 +10,7 @@ _DEEPEST = 6
 _BARE = re.compile(r"[^\s\\'\"`$;&|()<>]+")
 _QUOTED = re.compile(r"[^\\\"`$]+")
 _ANSI = re.compile(r"\$'((?:[^'\\]|\\.)*+)'", re.DOTALL)
+_ESCAPE = re.compile(r"\\(?:[nt'\\]|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[0-3]?[0-7]{1,2})")
 _HERE = re.compile(r"<<-?[ \t]*(['\"\\]?)([\w.-]+)['\"]?")
 _HARMLESS = re.compile(r"(?:>&[12]|&?> ?/dev/null)(?![^\s;&|)])")
 _REDIRECTION = re.compile(r"&>>?|[<>]+[&|]?")
@@ -164,7 +165,7 @@ class _Scanner:
             return found[0]
         if found := self._take(_ANSI):
             self.script.is_plain = False
-            return found[1].encode("ascii", "backslashreplace").decode("unicode_escape")
+            return _ESCAPE.sub(lambda escape: escape[0].encode().decode("unicode_escape"), found[1])
         if char == "'":
             start, self._at = self._at + 1, self._text.index("'", self._at + 1) + 1
             return self._text[start : self._at - 1]

@@ -30,7 +30,7 @@ Scalar = str | Decimal | bool | None
 class Mistake(Refused):
     def __init__(self, line: int, problem: str) -> None:
         super().__init__(f"Line {line}: {problem}", field="text")
-        self.line = line
+        self.line, self.problem = line, problem
 
 
 def as_number(text: str) -> Decimal | None:
