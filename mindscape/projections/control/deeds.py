@@ -1,4 +1,4 @@
-"""What agents asked to do and which tools they called, with the arguments: actions, then calls, newest first."""
+"""Past actions, and then past tool calls, each newest first and with its arguments."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
