@@ -3,24 +3,50 @@
 from mindscape_client.client import Client
 from mindscape_client.context import Ref, carry, current_step
 from mindscape_client.errors import MindscapeError, Refused, Unavailable
+from mindscape_client.gating.passage import Permit
+from mindscape_client.gating.verdicts import (
+    Action,
+    AlreadyUsed,
+    Blocked,
+    Edited,
+    Expired,
+    NotAllowed,
+    Pending,
+    Rejected,
+    Suggested,
+    Unanswered,
+    Withheld,
+)
 from mindscape_client.organism import Organism, State, Zone
 from mindscape_client.overrides import Changed, CouldNot, Override
 from mindscape_client.recalling import Recollection
 from mindscape_client.steps import Step
 
 __all__ = [
+    "Action",
+    "AlreadyUsed",
+    "Blocked",
     "Changed",
     "Client",
     "CouldNot",
+    "Edited",
+    "Expired",
     "MindscapeError",
+    "NotAllowed",
     "Organism",
     "Override",
+    "Pending",
+    "Permit",
     "Recollection",
     "Ref",
     "Refused",
+    "Rejected",
     "State",
     "Step",
+    "Suggested",
+    "Unanswered",
     "Unavailable",
+    "Withheld",
     "Zone",
     "carry",
     "current_step",

@@ -141,6 +141,10 @@ def printed(value: object) -> str:
         return f"<{type(value).__name__}>"
 
 
+def described(error: BaseException) -> str:
+    return f"{type(error).__name__}: {printed(error)}".removesuffix(": ")
+
+
 def _plain(value: Any) -> Any:
     """One step towards JSON. Iterators are left unread, since they are the agent's."""
     try:

@@ -10,6 +10,7 @@ from mindscape_client.blocks import Run, Wait
 from mindscape_client.client import Client, shared_client
 from mindscape_client.context import Ref
 from mindscape_client.encoding import member, short
+from mindscape_client.gating.acting import Acting
 from mindscape_client.overrides import Kind, Override
 from mindscape_client.presence import SILENT_AFTER
 from mindscape_client.recalling import Recollection, Wishes
@@ -29,7 +30,7 @@ State = Literal["idle", "active", "processing", "waiting", "blocked"]
 _STATES = {state: f'"state":"{state.upper()}"' for state in get_args(State)}
 
 
-class Organism:
+class Organism(Acting):
     """A process, or a part of one, that explains itself. Reporting never waits, and never raises.
 
     `connections` names the organisms that it feeds, and `overrides` what it lets a person do, such as "skip".

@@ -93,7 +93,7 @@ class Step:
     def fail(self, why: object = None) -> None:
         """Have it end as an error, without raising one."""
         if isinstance(why, BaseException):
-            why = f"{type(why).__name__}: {encoding.printed(why)}".removesuffix(": ")
+            why = encoding.described(why)
         self._outcome = ',"outcome":"ERROR"' + encoding.short("message", why)
 
     def pause(self) -> None:
@@ -143,10 +143,10 @@ class Step:
         if frame.leave() and outer is not None:
             telemetry.switch(outer)
         if error is not None and not _is_plain_end(error):
-            if _PAUSES.isdisjoint(each.__name__ for each in type(error).__mro__):
-                self.fail(error)
-            else:
+            if is_pause(error):
                 self.pause()
+            else:
+                self.fail(error)
         self.end()
 
     async def __aenter__(self) -> Step:
@@ -205,6 +205,10 @@ class Step:
                 f"The step {encoding.text(self._name, 100)!r} was never started, so it is not reported. "
                 "Use it in a `with` block or as a decorator, or call its `end`.",
             )
+
+
+def is_pause(error: BaseException) -> bool:
+    return not _PAUSES.isdisjoint(each.__name__ for each in type(error).__mro__)
 
 
 def _is_plain_end(error: BaseException) -> bool:

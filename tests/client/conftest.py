@@ -3,6 +3,7 @@ import os
 import pytest
 
 from mindscape_client import Client, Organism
+from tests.client.owner import Owner
 from tests.client.relay import Relay
 from tests.support.scratch import WITHHELD
 
@@ -44,3 +45,8 @@ def relay(tenant):
 @pytest.fixture
 def warnings(caplog):
     return lambda: [record.getMessage() for record in caplog.records if record.name == "mindscape_client"]
+
+
+@pytest.fixture
+def owner(tenant):
+    return Owner(tenant)

@@ -8,7 +8,7 @@ import httpx
 
 
 class Relay(ThreadingHTTPServer):
-    """`fault(body)` may give a status, a status with a GraphQL error code, "lose the reply" or "hang"."""
+    """`fault(body)` may give a status, one with a GraphQL error code, a body, "lose the reply" or "hang"."""
 
     def __init__(self, target):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -42,6 +42,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self.server.ended.wait()
             case int():
                 self._answer(fault, b"<html>From a proxy</html>")
+            case bytes():
+                self._answer(200, fault)
             case (status, code):
                 error = {"message": "No.", "extensions": {"code": code}}
                 self._answer(status, json.dumps({"errors": [error]}).encode())

@@ -1,0 +1,1 @@
+"""Asking before acting. Unlike a report, all of this waits for the server, and fails closed."""
