@@ -1,5 +1,6 @@
 """Lets any Python process tell Mindscape what it does, and why."""
 
+from mindscape_client.board import Board, Card, Held
 from mindscape_client.client import Client
 from mindscape_client.context import Ref, carry, current_step
 from mindscape_client.errors import MindscapeError, Refused, Unavailable
@@ -26,11 +27,14 @@ __all__ = [
     "Action",
     "AlreadyUsed",
     "Blocked",
+    "Board",
+    "Card",
     "Changed",
     "Client",
     "CouldNot",
     "Edited",
     "Expired",
+    "Held",
     "MindscapeError",
     "NotAllowed",
     "Organism",

@@ -15,6 +15,7 @@ _COMMANDS = {
     "cost": "cost.cost",
     "remember": "memory.remember",
     "recall": "memory.recall",
+    "board": "board.board",
     "mcp": "mcp.mcp",
     "erase": "erase.erase",
     "listen": "keeping.listen",

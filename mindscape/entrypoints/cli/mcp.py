@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -14,7 +13,7 @@ import click
 from mindscape.domain.errors import Refused
 from mindscape.entrypoints.cli.client import Client
 from mindscape.entrypoints.cli.connect.connection import settings_of
-from mindscape.entrypoints.cli.terminal import workspace_option
+from mindscape.entrypoints.cli.terminal import current_project, workspace_option
 
 
 @click.command()
@@ -27,15 +26,15 @@ from mindscape.entrypoints.cli.terminal import workspace_option
 )
 @workspace_option
 def mcp(scope: str | None, connection: Path | None, workspace: str | None) -> None:
-    """Offer the running server's memory as MCP tools, over standard input and output.
+    """Offer the running server's memory and boards as MCP tools, over standard input and output.
 
     The project is the path of CLAUDE_PROJECT_DIR, or else of the current folder: the scope that holds the
-    prompts and replies of its runs.
+    prompts and replies of its runs. Its board goes by the folder's name.
     """
     from mindscape.entrypoints.mcp.server import serve_stdio
     from mindscape.entrypoints.mcp.tools import USE_ID
 
-    place = {"scope": scope} if scope else _project()
+    place = {name: value for name, value in {"scope": scope, "project": current_project()}.items() if value}
     if connection:
         place["agent"] = connection.name.rpartition("-")[0]
     path = f"/mcp?{urlencode(place, errors='replace')}"
@@ -49,12 +48,6 @@ def mcp(scope: str | None, connection: Path | None, workspace: str | None) -> No
 
     with suppress(KeyboardInterrupt):
         asyncio.run(serve_stdio(answer))
-
-
-def _project() -> dict[str, str]:
-    folder = Path(os.environ.get("CLAUDE_PROJECT_DIR") or Path.cwd())
-    # Desktop applications start their servers at the root, which is no project.
-    return {} if folder == folder.parent else {"project": str(folder)}
 
 
 def _pass_on(connect: Callable[[], Client], path: str, params: dict[str, Any]) -> Any:

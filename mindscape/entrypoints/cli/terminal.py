@@ -57,6 +57,12 @@ def local_time_zone(given: str | None = None) -> ZoneInfo:
     return next(alike, ZoneInfo("UTC"))
 
 
+def current_project() -> str | None:
+    folder = Path(os.environ.get("CLAUDE_PROJECT_DIR") or Path.cwd())
+    # Desktop applications start their servers at the root, which is no project.
+    return None if folder == folder.parent else str(folder)
+
+
 def one_line(text: str) -> str:
     """Recorded text may hold line breaks and escape sequences, which must not reach a terminal as such."""
     return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

@@ -12,9 +12,11 @@ from mindscape.domain.errors import Refused, Unavailable
 from mindscape.domain.memory.messages import Message
 from mindscape.domain.memory.recalled import defused, wrapped
 from mindscape.domain.text import storable
+from mindscape.entrypoints.mcp.board import use_board
+from mindscape.entrypoints.mcp.board_tools import BoardCall
 from mindscape.entrypoints.mcp.caller import ModelCaller
 from mindscape.entrypoints.mcp.entities import look_up
-from mindscape.entrypoints.mcp.tools import LookupEntity, Recall, Remember, SearchRuns, read_call
+from mindscape.entrypoints.mcp.tools import Call, LookupEntity, Recall, Remember, SearchRuns, read_call
 from mindscape.graphql.caller import cause_of
 from mindscape.graphql.filters import micros
 from mindscape.infrastructure.sources.transcripts.claude_code import ids
@@ -24,13 +26,17 @@ _MESSAGES_A_RUN = 3
 
 
 class Answers:
-    def __init__(self, caller: ModelCaller, scope: str | None) -> None:
+    def __init__(self, caller: ModelCaller, scope: str | None, project: str | None) -> None:
         self._caller = caller
         self._services = caller.services
         self._scope = scope
+        self._project = project
 
     async def answer(self, name: str, arguments: dict[str, Any], use: str | None) -> dict[str, Any]:
         call = read_call(name, arguments)
+        if isinstance(call, BoardCall):
+            return await use_board(self._caller, self._project, call)
+        assert isinstance(call, Call)
         reader = await self._caller.identify(Right.REMEMBER if isinstance(call, Remember) else Right.RECALL)
         try:
             scope = reader.scope_for(call.scope or self._scope)

@@ -12,7 +12,8 @@ from mcp.server.stdio import stdio_server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from mindscape.domain.errors import MindscapeError
-from mindscape.entrypoints.mcp.tools import INSTRUCTIONS, TOOLS, USE_ID, Remember, description_of, schema_of
+from mindscape.entrypoints.mcp.board_tools import DeleteCard
+from mindscape.entrypoints.mcp.tools import INSTRUCTIONS, READING, TOOLS, USE_ID, description_of, schema_of
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +27,7 @@ _LISTED = [
         description=description_of(tool),
         input_schema=schema_of(tool),
         annotations=types.ToolAnnotations(
-            read_only_hint=tool is not Remember, destructive_hint=False, open_world_hint=False
+            read_only_hint=tool in READING, destructive_hint=tool is DeleteCard, open_world_hint=False
         ),
     )
     for name, tool in TOOLS.items()

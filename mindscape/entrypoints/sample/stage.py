@@ -21,6 +21,7 @@ from mindscape.domain.reports import State
 from mindscape.domain.steps import Step
 from mindscape.domain.testimony import Glimpse, Note
 from mindscape.domain.workspaces import SAMPLE_WORKSPACE
+from mindscape.entrypoints.sample.cards import lay_out_cards
 from mindscape.entrypoints.sample.cast import CAST
 from mindscape.entrypoints.sample.earning import earn_tiers
 from mindscape.entrypoints.sample.household import talks
@@ -45,6 +46,7 @@ class Stage:
         for member in CAST:
             # The key is all that it says, so it registers again only when that changes.
             register_organism(self._workspace, replace(member, at=at, key=repr(member)), _SENDER, now())
+        lay_out_cards(self._workspace, _SENDER, now())
         for conversation, messages in talks(at):
             self._remember(conversation, messages)
 

@@ -63,6 +63,11 @@ class Board:
         """All five, from Backlog to Done."""
         return [BoardColumn(view=self.view, board=self.id, column=column) for column in Column]
 
+    @resolver
+    def column(self, column: Annotated[Column, argument("Which.")]) -> BoardColumn:
+        """One of them, to page through."""
+        return BoardColumn(view=self.view, board=self.id, column=column)
+
 
 async def _board_type(view: BoardView, named: BoardName) -> Board:
     return Board(view=view, id=named.id, name=await view.name_of(named.id, named.name))

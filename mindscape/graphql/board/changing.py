@@ -11,7 +11,7 @@ from mindscape.domain.access import Right
 from mindscape.domain.board.deck import Change
 from mindscape.domain.board.hand import Hand, Held, Place
 from mindscape.domain.board.words import DEFAULT_BOARD, board_name
-from mindscape.domain.errors import Refused
+from mindscape.domain.errors import Halted, Refused, Unavailable
 from mindscape.graphql.board import inputs
 from mindscape.graphql.board.cards import Card, Claim, card_numbered, claim_type
 from mindscape.graphql.board.view import BoardView
@@ -34,13 +34,19 @@ class CardReceipt(Receipt):
 
     @resolver
     async def card(self, info: strawberry.Info) -> Card | None:
-        """As the command left it; null if it was refused, or deleted. This waits for projections."""
+        """As the command left it; null if it was refused, or deleted.
+
+        This waits up to 5 s for projections, and then is null too: the command holds all the same.
+        """
         if self.position is None or self.number is None:
             return None
         caller = caller_of(info)
         reader = await caller.identify(Right.SEE_BOARD)
-        snapshot = await caller.services.reader.snapshot(reader, None, self.position)
-        return await card_numbered(BoardView(snapshot, caller.services.settings), self.number)
+        try:
+            snapshot = await caller.services.reader.snapshot(reader, None, self.position)
+            return await card_numbered(BoardView(snapshot, caller.services.settings), self.number)
+        except (Unavailable, Halted):
+            return None
 
 
 async def _change(
