@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import time
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 from typing import Any, Literal
 
 from mindscape_client.client import Client, shared_client
@@ -67,7 +67,7 @@ class Board:
     def __init__(
         self, name: str | None = None, *, agent: str | None = None, client: Client | None = None
     ) -> None:
-        self.name = os.getcwd() if name is None else name
+        self.name = str(Path.cwd()) if name is None else name
         self.agent = agent
         self.client = shared_client() if client is None else client
 

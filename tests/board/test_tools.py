@@ -64,7 +64,8 @@ def test_the_client_claims_pages_and_stops_when_its_claim_has_ended(tenant):
         card = one.claim_next(lease=60)
         assert (card.title, card.holder, card.column) == ("Card 1", "coder", "doing")
         assert [each.number for each in twin.cards()] == list(range(2, 53))
-        assert (card := one.renew(card, lease=600)).until > one.claim(2, lease=60).until
+        card = one.renew(card, lease=600)
+        assert card.until > one.claim(2, lease=60).until
 
         tenant.command("releaseCard", number=1)
         with pytest.raises(Refused, match="has ended"):

@@ -18,7 +18,9 @@ from mindscape.entrypoints.mcp.caller import ModelCaller
 
 _BRIEF = "number title noteCount claim { holder until } lapsedClaim { holder }"
 _LIST = f"""query($board: String, $limit: Int) {{ mind {{
-  board(name: $board) {{ name columns {{ column cards(first: $limit) {{ totalCount nodes {{ {_BRIEF} }} }} }} }}
+  board(name: $board) {{
+    name columns {{ column cards(first: $limit) {{ totalCount nodes {{ {_BRIEF} }} }} }}
+  }}
   boards {{ name }}
 }} }}"""
 _READ = f"""query($number: Int!, $position: BigInt) {{ mind(position: $position) {{ card(number: $number) {{
@@ -34,7 +36,8 @@ async def use_board(caller: ModelCaller, project: str | None, call: BoardCall) -
     if isinstance(call, ReadCard):
         return await _read(caller, call.number)
     mutation, input = _command(call, project)
-    query = f"mutation($input: {mutation[0].upper()}{mutation[1:]}Input!) {{ it: {mutation}(input: $input) {_RECEIPT} }}"
+    kind = f"{mutation[0].upper()}{mutation[1:]}Input"
+    query = f"mutation($input: {kind}!) {{ it: {mutation}(input: $input) {_RECEIPT} }}"
     receipt = (await caller.ask(query, input=input))["it"]
     if receipt["errors"]:
         raise Refused(receipt["errors"][0]["message"])

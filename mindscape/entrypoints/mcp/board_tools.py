@@ -49,7 +49,7 @@ class ReadCard(BoardCall, kw_only=True):
 
 
 class AddCard(BoardCall, kw_only=True):
-    """File a piece of work on the board, for a person or another agent. A new board's name makes that board."""
+    """File a piece of work on the board, for a person or another agent. A new name makes a board."""
 
     mutation = "addCard"
 
@@ -76,7 +76,7 @@ class ClaimCard(BoardCall, kw_only=True):
 
 
 class RenewClaim(BoardCall, kw_only=True):
-    """Keep a card that you hold for longer. If this fails the card is no longer yours: claim it again, or stop."""
+    """Keep a card that you hold for longer. If this fails it is not yours: claim it again, or stop."""
 
     mutation = "renewCard"
 

@@ -10,7 +10,6 @@ import { Columns } from "./Columns";
 import { Adding } from "./dialogs";
 import { OpenCard } from "./OpenCard";
 import { BOARDS, useBoard } from "./reading";
-import "../plain/plain.css";
 import "./board.css";
 
 const CHECKS = { name: anything, card: (value: string) => /^[1-9]\d{0,8}$/.test(value) };
@@ -44,7 +43,12 @@ export default function BoardPage({ access }: { access: Access }) {
     <div className="plain-split board" data-open={open !== null}>
       <section className="panel" aria-label="Board" aria-busy={busy || listed.busy}>
         <div className="panel-head">
-          <select aria-label="Board" title="Board" value={(!busy && board?.name) || name} onChange={(event) => choose({ name: event.target.value })}>
+          <select
+            aria-label="Board"
+            title="Board"
+            value={(!busy && board?.name) || name}
+            onChange={(event) => choose({ name: event.target.value })}
+          >
             {names.map((each) => (
               <option key={each} value={each}>
                 {each}
@@ -53,7 +57,14 @@ export default function BoardPage({ access }: { access: Access }) {
           </select>
           {changes && (
             <Opener label="Add a card" className="button primary">
-              {(close) => <Adding board={name} boards={names} onAdded={(to) => choose({ ...chosen, name: to })} onClose={close} />}
+              {(close) => (
+                <Adding
+                  board={name}
+                  boards={names}
+                  onAdded={(to) => choose({ ...chosen, name: to })}
+                  onClose={close}
+                />
+              )}
             </Opener>
           )}
           <p className="plain-note" data-keys={changes && !isEmpty}>
@@ -76,7 +87,11 @@ export default function BoardPage({ access }: { access: Access }) {
           />
         )}
       </section>
-      {open === null ? <div hidden /> : <OpenCard key={open} number={open} at={at} changes={changes} boards={names} onClose={shut} />}
+      {open === null ? (
+        <div hidden />
+      ) : (
+        <OpenCard key={open} number={open} at={at} changes={changes} boards={names} onClose={shut} />
+      )}
     </div>
   );
 }

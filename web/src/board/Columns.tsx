@@ -69,7 +69,12 @@ export function Columns({ board, isLive, changes, open, onOpen, onMore }: Props)
       onBlur={({ currentTarget }) =>
         // Some browsers blur an element just before they remove it.
         queueMicrotask(() => {
-          if (currentTarget.isConnected && document.activeElement !== currentTarget && focused.current === card.number) focused.current = null;
+          if (
+            currentTarget.isConnected &&
+            document.activeElement !== currentTarget &&
+            focused.current === card.number
+          )
+            focused.current = null;
         })
       }
       onDragStart={(event) => {
@@ -117,7 +122,7 @@ export function Columns({ board, isLive, changes, open, onOpen, onMore }: Props)
               }}
             >
               <h3 className="plain-heading">
-                {COLUMNS[column]} <span>{totalCount}</span>
+                {COLUMNS[column]} <span className="board-count">{totalCount}</span>
               </h3>
               <ul data-gap={gap === undefined}>
                 {nodes.map((card) => (

@@ -41,7 +41,12 @@ export function History({ history }: Pick<WholeCard, "history">) {
             <span>
               <b>{step.by}</b> {tell(step, history.nodes[index - 1])}
             </span>
-            <button type="button" className="plain-link" title="See the board as it was then" onClick={() => go({ at: fromIso(step.at) })}>
+            <button
+              type="button"
+              className="plain-link"
+              title="See the board as it was then"
+              onClick={() => go({ at: fromIso(step.at) })}
+            >
               {moment(step.at)}
             </button>
           </li>

@@ -11,7 +11,8 @@ export function Holder({ card: { claim, lapsedClaim } }: { card: Pick<Card, "cla
     <span className="board-holder" data-lapsed={!claim}>
       <Icon name={claim ? "person" : "warning"} />
       <span>
-        <b>{shown.holder}</b> {claim ? "until" : "let it lapse"} <time dateTime={shown.until}>{moment(shown.until)}</time>
+        <b>{shown.holder}</b> {claim ? "until" : "let it lapse"}{" "}
+        <time dateTime={shown.until}>{moment(shown.until)}</time>
       </span>
     </span>
   );

@@ -66,7 +66,9 @@ export function OpenCard({ number, at, changes, boards, onClose }: Props) {
       ) : (
         data && (
           <p className="placeholder">
-            {at === null ? "There is no such card now. A deleted one can be seen in the past." : "There was no such card at this instant."}
+            {at === null
+              ? "There is no such card now. A deleted one can be seen in the past."
+              : "There was no such card at this instant."}
           </p>
         )
       )}
@@ -86,9 +88,16 @@ function Commands({ card, boards }: { card: WholeCard; boards: string[] }) {
   return (
     <>
       <div className="board-commands">
-        {!closed && <Opener label={claim ? "Renew" : "Claim"}>{(close) => <Leasing card={card} onClose={close} />}</Opener>}
-        {(claim || card.lapsedClaim) && button("Release", () => run(ReleaseCard, { number, claim: claim?.id }))}
-        {closed ? button("Reopen", () => run(ReopenCard, { number })) : button("Close", () => run(CloseCard, { number }))}
+        {!closed && (
+          <Opener label={claim ? "Renew" : "Claim"}>
+            {(close) => <Leasing card={card} onClose={close} />}
+          </Opener>
+        )}
+        {(claim || card.lapsedClaim) &&
+          button("Release", () => run(ReleaseCard, { number, claim: claim?.id }))}
+        {closed
+          ? button("Reopen", () => run(ReopenCard, { number }))
+          : button("Close", () => run(CloseCard, { number }))}
         <Opener label="Edit">{(close) => <Editing card={card} onClose={close} />}</Opener>
         <Opener label="Move">{(close) => <Moving card={card} boards={boards} onClose={close} />}</Opener>
         <Opener label="Delete">{(close) => <Deleting card={card} onClose={close} />}</Opener>

@@ -19,12 +19,22 @@ function Description({ value, onChange }: Value<string>) {
   return (
     <label className="memory-field">
       Description
-      <textarea className="board-input" rows={6} value={value} onChange={(event) => onChange(event.target.value)} />
+      <textarea
+        className="board-input"
+        rows={6}
+        value={value}
+        onChange={(event) => onChange(event.target.value)}
+      />
     </label>
   );
 }
 
-function Select<T extends string>({ label, options, value, onChange }: Value<T> & { label: string; options: Record<T, string> }) {
+function Select<T extends string>({
+  label,
+  options,
+  value,
+  onChange,
+}: Value<T> & { label: string; options: Record<T, string> }) {
   return (
     <label className="memory-field">
       {label}
@@ -48,7 +58,12 @@ function usePlace(boards: string[], start: { board: string; column: Column }) {
     <div className="memory-two-columns">
       <label className="memory-field">
         Board, or a new one’s name
-        <input list={list} value={board} autoComplete="off" onChange={(event) => setBoard(event.target.value)} />
+        <input
+          list={list}
+          value={board}
+          autoComplete="off"
+          onChange={(event) => setBoard(event.target.value)}
+        />
         <datalist id={list}>
           {boards.map((name) => (
             <option key={name} value={name} />
@@ -61,7 +76,12 @@ function usePlace(boards: string[], start: { board: string; column: Column }) {
   return [{ board, column }, fields] as const;
 }
 
-export function Adding(props: { board: string; boards: string[]; onAdded: (board: string) => void; onClose: () => void }) {
+export function Adding(props: {
+  board: string;
+  boards: string[];
+  onAdded: (board: string) => void;
+  onClose: () => void;
+}) {
   const [title, setTitle] = useState("");
   const [description, setDescription] = useState("");
   const [place, fields] = usePlace(props.boards, { board: props.board, column: "TODO" });
@@ -95,8 +115,15 @@ export function Editing({ card, onClose }: OfCard) {
       onClose={onClose}
       onSubmit={(run) => run(EditCard, { number: card.number, ...changed })}
     >
-      <Field label="Title" value={changed.title ?? card.title} onChange={(title) => change({ ...changed, title })} />
-      <Description value={changed.description ?? card.description} onChange={(description) => change({ ...changed, description })} />
+      <Field
+        label="Title"
+        value={changed.title ?? card.title}
+        onChange={(title) => change({ ...changed, title })}
+      />
+      <Description
+        value={changed.description ?? card.description}
+        onChange={(description) => change({ ...changed, description })}
+      />
     </Dialog>
   );
 }
@@ -104,7 +131,12 @@ export function Editing({ card, onClose }: OfCard) {
 export function Moving({ card, boards, onClose }: OfCard & { boards: string[] }) {
   const [place, fields] = usePlace(boards, card);
   return (
-    <Dialog title={`Move #${card.number}`} verb="Move" onClose={onClose} onSubmit={(run) => run(MoveCard, { number: card.number, ...place })}>
+    <Dialog
+      title={`Move #${card.number}`}
+      verb="Move"
+      onClose={onClose}
+      onSubmit={(run) => run(MoveCard, { number: card.number, ...place })}
+    >
       {fields}
     </Dialog>
   );
@@ -130,7 +162,13 @@ export function Leasing({ card: { number, claim }, onClose }: OfCard) {
 
 export function Deleting({ card: { number }, onClose }: OfCard) {
   return (
-    <Dialog title={`Delete #${number}?`} verb="Delete" final onClose={onClose} onSubmit={(run) => run(DeleteCard, { number })}>
+    <Dialog
+      title={`Delete #${number}?`}
+      verb="Delete"
+      final
+      onClose={onClose}
+      onSubmit={(run) => run(DeleteCard, { number })}
+    >
       <p>It leaves the board for good. You can still see it in the past.</p>
     </Dialog>
   );

@@ -16,7 +16,11 @@ test("a key moves a card by one place, and not off the board", () => {
   expect(after(stepped(columns, 1, [0, 1]))).toEqual(["213", "", "4"]);
   expect(after(stepped(columns, 2, [0, 1]))).toEqual(["132", "", "4"]);
   expect(after(stepped(columns, 3, [1, 0]))).toEqual(["12", "3", "4"]);
-  expect([stepped(columns, 1, [0, -1]), stepped(columns, 3, [0, 1]), stepped(columns, 4, [1, 0])]).toEqual([null, null, null]);
+  expect([stepped(columns, 1, [0, -1]), stepped(columns, 3, [0, 1]), stepped(columns, 4, [1, 0])]).toEqual([
+    null,
+    null,
+    null,
+  ]);
 });
 
 test("a drop names the neighbour, which stays right when others move cards meanwhile", () => {

@@ -71,6 +71,9 @@ export function withMove(columns: Columns, { number, column, before, after }: Mo
       const beside = nodes.findIndex((other) => other.number === (before ?? after));
       nodes.splice(beside < 0 ? nodes.length : beside + (before ? 0 : 1), 0, card);
     }
-    return { ...each, cards: { nodes, totalCount: each.cards.totalCount + nodes.length - each.cards.nodes.length } };
+    return {
+      ...each,
+      cards: { nodes, totalCount: each.cards.totalCount + nodes.length - each.cards.nodes.length },
+    };
   });
 }

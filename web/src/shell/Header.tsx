@@ -20,6 +20,7 @@ const TITLES: Record<View, string> = {
   traces: "Traces",
   runs: "Runs",
   cost: "Cost",
+  board: "Board",
   audit: "Audit",
 };
 
