@@ -97,7 +97,7 @@ function Commands({ card, boards }: { card: WholeCard; boards: string[] }) {
           button("Release", () => run(ReleaseCard, { number, claim: claim?.id }))}
         {closed
           ? button("Reopen", () => run(ReopenCard, { number }))
-          : button("Close", () => run(CloseCard, { number }))}
+          : button("Finish", () => run(CloseCard, { number }))}
         <Opener label="Edit">{(close) => <Editing card={card} onClose={close} />}</Opener>
         <Opener label="Move">{(close) => <Moving card={card} boards={boards} onClose={close} />}</Opener>
         <Opener label="Delete">{(close) => <Deleting card={card} onClose={close} />}</Opener>

@@ -57,7 +57,7 @@ function usePlace(boards: string[], start: { board: string; column: Column }) {
   const fields = (
     <div className="memory-two-columns">
       <label className="memory-field">
-        Board, or a new one’s name
+        Board, old or new
         <input
           list={list}
           value={board}
