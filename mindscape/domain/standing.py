@@ -41,6 +41,32 @@ class Said:
     heartbeat_at: int = NEVER
 
 
+@dataclass(frozen=True)
+class Asking:
+    """The oldest of an agent's pending actions."""
+
+    action: str
+    since: int
+    trace_id: str | None
+    count: int
+    """Of all that are pending."""
+    until: int
+    """When the first of them expires."""
+
+
+def awaiting(asking: Asking) -> Condition:
+    """It outweighs all other signs: whatever else the agent does, somebody has to answer."""
+    what = asking.action if asking.count == 1 else f"{asking.action} and {asking.count - 1:,} more"
+    return Condition(
+        OrganismState.WAITING,
+        asking.since,
+        reasoning="It has asked to act, and nobody has decided yet.",
+        until=asking.until,
+        trace_id=asking.trace_id,
+        waiting_for=f"Approval of {what}",
+    )
+
+
 def standing(signs: Signs, said: Said, now: int) -> Condition:
     step = _own_step(signs.unended, said)
     beats = step is not None and said.heartbeat_at >= step.since

@@ -27,7 +27,7 @@ class OrganismKind(StrEnum):
 describe_enum(
     OrganismKind,
     "How an organism came to be known.",
-    AGENT="A span names it as its agent.",
+    AGENT="A span names it as its agent, or it has asked to act.",
     SERVICE="It is the service.name of spans, or reports by itself.",
 )
 describe_enum(
@@ -43,14 +43,14 @@ describe_enum(
     IDLE="Nothing, or it has gone silent.",
     ACTIVE="It says so; or a span of it is running, or ended or arrived in the last three seconds.",
     PROCESSING="The same, when that span is a model call.",
-    WAITING="It says so; or it paused for a person, and nothing has followed.",
+    WAITING="An action of it is pending; or it says so; or it paused for a person, and nothing has followed.",
     BLOCKED="It says so; or its last span failed, within the last minute.",
 )
 
 
 @object_type
 class Organism:
-    """An agent or a service that has been seen in traces, or a process that reports."""
+    """An agent or a service that has been seen in traces, or a process that reports or asks to act."""
 
     id: strawberry.ID = described("The same at every instant.")
     name: str = described("The agent's name, the service's, or the one that it reports under.")

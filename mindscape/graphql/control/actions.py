@@ -16,6 +16,7 @@ from mindscape.domain.control.requests import Grounds
 from mindscape.domain.control.rulings import Effect, Ground
 from mindscape.domain.control.tiers import Tier
 from mindscape.domain.control.verdicts import Verdict
+from mindscape.domain.errors import Refused
 from mindscape.domain.events import Event
 from mindscape.domain.instants import from_micros
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
@@ -89,8 +90,22 @@ class Action:
         """Those that the agent sent. Secrets are masked."""
         return await self._body(self.position)
 
+    @resolver
+    async def arguments_text(
+        self,
+        requested: Annotated[bool, argument("Those that the agent sent, even after an edit.")] = False,
+        length: Annotated[int | None, argument("At most so many characters.")] = None,
+    ) -> str:
+        """The arguments as JSON text, for a reader whose own parser would round large numbers."""
+        if length is not None and length < 0:
+            raise Refused("A length is 0 or more.", field="length")
+        return (await self._text(self.position if requested else self.arguments_at))[:length]
+
+    async def _text(self, position: int) -> str:
+        return await self.view.event_bodies.load(position) or "null"
+
     async def _body(self, position: int) -> JSON | None:
-        return JSON(json.loads(await self.view.event_bodies.load(position) or "null"))
+        return JSON(json.loads(await self._text(position)))
 
 
 def action_type(view: View, story: Story) -> Action:
@@ -165,6 +180,9 @@ class ActionReads:
         unreviewed: Annotated[
             bool, argument("Only told, suggested and withheld ones that the owner has said nothing of.")
         ] = False,
+        answered: Annotated[
+            bool, argument("Only those that were decided or reviewed, the latest answer first.")
+        ] = False,
         run_id: Annotated[strawberry.ID | None, argument("Only those of this run.")] = None,
         trace_id: Annotated[strawberry.ID | None, argument("Only those of this trace.")] = None,
         since: Annotated[datetime | None, argument("Only those asked for from this instant on.")] = None,
@@ -180,6 +198,7 @@ class ActionReads:
             action=action,
             verdicts=verdicts,
             unreviewed=unreviewed,
+            answered=answered,
             run_id=run_id,
             trace_id=trace_id and trace_id.lower(),
             since=micros(since),

@@ -18,6 +18,8 @@ from mindscape.projections.log import among, content, each, events
 from mindscape.projections.paging import Page, Window
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
+_last_answers = answers.alias("last_answers")
+
 
 @dataclass(frozen=True)
 class Story:
@@ -33,6 +35,7 @@ class ActionCriteria:
     action: str | None = None
     verdicts: Collection[Verdict] | None = None
     unreviewed: bool = False
+    answered: bool = False
     run_id: str | None = None
     trace_id: str | None = None
     since: int | None = None
@@ -71,10 +74,11 @@ def _story(snapshot: Snapshot, told: dict[int, Event[Any]]) -> Story | None:
 
 
 async def action_page(snapshot: Snapshot, criteria: ActionCriteria, window: Window) -> Page[AnyRow]:
-    """Newest first."""
-    statement = select(requests).where(await _chosen(snapshot, criteria))
-    rows = await snapshot.rows(window.narrow(statement, [requests.c.position], descending=True), ACTIONS.name)
-    return window.page(rows, lambda row: (row.position, ""))
+    """Newest first, by request or else by answer."""
+    position = (_last_answers if criteria.answered else requests).c.position
+    statement = select(requests, position.label("place")).where(await _chosen(snapshot, criteria))
+    rows = await snapshot.rows(window.narrow(statement, [position], descending=True), ACTIONS.name)
+    return window.page(rows, lambda row: (row.place, ""))
 
 
 async def action_count(snapshot: Snapshot, criteria: ActionCriteria) -> int:
@@ -95,6 +99,11 @@ async def _chosen(snapshot: Snapshot, criteria: ActionCriteria) -> ColumnElement
         conditions.append(r.at_us >= criteria.since)
     if criteria.unreviewed:
         conditions += [r.for_review, ~exists().where(answer)]
+    if criteria.answered:
+        last = _last_answers.c
+        conditions += [snapshot.known(_last_answers), last.id == r.id, last.at_us <= snapshot.cut]
+        conditions.append(last.verdict.is_distinct_from(Verdict.EXPIRED.value))
+        conditions.append(~exists().where(answer, a.position > last.position))
     if criteria.verdicts is not None:
         decided = select(func.max(a.verdict)).where(answer).scalar_subquery()
         lapsed = case((r.expires_us <= snapshot.now, Verdict.EXPIRED.value))

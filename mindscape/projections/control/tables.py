@@ -23,6 +23,7 @@ requests = fact_table(
     Column("run_id", Name),
     Column("trace_id", Name),
     Index("actions_in_order", "workspace", "position"),
+    Index("actions_by_id", "workspace", "id"),
     Index("actions_by_agent", "workspace", "agent", "position"),
     Index("actions_by_expiry", "workspace", "expires_us", postgresql_where=text("expires_us IS NOT NULL")),
     Index("actions_by_run", "workspace", "run_id", postgresql_where=text("run_id IS NOT NULL")),
@@ -35,6 +36,7 @@ answers = fact_table(
     Column("at_us", BigInteger, nullable=False),
     Column("id", Name, nullable=False),
     Column("verdict", Name),
+    Index("answers_in_order", "workspace", "position"),
     Index("answers_by_action", "workspace", "id"),
 )
 """Whatever takes an action out of the inbox. A review has no verdict, and an action at most one."""
@@ -80,4 +82,4 @@ _FOLDED = (
     *(ActionRequested, ActionDecided, ActionWithdrawn, ActionReviewed),
     *(TrustWeighed, TierChanged, PromotionDeclined, TrustRecovered),
 )
-ACTIONS = Projection("actions", 1, frozenset(payload.topic for payload in _FOLDED), metadata, ActionFold)
+ACTIONS = Projection("actions", 2, frozenset(payload.topic for payload in _FOLDED), metadata, ActionFold)

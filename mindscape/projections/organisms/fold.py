@@ -4,6 +4,7 @@ from typing import Any
 
 from sqlalchemy import func, select
 
+from mindscape.domain.control.requests import ActionRequested
 from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.health import HealthSampled
 from mindscape.domain.instants import FOREVER
@@ -37,9 +38,12 @@ class OrganismFold:
     def apply(self, batch: Batch) -> None:
         spans = [event for event in batch.events if event.topic in _SPANS]
         reports = [event for event in batch.events if event.topic in _REPORTS]
+        requests = [event for event in batch.events if event.topic == ActionRequested.topic]
+        speakers = [(event, event.payload.organism, False) for event in reports]
+        speakers += [(event, event.payload.agent, True) for event in requests]
         casts = {(event.payload.service, event.payload.agent) for event in spans}
         roles = {cast: roles_of(*cast) for cast in casts}
-        names = {event.payload.organism for event in reports}.union(*roles.values())
+        names = {name for _, name, _ in speakers}.union(*roles.values())
         self._recall(batch, names - self._arrived.keys())
         self._lineages.apply(batch, spans)
         seen: list[tuple[Any, ...]] = []
@@ -59,8 +63,8 @@ class OrganismFold:
                 if self._arrived[name] != event.recorded_us:
                     self._arrived[name] = event.recorded_us
                     arrived.append((position, event.recorded_us, name))
-        for event in reports:
-            if self._is_earlier(sight := (event.payload.organism, False, None, None), event.occurred_us):
+        for event, name, is_agent in speakers:
+            if self._is_earlier(sight := (name, is_agent, None, None), event.occurred_us):
                 seen.append((event.position, event.occurred_us, *sight))
         batch.append(sightings, seen)
         batch.append(activity, worked)
@@ -103,4 +107,5 @@ def _report_row(event: Logged) -> tuple[Any, ...]:
     )
 
 
-ORGANISMS = Projection(NAME, 3, _SPANS | _REPORTS | {HealthSampled.topic}, metadata, OrganismFold)
+_TOPICS = _SPANS | _REPORTS | {HealthSampled.topic, ActionRequested.topic}
+ORGANISMS = Projection(NAME, 4, _TOPICS, metadata, OrganismFold)

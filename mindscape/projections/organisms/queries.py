@@ -11,9 +11,10 @@ from mindscape.domain.glimpses import Witness
 from mindscape.domain.organisms import Condition, Signs, Unended, Work, Zone, roles_of
 from mindscape.domain.reports import OrganismRegistered, Words
 from mindscape.domain.spans import Outcome
-from mindscape.domain.standing import NEVER, Said, Statement, last_work, standing
+from mindscape.domain.standing import NEVER, Said, Statement, awaiting, last_work, standing
 from mindscape.domain.traces import PATIENCE
 from mindscape.projections.control.overrides import paused_organisms
+from mindscape.projections.control.waiting import asking_agents
 from mindscape.projections.events import events_at, labels_at
 from mindscape.projections.organisms import tables
 from mindscape.projections.organisms.signs import (
@@ -66,11 +67,13 @@ async def organisms(snapshot: Snapshot) -> list[Organism]:
     signs = await _signs(snapshot, rows) if rows else []
     reports = await _reports(snapshot, [row.name for row in rows if row.reports])
     paused = await paused_organisms(snapshot) if rows else set()
+    asking = await asking_agents(snapshot) if rows else {}
     found = []
     for row, shown in zip(rows, signs, strict=True):
         told = reports.get(row.name, _UNTOLD)
         registration, stated = told.said.registration, told.said.statement
-        condition = standing(shown, told.said, snapshot.now)
+        asks = asking.get(row.name)
+        condition = awaiting(asks) if asks else standing(shown, told.said, snapshot.now)
         if condition.until is not None:
             snapshot.expire_by(condition.until)
         zone = next((zone for zone in Zone if zone in row.zones), Zone.THINKING)

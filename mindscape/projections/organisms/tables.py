@@ -12,7 +12,7 @@ which turns "what was running" into one short index scan for each scale."""
 metadata = MetaData()
 
 # A row whenever an organism is seen earlier than before in some role, zone and kind of span.
-# A report has neither of the last two.
+# A report or a request to act has neither of the last two.
 sightings = fact_table(
     "organism_sightings",
     metadata,

@@ -1,0 +1,28 @@
+"""Who waits for the owner's decision."""
+
+from functools import partial
+
+from sqlalchemy import exists, func, select
+from sqlalchemy.dialects.postgresql import distinct_on
+
+from mindscape.domain.standing import Asking
+from mindscape.projections.control.tables import ACTIONS, answers, requests
+from mindscape.projections.prebuilt import Prebuilt, Statement
+from mindscape.projections.snapshot import Snapshot
+
+
+@partial(Prebuilt, projection=ACTIONS.name)
+def _select_pending(snapshot: Snapshot) -> Statement:
+    r, a = requests.c, answers.c
+    answered = exists().where(snapshot.known(answers), a.id == r.id, a.at_us <= snapshot.cut)
+    count, soonest = (each.over(partition_by=r.agent) for each in (func.count(), func.min(r.expires_us)))
+    return (
+        select(r.agent, r.action, r.at_us, r.trace_id, count, soonest)
+        .where(snapshot.known(requests), r.at_us <= snapshot.cut, r.expires_us > snapshot.now, ~answered)
+        .ext(distinct_on(r.agent))
+        .order_by(r.agent, r.at_us, r.position)
+    )
+
+
+async def asking_agents(snapshot: Snapshot) -> dict[str, Asking]:
+    return {agent: Asking(*rest) for agent, *rest in await _select_pending.rows(snapshot)}
