@@ -72,6 +72,9 @@ def test_what_does_not_go_ahead_says_why_and_shows_as_withheld(tenant, organism,
         rejected = attempt("rejected", Rejected)
     assert (rejected.verdict, rejected.owner_said) == ("denied", "Not on a Sunday.")
     assert rejected.reasons == ("gardener is at T2 for rejected: it asks first.",)
+    policy = "gates: [{id: quiet, type: hard, match: {action: blocked}, message: Not here.}]"
+    assert tenant.command("applyPolicy", text=policy)["errors"] == []
+    assert "Not here." in attempt("blocked", Blocked).reasons[0]
     owner.set_tier("T0", "observed")
     owner.set_tier("T1", "suggested")
     assert "it only observes" in str(attempt("observed", Withheld))
@@ -79,10 +82,10 @@ def test_what_does_not_go_ahead_says_why_and_shows_as_withheld(tenant, organism,
     assert attempt("late", Expired, timeout=0.4).action.withdrawn
     spans = spans_of(tenant, organism)
     assert {name: span["kind"] for name, span in spans.items()} == dict.fromkeys(
-        ("rejected", "observed", "suggested", "late"), "WITHHELD"
+        ("rejected", "blocked", "observed", "suggested", "late"), "WITHHELD"
     )
     assert "Not on a Sunday." in str(spans["rejected"]["attributes"])
-    assert [each["usedAt"] for each in owner.actions()] == [None] * 4
+    assert [each["usedAt"] for each in owner.actions()] == [None] * 5
     owner.decide(suggested.id)
     with organism.use_action(suggested.id, MAIL) as permit:
         assert permit.arguments == MAIL
@@ -253,6 +256,7 @@ def test_misuse_is_refused_before_anything_is_asked(organism, owner):
         (lambda: enter("a", timeout=-1), ValueError, "`timeout`"),
         (lambda: enter(" "), Refused, "printable characters"),
         (lambda: enter("a", cost_usd=-1), Refused, "Give a cost"),
+        (lambda: enter("a", cost_usd=float("nan")), Refused, "(?i)cost|decimal"),
         (lambda: organism.check_action("nothing"), Refused, "No action has that id"),
     ]:
         with pytest.raises(kind, match=why):

@@ -12,6 +12,8 @@ from mindscape.domain.errors import Refused, Unavailable
 from mindscape.domain.memory.messages import Message
 from mindscape.domain.memory.recalled import defused, wrapped
 from mindscape.domain.text import storable
+from mindscape.entrypoints.mcp.action_tools import ActionCall
+from mindscape.entrypoints.mcp.actions import answer_action
 from mindscape.entrypoints.mcp.board import use_board
 from mindscape.entrypoints.mcp.board_tools import BoardCall
 from mindscape.entrypoints.mcp.caller import ModelCaller
@@ -36,6 +38,8 @@ class Answers:
         call = read_call(name, arguments)
         if isinstance(call, BoardCall):
             return await use_board(self._caller, self._project, call)
+        if isinstance(call, ActionCall):
+            return await answer_action(self._caller, call)
         assert isinstance(call, Call)
         reader = await self._caller.identify(Right.REMEMBER if isinstance(call, Remember) else Right.RECALL)
         try:
