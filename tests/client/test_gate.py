@@ -72,7 +72,7 @@ def test_what_does_not_go_ahead_says_why_and_shows_as_withheld(tenant, organism,
         rejected = attempt("rejected", Rejected)
     assert (rejected.verdict, rejected.owner_said) == ("denied", "Not on a Sunday.")
     assert rejected.reasons == ("gardener is at T2 for rejected: it asks first.",)
-    policy = "gates: [{id: quiet, type: hard, match: {action: blocked}, message: Not here.}]"
+    policy = "gates: {hard: [{id: quiet, description: Not here., action: blocked}]}"
     assert tenant.command("applyPolicy", text=policy)["errors"] == []
     assert "Not here." in attempt("blocked", Blocked).reasons[0]
     owner.set_tier("T0", "observed")

@@ -16,9 +16,10 @@ def anyio_backend():
     return "asyncio"
 
 
-async def test_a_model_asks_waits_begins_on_the_edit_and_reports(tenant):
+@pytest.mark.parametrize("token", ["the agent's", "the owner's"])
+async def test_a_model_asks_waits_begins_on_the_edit_and_reports(tenant, token):
     pair = Pair(tenant)
-    async with over_http(tenant, pair.token) as tools:
+    async with over_http(tenant, pair.token if token == "the agent's" else None, "?agent=ada") as tools:
         asked = await tools.call("request_action", **ASK, key="k", cost_usd=0.1, expires_in_seconds=600)
         id = asked["id"]
         assert (asked["verdict"], "`check_action`" in asked["next"]) == ("pending", True)

@@ -5,6 +5,7 @@ import sys
 import pytest
 from mcp import MCPError, StdioServerParameters
 
+from mindscape.entrypoints.mcp.tools import TOOLS
 from mindscape.infrastructure.home import Home, ServerAddress
 from tests.support.memory import drained
 from tests.support.server import MINDSCAPE
@@ -188,7 +189,7 @@ async def test_over_stdio_the_scope_is_the_project_and_the_server_may_come_late(
     }
     parameters = StdioServerParameters(command=MINDSCAPE[0], args=["mcp"], env=environment, cwd=project)
     async with over_stdio(parameters) as tools:
-        assert len((await tools.client.list_tools()).tools) == 4
+        assert len((await tools.client.list_tools()).tools) == len(TOOLS)
         assert "`mindscape serve`" in await tools.refusal("recall", query="kiln")
         with home.lock():
             with home.announce(ServerAddress(tenant.server.url, "unknown", "")):
