@@ -38,7 +38,6 @@ from mindscape.domain.workspaces import WorkspaceCreated
 PAYLOADS: dict[str, type[Payload]] = {
     payload.topic: payload
     for payload in (
-        *BOARD_PAYLOADS,
         ActionBegun,
         ActionDecided,
         ActionEnded,
@@ -85,7 +84,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         TrustWeighed,
         WorkspaceCreated,
     )
-}
+} | {payload.topic: payload for payload in BOARD_PAYLOADS}
 
 PLAIN_BODIES = {MessageRemembered.topic, *BOARD_TOPICS}
 """Their bodies are text as it was written, even where that looks like JSON."""

@@ -164,7 +164,8 @@ class Hand:
         return replace(card, board=beside.board, column=beside.column, rank=rank_between(above, below))
 
     def _rank(self, board: str, column: Column, *, first: bool) -> str:
-        line = self.deck.column(board, column) or [None]
+        if not (line := self.deck.column(board, column)):
+            return rank_between(None, None)
         return rank_between(None, line[0]) if first else rank_between(line[-1], None)
 
     def _lease_end(self, seconds: int) -> int:

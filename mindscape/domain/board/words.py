@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from pathlib import PureWindowsPath
 
 from mindscape.domain.errors import LimitExceeded, Refused
 from mindscape.domain.masking import mask
@@ -14,6 +13,7 @@ ERASED = "(erased)"
 LONGEST_TITLE = 200
 LONGEST_TEXT = 20_000
 
+_ROOT = re.compile(r"(?:[A-Za-z]:)?[/\\]")
 _STAND_IN = re.compile(r"erased-([0-9a-f]{16})")
 
 
@@ -35,8 +35,8 @@ def stand_in(board: str) -> str:
 def board_name(given: str | None, workspace_key: bytes) -> BoardName:
     """A project's path stands for its folder's name, so that all checkouts of it share a board."""
     name = DEFAULT_BOARD if given is None else given.strip()
-    if (path := PureWindowsPath(name)).root:
-        name = path.name or DEFAULT_BOARD
+    if root := _ROOT.match(name):
+        name = name[root.end() :].replace("\\", "/").rstrip("/").rpartition("/")[2].strip() or DEFAULT_BOARD
     if not 0 < len(name) <= MAX_NAME or not name.isprintable():
         raise Refused(f"A board's name has 1 to {MAX_NAME} printable characters.", field="board")
     if erased := _STAND_IN.fullmatch(name):
