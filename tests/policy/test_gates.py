@@ -81,6 +81,7 @@ COMMANDS = {
             *("sh <<EOF\ngit push --force\nEOF", "cat <<EOF\n$(git push --force)\nEOF"),
             *('echo "<<EOF"\ngit push --force\nEOF', "git $'\\x70ush' --force", "git push>log --force"),
             *("git <x push --force", "ls;" * 20_000 + "git push --force", "(" * 50 + "git push --force"),
+            *('echo "$(case x in x) git push --force;; esac)"', "echo $((1<<2))\ngit push --force\n2"),
             ["git", "push", "--force"],
         ],
     },

@@ -1,9 +1,12 @@
+import re
+
 import pytest
 
 from mindscape.domain.control.policy.document import read_draft
 from mindscape.domain.control.policy.rulebook import Rulebook
 from mindscape.domain.control.policy.source import Mistake
 from mindscape.domain.control.rulings import Deed
+from tests.support.scratch import CHECKOUT
 
 GATE = "gates:\n  hard:\n    - id: g\n      tool: Bash\n"
 ARGUMENT = GATE + "      arguments:\n        command:\n          "
@@ -83,3 +86,8 @@ def test_gates_in_words_alone_are_kept_and_stop_nothing():
 def test_an_alias_repeats_a_list():
     document = read_draft("tiers: [{agent: &team [a, b], start: T1}, {agent: *team, ceiling: T3}]")
     assert [str(rule.agent) for rule in document.tiers] == ["a, b", "a, b"]
+
+
+def test_the_manuals_example_applies():
+    [text] = re.findall(r"(?s)```yaml\n(.*?)```", (CHECKOUT / "docs/policy.md").read_text())
+    assert [gate.id for gate in read_draft(text).gates] == ["no-force-push", "large-refunds"]

@@ -52,17 +52,20 @@ def _judge(rulebook: Rulebook, deeds: Sequence[PastDeed], page: Replay) -> Repla
         page.actions += past.tool is None
         page.tool_calls += past.tool is not None
         deed = Deed(past.agent, past.action or action_of_tool(past.tool or ""), tool=past.tool)
+        names = [name for name in (past.agent, past.subagent) if name]
         try:
             deed = replace(deed, arguments=json.loads(past.arguments or ""))
         except (ValueError, RecursionError):
-            if rulebook.reads_arguments(deed):
+            if any(rulebook.reads_arguments(replace(deed, agent=name)) for name in names):
                 page.unjudged += 1
                 continue
         if past.tool and (action := rulebook.class_of(deed.agent, past.tool, deed.arguments)):
             deed = replace(deed, action=action)
             page.classes[action] += 1
-        finding = rulebook.find(deed)
-        page.gates.update(hit.gate.id for hit in finding.hits)
+        findings = [rulebook.find(replace(deed, agent=name)) for name in names]
+        hits = {hit.gate.id: hit for finding in findings for hit in finding.hits}
+        finding = replace(findings[0], hits=list(hits.values()))
+        page.gates.update(hits.keys())
         if reasons := [reason for reason in finding.ruling().reasons if reason.effect is not Effect.ALLOW]:
             page.caught.append(Caught(past, deed.action, reasons))
     return page

@@ -7,7 +7,7 @@ import msgspec
 from sqlalchemy import select
 
 from mindscape.domain.control.requests import ActionRequested
-from mindscape.domain.spans import SpanBody, SpanObserved
+from mindscape.domain.spans import SpanBody
 from mindscape.projections.control.tables import ACTIONS, requests
 from mindscape.projections.events import bodies_at, events_at
 from mindscape.projections.paging import Key, Window
@@ -36,6 +36,8 @@ class PastDeed:
     arguments: str | None
     """None if they were erased, have expired, or were never sent."""
     trace_id: str | None
+    subagent: str | None = None
+    """A hook rules on its calls under both names."""
 
 
 Deeds = tuple[list[PastDeed], Place | None]
@@ -75,20 +77,16 @@ async def _calls(snapshot: Snapshot, since: int, until: int, window: Window) -> 
             Place(True, key),
             span.span_id,
             span.start_ns // 1000,
-            _caller(span),
+            span.service if span.thread else span.agent or span.service,
             None,
             row.tool,
             _input([bodies[position] for position in row.parts]),
             span.trace_id,
+            span.agent if span.thread else None,
         )
         for (key, row), span in zip(page.entries, await span_payloads(snapshot, parts), strict=True)
     ]
     return deeds, deeds[-1].place if page.has_next else None
-
-
-def _caller(span: SpanObserved) -> str:
-    """A hook judges a subagent's call as the coding agent's own."""
-    return span.service if span.thread else span.agent or span.service
 
 
 def _input(bodies: list[str | None]) -> str | None:

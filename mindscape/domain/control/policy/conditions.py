@@ -131,7 +131,7 @@ def _command(entry: Entry) -> Command:
 
 def _runs(wanted: list[Command]) -> Condition:
     def test(value: Any) -> Answer:
-        if not isinstance(value, Text) or not value.is_readable:
+        if not isinstance(value, Text) or not value.is_script:
             return UNREADABLE
         if not any(map(value.script.may_run, wanted)):
             return NO

@@ -88,8 +88,8 @@ class Arguments:
 
     def _read(self, argument: Argument) -> list[Any]:
         values = list(_reach(self._value, argument.path))
-        texts = "".join(value for value in values if isinstance(value, str))
-        if len(values) > _MOST_ITEMS or not argument.patterns.can_read(texts):
+        texts = [value for value in values if isinstance(value, str)]
+        if len(values) > _MOST_ITEMS or (len(texts) > 1 and not argument.patterns.can_read("".join(texts))):
             return [_UNREADABLE]
         return [Text(value, argument.patterns) if isinstance(value, str) else value for value in values]
 

@@ -16,7 +16,8 @@ _LARGEST = 5000
 """Instructions of one compiled pattern."""
 _MOST_STEPS = 200_000_000
 """A text's length times the instructions that look at it, which bounds the work at its worst."""
-_MOST_COMMANDS = 500
+_LONGEST_SCRIPT = 200_000
+_MOST_COMMANDS = 5000
 _LONGEST_PATH = 8192
 
 _SHELL_KEYS = frozenset({"command", "cmd"})
@@ -90,9 +91,12 @@ class Text:
 
     @cached_property
     def is_readable(self) -> bool:
-        if not self._patterns.can_read(self.text):
-            return False
-        return not self._patterns.is_shell or len(self.script.commands) <= _MOST_COMMANDS
+        return self._patterns.can_read(self.text) and (not self._patterns.is_shell or self.is_script)
+
+    @cached_property
+    def is_script(self) -> bool:
+        """It is short enough to be read as one."""
+        return len(self.text) <= _LONGEST_SCRIPT and len(self.script.commands) <= _MOST_COMMANDS
 
     @cached_property
     def _segments(self) -> tuple[str, list[str]]:

@@ -27,7 +27,7 @@ def checked_id(id: str, entry: Entry) -> str:
 def read_description(entry: Entry | None) -> str | None:
     if entry is not None and len(entry.text()) > _LONGEST_DESCRIPTION:
         raise entry.mistake(f"A description has at most {_LONGEST_DESCRIPTION:,} characters.")
-    return entry and " ".join(entry.text().split())
+    return None if entry is None else " ".join(entry.text().split())
 
 
 class Ids:

@@ -11,7 +11,7 @@ _BARE = re.compile(r"[^\s\\'\"`$;&|()<>]+")
 _QUOTED = re.compile(r"[^\\\"`$]+")
 _ANSI = re.compile(r"\$'((?:[^'\\]|\\.)*+)'", re.DOTALL)
 _ESCAPE = re.compile(r"\\(?:[nt'\\]|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[0-3]?[0-7]{1,2})")
-_HERE = re.compile(r"<<-?[ \t]*(['\"\\]?)([\w.-]+)['\"]?")
+_HERE = re.compile(r"<<-?[ \t]*(['\"\\]?)([A-Za-z_][\w.-]*)['\"]?")
 _HARMLESS = re.compile(r"(?:>&[12]|&?> ?/dev/null)(?![^\s;&|)])")
 _REDIRECTION = re.compile(r"&>>?|[<>]+[&|]?")
 _BREAK = re.compile(r"[;&|()`\n]")
@@ -138,6 +138,8 @@ class _Scanner:
                 if self._redirection():
                     continue
                 self._at += 1
+                if closer and words[:1] == ["case"]:
+                    raise ValueError  # Its branches close brackets that they did not open.
                 if words and (not char or _BREAK.match(char)):
                     self.script.commands.append(Command(tuple(words)))
                     words = []
