@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any
 from uuid import UUID
 
@@ -27,10 +28,30 @@ from mindscape.infrastructure.postgres.consequences import erased_among, follow_
 from mindscape.infrastructure.postgres.engines import cursor_of, outages, transaction
 from mindscape.projections.erasure import select_reach
 from mindscape.projections.log import content, each, events, heads, workspaces
+from mindscape.projections.prebuilt import given
 from mindscape.projections.snapshot import AnyRow
 
 BULK = 1000
 """A bulk append commits after this many events, which lets other writers in."""
+
+_LAST_VERSION = 2**63 - 1
+
+
+@cache
+def _select_stream(desc: bool) -> Executable:
+    """Built once: every command reads streams, and building this takes longer than running it."""
+    e = events.c
+    beside = and_(content.c.workspace == e.workspace, content.c.position == e.position)
+    label, body = (
+        select(content.c[part]).where(beside).scalar_subquery().label(part) for part in ("label", "body")
+    )
+    statement = select(events, label, body).where(
+        e.workspace == given("in_workspace"),
+        e.stream_id == given("stream"),
+        e.stream_version > given("gt"),
+        e.stream_version <= given("lte"),
+    )
+    return statement.order_by(e.stream_version.desc() if desc else e.stream_version).limit(given("most"))
 
 
 class PostgresLog(Log):
@@ -98,19 +119,8 @@ class PostgresLog(Log):
         desc: bool = False,
         limit: int | None = None,
     ) -> Sequence[Record]:
-        e = events.c
-        beside = and_(content.c.workspace == e.workspace, content.c.position == e.position)
-        label, body = (
-            select(content.c[part]).where(beside).scalar_subquery().label(part) for part in ("label", "body")
-        )
-        statement = select(events, label, body).where(
-            e.workspace == self._workspace, e.stream_id == originator_id
-        )
-        if gt is not None:
-            statement = statement.where(e.stream_version > gt)
-        if lte is not None:
-            statement = statement.where(e.stream_version <= lte)
-        statement = statement.order_by(e.stream_version.desc() if desc else e.stream_version).limit(limit)
+        values = {"in_workspace": self._workspace, "stream": originator_id, "most": limit}
+        values |= {"gt": -1 if gt is None else gt, "lte": _LAST_VERSION if lte is None else lte}
         return [
             Record(
                 row.stream_id,
@@ -124,7 +134,7 @@ class PostgresLog(Log):
                 row.label,
                 row.body,
             )
-            for row in self.rows(statement)
+            for row in self.rows(_select_stream(desc), values)
         ]
 
     def select_notifications(

@@ -50,6 +50,10 @@ class Command:
         return tuple(word for word in self.words if not word.startswith("-"))
 
     @cached_property
+    def program(self) -> str:
+        return _program(self.words[0])
+
+    @cached_property
     def programs(self) -> dict[str, int]:
         """Each word that may be run, with where it first stands."""
         words = self.words[:1] if self.words[0] in _INERT else self.words
@@ -58,14 +62,14 @@ class Command:
     @cached_property
     def is_unknown(self) -> bool:
         """A variable or a substitution names its program."""
-        return "$" in _program(self.words[0]) and "=" not in self.words[0]
+        return "$" in self.program and "=" not in self.words[0]
 
     def is_(self, wanted: "Command") -> bool:
         """It begins with the same words, and has the options somewhere."""
         return self.words[: len(wanted.operands)] == wanted.operands and wanted.options <= self.options
 
     def may_run(self, wanted: "Command") -> bool:
-        at = 0 if self.is_unknown else self.programs.get(_program(wanted.words[0]))
+        at = 0 if self.is_unknown else self.programs.get(wanted.program)
         if at is None or not wanted.options <= self.options:
             return False
         rest = iter(self.words[at + 1 :])
@@ -86,7 +90,7 @@ class Script:
         return frozenset(program for command in self.commands for program in command.programs)
 
     def may_run(self, wanted: Command) -> bool:
-        if self.programs is not None and _program(wanted.words[0]) not in self.programs:
+        if self.programs is not None and wanted.program not in self.programs:
             return False
         return any(command.may_run(wanted) for command in self.commands)
 
