@@ -16,6 +16,7 @@ from mindscape.domain.control.overrides import OverrideAcknowledged, OverrideAns
 from mindscape.domain.control.policy.charges import CostCharged
 from mindscape.domain.control.policy.policies import PolicyApplied, PolicyWithdrawn
 from mindscape.domain.control.requests import ActionRequested
+from mindscape.domain.control.results import ResultReported
 from mindscape.domain.control.trust import PromotionDeclined, TierChanged, TrustRecovered, TrustWeighed
 from mindscape.domain.erasure import ContentBarred, ContentErased
 from mindscape.domain.events import Payload
@@ -72,6 +73,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         RateListed,
         RateSet,
         ReprocessRequested,
+        ResultReported,
         RetentionSet,
         ServiceSwitched,
         SpanGlimpsed,

@@ -39,6 +39,7 @@ _COSTS = {
     **dict.fromkeys(("groups", "unpriced", "portals", "portal", "calls", "timeline", "entry"), 100),
     **dict.fromkeys(("overrides", "override"), 100),
     **dict.fromkeys(("boards", "board"), 100),
+    "results": 100, "setpoints": 1000, "series": 1000,
     **dict.fromkeys(("actions", "trust", "trusts", "history"), 100),
     **dict.fromkeys(("policies", "spending"), 100),
     "testPolicy": 2000,

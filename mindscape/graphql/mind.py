@@ -18,6 +18,8 @@ from mindscape.graphql.connections import After, Before, Connection, First, Last
 from mindscape.graphql.control.actions import ActionReads
 from mindscape.graphql.control.overrides import OverrideReads
 from mindscape.graphql.control.policies import PolicyReads
+from mindscape.graphql.control.results import ResultReads
+from mindscape.graphql.control.setpoints import SetpointReads
 from mindscape.graphql.control.trust import TrustReads
 from mindscape.graphql.cost import CostReads
 from mindscape.graphql.describing import argument, object_type, resolver
@@ -68,6 +70,8 @@ class Mind(
     PortalReads,
     CostReads,
     OverrideReads,
+    ResultReads,
+    SetpointReads,
     OrganismReads,
 ):
     """A workspace as of one instant and one position: as if rebuilt from only the events within both."""
@@ -207,7 +211,7 @@ class MindQueries:
     ) -> Mind:
         """Everything that had happened by `at` and was known by `position`. Both default to no bound.
 
-        An agent's token may read only its memory, its trust and the boards.
+        An agent's token may read only its memory, its trust, the boards and the setpoints.
         """
         caller = caller_of(info)
         principal = await caller.identify(Right.RECALL)

@@ -16,6 +16,7 @@ from mindscape.graphql.control.acting import ActionMutations, ActionQueries
 from mindscape.graphql.control.applying import PolicyMutations
 from mindscape.graphql.control.overriding import OverrideMutations
 from mindscape.graphql.control.replaying import PolicyQueries
+from mindscape.graphql.control.results import ResultMutations
 from mindscape.graphql.control.tiers import TierMutations
 from mindscape.graphql.describing import object_type
 from mindscape.graphql.keeping import KeepingMutations, KeepingQueries
@@ -67,6 +68,7 @@ class Mutation(
     WatchMutations,
     StatusMutations,
     PolicyMutations,
+    ResultMutations,
     PriceMutations,
     AccessMutations,
     WorkspaceMutations,

@@ -3,6 +3,7 @@
 from mindscape.domain.errors import NotFound
 from mindscape.projections.board.fold import BOARD
 from mindscape.projections.control.overrides import OVERRIDES
+from mindscape.projections.control.signals import SIGNALS
 from mindscape.projections.control.spending import CHARGES
 from mindscape.projections.control.tables import ACTIONS
 from mindscape.projections.folding import Projection
@@ -26,6 +27,7 @@ PROJECTIONS: tuple[Projection, ...] = (
     GRAPH,
     ACTIONS,
     OVERRIDES,
+    SIGNALS,
 )
 
 

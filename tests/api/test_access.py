@@ -62,6 +62,7 @@ OPERATIONS = {
     "query testPolicy": ('(input: {text: "{}"}) { actions }', {"OWNER"}),
     "mutation applyPolicy": ('(input: {text: ""}) { position }', {"OWNER"}),
     "mutation withdrawPolicy": ('(input: {name: "x"}) { position }', {"OWNER"}),
+    "mutation reportResult": ('(input: {name: "x"}) { position }', {"OWNER", "AGENT"}),
     "query keeping": ("{ retentionDays }", READERS),
     "mutation switchService": ('(input: {service: "x", remember: false}) { position }', {"OWNER"}),
     "mutation setRetention": ("(input: {}) { position }", {"OWNER"}),

@@ -26,6 +26,7 @@ from tests.projections.boards import board_steps
 from tests.projections.memories import memory_steps
 from tests.projections.overrides import override_steps
 from tests.projections.policies import policy_steps
+from tests.projections.setpoints import result_steps
 from tests.support import glimpses as seen
 from tests.support import otlp, reports
 from tests.support.installation import CAUSE
@@ -218,6 +219,7 @@ def histories(draw):
     steps += draw(policy_steps(moments))
     steps += draw(override_steps(moments))
     steps += draw(board_steps(moments))
+    steps += draw(result_steps(moments))
     steps += draw(action_steps(moments))
     memory = draw(memory_steps(moments))
     woven, in_order = draw(st.permutations(steps + [None] * len(memory))), iter(memory)

@@ -205,6 +205,15 @@ export const TOPICS: Record<string, Topic> = {
   },
   "policy.applied": { name: "Policies applied", tell: ({ name }) => `The policy ${name} was applied` },
   "policy.withdrawn": { name: "Policies withdrawn", tell: ({ name }) => `The policy ${name} was withdrawn` },
+  "result.reported": {
+    name: "Results",
+    tell: ({ name, passed, value }, { project }) =>
+      joined(
+        `The check ${name}`,
+        project && `of ${project}`,
+        passed === undefined ? (value ? `measured ${value}` : "was skipped") : passed ? "passed" : "failed",
+      ),
+  },
   "retention.set": {
     name: "Retention periods",
     tell: ({ days }) => `Spans keep their bodies for ${days ? formatCount(Number(days), "day") : "ever"}`,

@@ -16,6 +16,7 @@ from mindscape.domain.control.policy.rules import (
     read_gates,
     read_tier_rules,
 )
+from mindscape.domain.control.policy.setpoints import Setpoint, read_setpoints
 from mindscape.domain.control.policy.source import Entry, Mistake, read_source
 from mindscape.domain.masking import mask
 
@@ -24,6 +25,7 @@ _SECTIONS = (
     *("gates", "hard_gates", "soft_gates", "gate_sequence", "classes"),
     *("tiers", "retry_budget", "expires_in"),
     "budgets",
+    "setpoints",
 )
 
 
@@ -36,6 +38,7 @@ class Document:
     classes: tuple[ToolClass, ...] = ()
     tiers: tuple[TierRule, ...] = ()
     budgets: tuple[Budget, ...] = ()
+    setpoints: tuple[Setpoint, ...] = ()
 
 
 @lru_cache(maxsize=256)
@@ -59,6 +62,7 @@ def read_document(text: str) -> Document:
         classes=tuple(read_classes(section("classes"), matches)),
         tiers=tuple(read_tier_rules(sections)),
         budgets=tuple(read_budgets(sections, ids)),
+        setpoints=tuple(read_setpoints(section("setpoints"), ids)),
     )
     matches.close()
     return document

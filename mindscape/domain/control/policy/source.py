@@ -150,7 +150,8 @@ def read_source(text: str) -> Entry:
         begun, noticed = error.context_mark, error.problem_mark
         line = min(noticed.line + 1 if noticed else 1, text.rstrip().count("\n") + 1)
         context = f", {error.context} that begins on line {begun.line + 1}" if begun else ""
-        raise Mistake(line, f"This is not YAML: {error.problem}{context}.") from None
+        remedy = " Put text that starts with > or | in quotes." if "block scalar" in context else ""
+        raise Mistake(line, f"This is not YAML: {error.problem}{context}.{remedy}") from None
 
 
 class _Builder:
