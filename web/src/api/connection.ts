@@ -52,13 +52,13 @@ export class Connection implements Transport {
     });
   }
 
-  async query({ query, variables }: Request, signal?: AbortSignal): Promise<Outcome> {
+  async query({ query, variables, verbatim }: Request, signal?: AbortSignal): Promise<Outcome> {
     let response: Response;
     try {
       response = await fetch(ENDPOINT, {
         method: "POST",
         headers: { ...this.headers, "Content-Type": "application/json" },
-        body: JSON.stringify({ query, variables }),
+        body: `{"query":${JSON.stringify(query)},"variables":${verbatim ?? JSON.stringify(variables)}}`,
         signal: signal ?? null,
       });
     } catch {

@@ -12,6 +12,8 @@ export interface Request {
   query: string;
   variables: Record<string, unknown>;
   live: boolean;
+  /** JSON that a query sends in place of `variables`, whose large numbers parsing would have rounded. */
+  verbatim?: string;
 }
 
 export interface Transport {

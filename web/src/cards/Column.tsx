@@ -4,6 +4,7 @@ import { go, place } from "../shell/navigation";
 import { keyOf, type Selected } from "../shell/selected";
 import { useStore } from "../shell/store";
 import { formatMoment } from "../time/instant";
+import { ActionCard } from "./ActionCard";
 import { CurrentCard } from "./CurrentCard";
 import { EntityCard } from "./EntityCard";
 import { OrganismCard } from "./OrganismCard";
@@ -51,6 +52,8 @@ function CardOf({ selected }: { selected: Selected }) {
       return <CurrentCard selected={selected} />;
     case "span":
       return <SpanCard selected={selected} />;
+    case "action":
+      return <ActionCard selected={selected} />;
     case "portal":
       return <PortalCard selected={selected} />;
     case "entity":

@@ -10,6 +10,7 @@ import { type About, Card } from "./Card";
 import { Health, MONITOR } from "./Health";
 import { OrganismWork } from "./OrganismWork";
 import { Overrides } from "./Overrides";
+import { Requests } from "./Requests";
 import { Meter, Section, Standing } from "./sections";
 import { useOrganism } from "./Who";
 import { formatShare, standingOfOrganism } from "./words";
@@ -90,6 +91,7 @@ function Body({ organism }: { organism: ResultOf<typeof Fields> }) {
       <Section title={dormant ? "To wake it" : "Waiting for"}>
         {organism.waitingFor && <Remedy text={organism.waitingFor} />}
       </Section>
+      {organism.state === "WAITING" && <Requests agent={id} />}
       <Overrides organism={organism} />
       {id === MONITOR ? <Health /> : <OrganismWork id={id} />}
     </>

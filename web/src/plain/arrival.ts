@@ -1,6 +1,6 @@
 import { type RefObject, useEffect, useRef } from "react";
 
-const isNarrow = () => matchMedia("(max-width: 860px)").matches;
+export const isNarrow = () => matchMedia("(max-width: 860px)").matches;
 
 /** On a narrow screen what is opened takes the place of its list, so the focus and the view must follow it. */
 export function useArrival(opened = true): RefObject<HTMLElement | null> {

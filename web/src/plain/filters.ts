@@ -21,13 +21,17 @@ export function useFilters<Name extends string>(
       const value = filters[`${view}.${name}`];
       if (value !== undefined && checks[name](value)) chosen[name] = value;
     }
-    const choose = (next: Chosen<Name>) => {
-      const others = Object.entries(place.get().filters).filter(([key]) => !key.startsWith(`${view}.`));
-      const own = names.flatMap((name) =>
-        next[name] === undefined ? [] : [[`${view}.${name}`, next[name]]],
-      );
-      drift({ filters: Object.fromEntries([...others, ...own]) });
-    };
+    const choose = (next: Chosen<Name>) =>
+      drift({ filters: withFilters(view, Object.fromEntries(names.map((name) => [name, next[name]]))) });
     return [chosen, choose];
   }, [filters, view, checks]);
+}
+
+/** The filters of all pages, with those of one replaced. */
+export function withFilters(view: View, chosen: Chosen<string>): Record<string, string> {
+  const others = Object.entries(place.get().filters).filter(([key]) => !key.startsWith(`${view}.`));
+  const own = Object.entries(chosen).flatMap(([name, value]) =>
+    value === undefined ? [] : [[`${view}.${name}`, value]],
+  );
+  return Object.fromEntries([...others, ...own]);
 }

@@ -2,7 +2,7 @@ import { useEffect } from "react";
 import { useAnswer } from "../api/answers";
 import { type Instant, toIso } from "../time/instant";
 import { CastQuery } from "./readings";
-import { usePaced } from "./useSteps";
+import { usePaced } from "../plain/paced";
 
 export interface Cast {
   /** The span or trace that it is of. */

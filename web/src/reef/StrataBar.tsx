@@ -6,7 +6,7 @@ import { go } from "../shell/navigation";
 import { type Instant, toIso } from "../time/instant";
 import { formatCount } from "../usage/figures";
 import { type Deposits, StrataQuery } from "./readings";
-import { usePaced } from "./useSteps";
+import { usePaced } from "../plain/paced";
 
 interface Props {
   at: Instant | null;

@@ -2,6 +2,7 @@ import { ALL_KINDS } from "../memory/kinds";
 import { keyOf, type Selected } from "../shell/selected";
 import { formatClock, formatDuration, MILLISECOND } from "../time/instant";
 import { formatCount } from "../usage/figures";
+import { isDeed } from "./deeds";
 import { EMBER_PITCH } from "./layout/deep";
 import { CRUMB_PITCH } from "./layout/expeditions";
 import { along, around, type Box } from "./layout/geometry";
@@ -33,9 +34,9 @@ export function marksOf(scene: Scene, portals: readonly Portal[], entities: Mark
   const { figures, actions, regions, labelOf } = scene;
   const stepMark = (place: string, step: Step, box: Box): Mark => ({
     id: `${place} ${step.key}`,
-    name: `${kindOf(step)}: ${step.summary}`,
+    name: `${isDeed(step) && step.kind === "STEP" ? "Action" : kindOf(step)}: ${step.summary}`,
     detail: `${labelOf(step.organism)} · ${formatClock(step.start)} · ${outcomeOf(step)}`.replace(/ · $/, ""),
-    target: { kind: "span", traceId: step.traceId, spanId: step.id },
+    target: isDeed(step) ? { kind: "action", id: step.id } : { kind: "span", traceId: step.traceId, spanId: step.id },
     box,
   });
   return {
@@ -68,8 +69,8 @@ export function marksOf(scene: Scene, portals: readonly Portal[], entities: Mark
         };
       })
       .sort(byId),
-    Expeditions: (actions?.expeditions ?? []).flatMap(({ lead, title, box, crumbs }) => [
-      { ...stepMark("expedition", lead, box), name: title },
+    Expeditions: (actions?.expeditions ?? []).flatMap(({ lead, title, tier, box, crumbs }) => [
+      { ...stepMark("expedition", lead, box), name: tier ? `${title}, at ${tier}` : title },
       ...crumbs.map((crumb) => stepMark("crumb", crumb.step, around(crumb, CRUMB_PITCH))),
     ]),
     "Model calls": (actions?.embers ?? []).map((ember) =>
@@ -101,7 +102,7 @@ function byId(a: Mark, b: Mark): number {
 function organismMark(organism: Organism, figure: Figure): Mark {
   const { word } = LOOKS[moodOf(organism)];
   const [note, { progress }] = [noteOf(organism), organism];
-  const details = [note !== word && note, note && progress !== null && `${Math.round(progress * 100)}% done`];
+  const details = [figure.halo === "approved" && !figure.group && "just approved", note !== word && note, note && progress !== null && `${Math.round(progress * 100)}% done`];
   return {
     id: keyFor(organism),
     name: `${organism.label}, ${word}`,

@@ -1,4 +1,5 @@
 import { graphql, type ResultOf } from "../api/graphql";
+import { DeedFields } from "./deeds";
 import { keyOf } from "../shell/selected";
 import { fromIso, type Instant } from "../time/instant";
 
@@ -19,7 +20,7 @@ const StepFields = graphql(`
   fragment StepFields on Step { id traceId parentId organism kind summary portalId status startedAt endedAt }
 `);
 
-/** Subagents are asked for apart, since a long one began before the latest steps. */
+/** Subagents are asked for apart, since a long one began before the latest steps. So are answered actions. */
 export const StepsQuery = graphql(
   `query ReefSteps($at: DateTime, $live: Boolean!) {
     mind(at: $at) {
@@ -27,9 +28,11 @@ export const StepsQuery = graphql(
       livePosition: position @include(if: $live)
       steps(first: 48) { nodes { ...StepFields } pageInfo { hasNextPage } }
       agents: steps(kinds: [AGENT], first: 4) { nodes { ...StepFields } }
+      actions(first: 12) { nodes { ...DeedFields } }
+      answered: actions(answered: true, first: 4) { nodes { ...DeedFields } }
     }
   }`,
-  [StepFields],
+  [StepFields, DeedFields],
 );
 
 export const SweepQuery = graphql(

@@ -1,5 +1,6 @@
 import { keyOf } from "../shell/selected";
 import type { Instant } from "../time/instant";
+import { type Deed, justApproved } from "./deeds";
 import { auroraOf, type Ember, embersOf } from "./layout/deep";
 import { type Expedition, expeditionsOf, journeysOf } from "./layout/expeditions";
 import {
@@ -23,6 +24,8 @@ import { isBusy, LOOKS, type Mood, moodOf, noteOf } from "./looks";
 import type { Current, Organism, Portal, Step } from "./readings";
 import { temperament } from "./temperament";
 
+export type Halo = "waiting" | "approved";
+
 /** An organism by itself, or a group of them. */
 export interface Figure {
   key: string;
@@ -33,6 +36,7 @@ export interface Figure {
   members: Organism[];
   mood: Mood;
   group?: Group;
+  halo?: Halo;
 }
 
 export interface Flow {
@@ -70,6 +74,8 @@ export interface Scene {
 export interface Facts {
   currents: readonly Current[];
   steps: readonly Step[];
+  /** The latest actions that were allowed, newest first. */
+  allowed: readonly Deed[];
   /** Null while the actions layer is off. */
   portals: readonly Portal[] | null;
   /** Laid out beforehand, since they change far less often than the rest. */
@@ -83,7 +89,8 @@ const KNOTS = [0.5, 0.43, 0.57, 0.36, 0.64, 0.29, 0.71, 0.22, 0.78, 0.15, 0.85];
 const MOST_FLOWS = 120;
 
 export function sceneOf(seating: Seating, regions: Regions, facts: Facts, measure: Measure): Scene {
-  const figures = figuresOf(seating, measure);
+  const approved = justApproved(facts.allowed, facts.now);
+  const figures = figuresOf(seating, measure).map((figure) => ({ ...figure, halo: haloOf(figure, approved) }));
   const homes = new Map(figures.flatMap((figure) => figure.members.map(({ id }) => [id, figure] as const)));
   const labelOf = (id: string) => homes.get(id)?.members.find((each) => each.id === id)?.label ?? id;
   const { steps, portals, now, selected } = facts;
@@ -92,7 +99,7 @@ export function sceneOf(seating: Seating, regions: Regions, facts: Facts, measur
     const calls = recentCalls(steps, now);
     const gates = gatesOf(portals, calls, regions, selected, measure);
     const embers = embersOf(steps, regions.deep, now, (id) => homes.get(id)?.body);
-    const expeditions = expeditionsOf(journeysOf(steps, now), regions.voyages, labelOf, measure);
+    const expeditions = expeditionsOf(journeysOf(steps, facts.allowed, now), regions.voyages, labelOf, measure);
     actions = { gates, embers, expeditions, tentacles: tentaclesOf(gates, calls), aurora: auroraOf(embers) };
   }
   const bubbles = streamOf(steps, regions.stream, now, labelOf, measure);
@@ -134,6 +141,11 @@ function figuresOf({ seated, groups }: Seating, measure: Measure): Figure[] {
     return { ...placed(key, seat), pill: pillOf(lines, seat.width - 4, measure), mood, members, group };
   });
   return [...alone, ...together];
+}
+
+function haloOf({ members }: Figure, approved: ReadonlySet<string>): Halo | undefined {
+  if (members.some(({ id }) => approved.has(id))) return "approved";
+  return members.some(({ state }) => state === "WAITING") ? "waiting" : undefined;
 }
 
 /** One at rest is left out if it touches a group, where it would say nothing about who feeds whom. */

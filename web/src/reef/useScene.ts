@@ -12,7 +12,8 @@ import { entityMarks, marksOf } from "./marks";
 import { type Deposits, PortalsQuery, reef } from "./readings";
 import type { Cast } from "./Spotlight";
 import { sceneOf } from "./scene";
-import { usePaced, useSighting } from "./useSteps";
+import { usePaced } from "../plain/paced";
+import { useSighting } from "./useSteps";
 
 interface Viewpoint {
   at: Instant | null;
@@ -77,7 +78,8 @@ export function useScene({ at, skew, size, selection, cast, actions, memory, dep
   // biome-ignore lint/correctness/useExhaustiveDependencies: as above
   const picture = useMemo(() => {
     const portals = actions ? (known ?? []) : null;
-    const facts = { currents: currents ?? [], steps: sighting?.steps ?? [], portals, strata, now, selected };
+    const { steps = [], allowed = [] } = sighting ?? {};
+    const facts = { currents: currents ?? [], steps, allowed, portals, strata, now, selected };
     const scene = sceneOf(seated.seating, regions, facts, measure);
     return { scene, marks: marksOf(scene, portals ?? [], entities) };
   }, [seated, regions, currents, sighting, actions, known, strata, entities, now, selected, loadedFonts]);

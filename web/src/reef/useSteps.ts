@@ -1,34 +1,15 @@
-import { useEffect, useMemo, useRef, useState } from "react";
+import { useEffect, useMemo, useRef } from "react";
 import { ask, useAnswer, useConnection } from "../api/answers";
 import type { Connection } from "../api/connection";
+import { usePaced } from "../plain/paced";
+import { type Deed, deedsOf } from "./deeds";
 import { fromIso, type Instant, toIso } from "../time/instant";
 import { passageBetween, type Sighting } from "./passage";
 import { readStep, type Step, StepsQuery, SweepQuery } from "./readings";
 import { type Quarters, sweeper } from "./sweep";
 
-/** The value, but changing at most once in `ms`, and never in a hidden tab. */
-export function usePaced<T>(value: T, ms: number): T {
-  const [paced, setPaced] = useState(value);
-  const changedAt = useRef(Number.NEGATIVE_INFINITY);
-  useEffect(() => {
-    if (value === paced) return;
-    const follow = () => {
-      if (document.hidden) return;
-      changedAt.current = performance.now();
-      setPaced(value);
-    };
-    const timer = setTimeout(follow, Math.max(0, changedAt.current + ms - performance.now()));
-    document.addEventListener("visibilitychange", follow);
-    return () => {
-      clearTimeout(timer);
-      document.removeEventListener("visibilitychange", follow);
-    };
-  }, [value, paced, ms]);
-  return paced;
-}
-
 /** The latest steps at an instant. Too costly to follow, they are asked for again when `revision` changes. */
-export function useSighting(at: Instant | null, revision: string): { sighting?: Sighting; busy: boolean } {
+export function useSighting(at: Instant | null, revision: string): { sighting?: Sighting & { allowed: Deed[] }; busy: boolean } {
   const [live, paced] = [at === null, usePaced(revision, 500)];
   const { data, busy } = useAnswer(
     StepsQuery,
@@ -37,13 +18,16 @@ export function useSighting(at: Instant | null, revision: string): { sighting?: 
   );
   const sighting = useMemo(() => {
     if (!data) return undefined;
-    const { at, livePosition, steps, agents } = data.mind;
+    const { at, livePosition, steps, agents, actions, answered } = data.mind;
     const latest = steps.nodes.map(readStep);
     const older = agents.nodes.map(readStep).filter(({ key }) => !latest.some((step) => step.key === key));
+    const deeds = deedsOf([...actions.nodes, ...answered.nodes], fromIso(at));
+    const ghosts = deeds.filter(({ kind }) => kind === "WITHHELD");
     return {
       at: fromIso(at),
       live: livePosition !== undefined,
-      steps: [...latest, ...older],
+      steps: [...[...latest, ...ghosts].sort((a, b) => b.start - a.start), ...older],
+      allowed: deeds.filter(({ kind }) => kind !== "WITHHELD"),
       wholeFrom: (steps.pageInfo.hasNextPage && latest.at(-1)?.start) || Number.NEGATIVE_INFINITY,
     };
   }, [data]);

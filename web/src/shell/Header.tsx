@@ -1,6 +1,7 @@
 import type { MouseEvent, ReactNode } from "react";
 import type { Access } from "../access/SignedIn";
 import { signOut } from "../access/session";
+import { WaitingCount } from "../inbox/WaitingCount";
 import { Brand } from "./Brand";
 import { go, place } from "./navigation";
 import { ENTRANCE, VIEWS, type View, writePlace } from "./place";
@@ -16,6 +17,7 @@ interface Props {
 
 const TITLES: Record<View, string> = {
   reef: "Reef",
+  inbox: "Inbox",
   memory: "Memory",
   traces: "Traces",
   runs: "Runs",
@@ -59,6 +61,7 @@ export function Header({ access: { viewer, workspaces }, view, children }: Props
               onClick={view === "playground" ? undefined : (event) => open(event, each)}
             >
               {TITLES[each]}
+              {each === "inbox" && <WaitingCount />}
             </a>
           ))}
           <a

@@ -15,11 +15,16 @@ export const KEYS = {
   "?": "Help",
 } as const;
 
-const TYPING = "input, textarea, select, [contenteditable], dialog[open] *";
-const PRESSING = "button, a, summary";
+const TYPING = "input:not([type=checkbox]), textarea, select, [contenteditable], dialog[open], dialog[open] *";
+const PRESSING = "button, a, summary, input";
 
-/** It yields to typing, to an open dialog, and to any part that has already used the key. */
-export function useKey(key: keyof typeof KEYS, act: (event: KeyboardEvent) => void): void {
+export const useKey: (key: keyof typeof KEYS, act: (event: KeyboardEvent) => void) => void = usePageKey;
+
+/**
+ * For a key that its own page explains. It yields to typing, to an open dialog, and to any part that has
+ * already used the key.
+ */
+export function usePageKey(key: string, act: (event: KeyboardEvent) => void): void {
   const latest = useRef(act);
   latest.current = act;
   useEffect(() => {

@@ -1,9 +1,10 @@
 import type { Instant } from "../time/instant";
 
-/** Something that can wear the golden ring. Bubbles, ghosts, breadcrumbs and model calls are spans. */
+/** Something that can wear the golden ring. Bubbles, ghosts and breadcrumbs are spans or actions. */
 export type Selected =
   | { kind: "organism"; id: string }
   | { kind: "portal"; id: string }
+  | { kind: "action"; id: string }
   | { kind: "current"; source: string; target: string }
   | { kind: "span"; traceId: string; spanId: string }
   | { kind: "entity"; scope: string; id: string }
@@ -33,7 +34,7 @@ function partsOf(selected: Selected): (string | number)[] {
 export function readSelected(key: string): Selected | null {
   const [kind, first, second] = key.split(":").map((part) => part.replace(/%25|%3A/g, decodeURIComponent));
   if (!first) return null;
-  if (kind === "organism" || kind === "portal") return { kind, id: first };
+  if (kind === "organism" || kind === "portal" || kind === "action") return { kind, id: first };
   if (!second) return null;
   if (kind === "current") return { kind, source: first, target: second };
   if (kind === "span") return { kind, traceId: first, spanId: second };

@@ -18,7 +18,7 @@ export function drawTether(frame: Frame, { lead, box, running }: Expedition): vo
 
 /** Its name, a breadcrumb for each step, and the swimmer: facing out while it works, and home when done. */
 export function drawExpedition(frame: Frame, expedition: Expedition): void {
-  const { lead, box, pill, crumbs, running } = expedition;
+  const { lead, box, pill, crumbs, running, badge } = expedition;
   const { pen, motion, seconds } = frame;
   const id = `expedition ${lead.key}`;
   const start = motion.ease(id, { x: box.x + box.width, y: box.y + box.height / 2 });
@@ -50,6 +50,13 @@ export function drawExpedition(frame: Frame, expedition: Expedition): void {
   pen.fill(SWIMMER);
   frame.dot({ x: 4.5, y: -0.7 }, 1, "#04101f");
   pen.restore();
+  if (badge) {
+    const top = { x: head.x + 13 + badge.width / 2, y: head.y - badge.height / 2 };
+    drawPill(pen, badge, top);
+    pen.beginPath();
+    pen.roundRect(top.x - badge.width / 2, top.y, badge.width, badge.height, 7);
+    frame.stroke("#ffd166", 0.7 * alpha, 1);
+  }
   if (expedition.kind === "Subagent") frame.halo(head, 13, lead.key, id);
 }
 

@@ -9,6 +9,7 @@ import { type Frame, GOLD } from "./frame";
 import { REACH, type Sprites } from "./sprites";
 import { drawPill } from "./text";
 
+const HALOS = { waiting: "#ffab2e", approved: "#3cf0a0" };
 const FLASH_SECONDS = 1.5;
 const MOST_FRY = 24;
 /** So many are painted stroke by stroke, with moving limbs. The others are sprites that sway and breathe. */
@@ -40,6 +41,7 @@ export function drawBodies(frame: Frame, sprites: Sprites, sinceFlash: number): 
     else drawCreature(frame, figure, lively.includes(figure) ? null : sprites);
     frame.pen.restore();
 
+    drawHalo(frame, figure, radius, presence);
     frame.halo(at, radius * 1.36, key);
     if (emphasis.cast && scene.homes.get(emphasis.cast.lead) === figure) {
       const spread = motion.still ? 0.1 : clamp(sinceFlash / FLASH_SECONDS, 0, 1);
@@ -47,6 +49,17 @@ export function drawBodies(frame: Frame, sprites: Sprites, sinceFlash: number): 
       frame.ring(at, radius * (1.3 + 1.8 * spread), "#fff3cf", 1 - spread, 2);
     }
   }
+}
+
+/** Wider than the ring of a selection, whose gold it resembles. */
+function drawHalo(frame: Frame, figure: Figure, radius: number, presence: number): void {
+  if (!figure.halo) return;
+  const [at, colour] = [frame.bodyOf(figure), HALOS[figure.halo]];
+  const beat = Math.sin(frame.seconds * 2.4);
+  const alpha = Math.max(0.5, presence) * frame.motion.fade(`${figure.key} ${figure.halo}`, 1, 0);
+  const reach = radius * (1.56 + 0.04 * beat);
+  frame.ring(at, reach, colour, alpha * (0.2 + 0.08 * beat), 9);
+  frame.ring(at, reach, colour, alpha * (0.8 + 0.2 * beat), 2);
 }
 
 function presenceOf(frame: Frame, { key, members }: Figure): number {

@@ -1,0 +1,10 @@
+import { go } from "../shell/navigation";
+import { withFilters } from "../plain/filters";
+
+export function openInInbox(id: string, list?: "all"): void {
+  go({ view: "inbox", filters: withFilters("inbox", { list, open: id }) });
+}
+
+export function openTrust({ agent, action }: { agent: string; action: string }): void {
+  go({ view: "trust", filters: withFilters("trust", { agent, action }) });
+}
