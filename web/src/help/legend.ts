@@ -6,7 +6,8 @@ export const SIGHTS = {
   Halo: "Amber while an organism waits, and green for a moment when its action is approved.",
   Portal:
     "A tool or a service: outside ones at the top, local ones on the left. A pulse is a call, its answer or its failure.",
-  Expedition: "A subagent, a search or a browser at work, or an allowed action, with a breadcrumb for each step. T0 to T4 is the tier.",
+  Expedition:
+    "A subagent, a search or a browser at work, or an allowed action, with a breadcrumb for each step. T0 to T4 is the tier.",
   Strata: "Memory, under the reef: a dot for each entity, by kind and tier. It sinks when it is promoted.",
   "The Deep": "A glow at the bottom, and an aurora above, while a model is called.",
 };

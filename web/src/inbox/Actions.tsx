@@ -11,8 +11,8 @@ import { useNow, usePresent } from "../time/present";
 import { Bulk } from "./Bulk";
 import { type Cursor, useCursor } from "./cursor";
 import { OpenAction } from "./OpenAction";
-import { listReading, PAGE, type Pair } from "./readings";
 import { Badge, Row } from "./Row";
+import { listReading, PAGE, type Pair } from "./readings";
 import { nameOf, timeLeft } from "./words";
 
 export const LISTS = {
@@ -28,7 +28,10 @@ export const LISTS = {
     criteria: { answered: true },
     empty: ["Nothing has been decided", "What you approve, reject, endorse or fault is kept here."],
   },
-  all: { criteria: {}, empty: ["No agent has asked to act", "Every request shows here, whatever its verdict."] },
+  all: {
+    criteria: {},
+    empty: ["No agent has asked to act", "Every request shows here, whatever its verdict."],
+  },
 } satisfies Record<string, { criteria: VariablesOf<typeof listReading.live>; empty: [string, string] }>;
 
 interface Props {
@@ -53,7 +56,8 @@ export function Actions({ list, cursor, pairs, decides, head }: Props) {
   const [ticks, setTicks] = useState<string[]>([]);
   const ticked = ids.filter((id) => ticks.includes(id));
   const inBulk = list === "review" && decides;
-  const tick = (id: string) => setTicks(ticked.includes(id) ? ticked.filter((it) => it !== id) : [...ticked, id]);
+  const tick = (id: string) =>
+    setTicks(ticked.includes(id) ? ticked.filter((it) => it !== id) : [...ticked, id]);
   usePageKey("x", ({ repeat }) => inBulk && open && !repeat && tick(open));
 
   const [title, explanation] = LISTS[list].empty;

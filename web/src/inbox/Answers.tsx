@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useState } from "react";
 import { usePageKey } from "../shell/keys";
 
 /** Longer than a double click or a doubled key, so that neither reaches the entry that opens next. */
@@ -77,6 +77,7 @@ type FormProps = NonNullable<Answer["field"]> & { answer: Answer; busy: boolean;
 
 function Form({ answer, label, verb, json, busy, onClose }: FormProps) {
   const [text, setText] = useState(json ?? "");
+  const id = useId();
   const [fresh, setFresh] = useState(true);
   const submit = async () => (await answer.give(text)) && onClose();
   const onKeyDown = (event: KeyboardEvent) => {
@@ -86,7 +87,7 @@ function Form({ answer, label, verb, json, busy, onClose }: FormProps) {
     if (event.key === "Escape") onClose();
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.repeat) void submit();
   };
-  const field = { ref: focus, value: text, autoComplete: "off" };
+  const field = { id, ref: focus, value: text, autoComplete: "off" };
   return (
     <form
       onKeyDown={onKeyDown}
@@ -95,14 +96,12 @@ function Form({ answer, label, verb, json, busy, onClose }: FormProps) {
         void submit();
       }}
     >
-      <label>
-        {label}
-        {json === undefined ? (
-          <input {...field} onChange={(event) => setText(event.target.value)} />
-        ) : (
-          <textarea {...field} rows={9} spellCheck={false} onChange={(event) => setText(event.target.value)} />
-        )}
-      </label>
+      <label htmlFor={id}>{label}</label>
+      {json === undefined ? (
+        <input {...field} onChange={(event) => setText(event.target.value)} />
+      ) : (
+        <textarea {...field} rows={9} spellCheck={false} onChange={(event) => setText(event.target.value)} />
+      )}
       <div className="inbox-buttons">
         <button type="submit" className="button primary" disabled={busy}>
           {verb} <kbd aria-hidden>{json === undefined ? "Enter" : "Ctrl Enter"}</kbd>

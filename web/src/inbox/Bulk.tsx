@@ -26,7 +26,12 @@ export function Bulk({ listed, ticked, onTick }: Props) {
       <label>
         <input type="checkbox" checked={all} onChange={() => onTick(all ? [] : listed)} /> All
       </label>
-      <input aria-label="Note" placeholder="Note" value={note} onChange={(event) => setNote(event.target.value)} />
+      <input
+        aria-label="Note"
+        placeholder="Note"
+        value={note}
+        onChange={(event) => setNote(event.target.value)}
+      />
       <button type="button" className="button" disabled={disabled} onClick={() => review(true)}>
         Endorse {ticked.length}
       </button>

@@ -14,7 +14,13 @@ import "./inbox.css";
 
 const PAUSE_MS = 1000;
 
-const TABS = { waiting: "Waiting", review: "To review", promotions: "Promotions", history: "Decided", all: "All" };
+const TABS = {
+  waiting: "Waiting",
+  review: "To review",
+  promotions: "Promotions",
+  history: "Decided",
+  all: "All",
+};
 type Tab = keyof typeof TABS;
 
 const CHECKS = { list: (list: string) => Object.hasOwn(TABS, list), open: anything };
@@ -61,7 +67,14 @@ function Inbox({ role }: { role: Access["viewer"]["role"] }) {
           {tab === "promotions" ? (
             <Promotions asked={trusts} cursor={cursor} grants={live && role === "OWNER"} head={head} />
           ) : (
-            <Actions key={tab} list={tab} cursor={cursor} pairs={pairs} decides={live && decides} head={head} />
+            <Actions
+              key={tab}
+              list={tab}
+              cursor={cursor}
+              pairs={pairs}
+              decides={live && decides}
+              head={head}
+            />
           )}
         </div>
         <div className="inbox-foot">

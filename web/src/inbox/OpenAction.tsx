@@ -7,9 +7,9 @@ import { formatDollars } from "../usage/figures";
 import { Account } from "./Account";
 import { Deciding } from "./Deciding";
 import { Exact } from "./ExactText";
+import { Badge } from "./Row";
 import { actionReading, type Pair } from "./readings";
 import { Sheet, TrustLink } from "./Sheet";
-import { Badge } from "./Row";
 import { timeLeft } from "./words";
 
 interface Props {
@@ -27,7 +27,13 @@ export function OpenAction({ id, pairs, now, decides, onDone, onClose }: Props) 
   const action = data?.action;
   const pair = pairs.find((each) => each.agent === action?.agent && each.action === action.action);
   return (
-    <Sheet label="Action" about={action} badge={action && <Badge story={action} />} busy={busy} onClose={onClose}>
+    <Sheet
+      label="Action"
+      about={action}
+      badge={action && <Badge story={action} />}
+      busy={busy}
+      onClose={onClose}
+    >
       {action ? (
         <div className="plain-scroll inbox-body">
           <Facts
@@ -44,7 +50,11 @@ export function OpenAction({ id, pairs, now, decides, onDone, onClose }: Props) 
         </div>
       ) : (
         <p className="placeholder">
-          {busy ? "Loading…" : data ? "No such action had been asked for." : "The action could not be loaded."}
+          {busy
+            ? "Loading…"
+            : data
+              ? "No such action had been asked for."
+              : "The action could not be loaded."}
         </p>
       )}
       {action && decides && !busy && <Deciding action={action} onDone={onDone} />}

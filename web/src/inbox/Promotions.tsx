@@ -50,7 +50,9 @@ export function Promotions({ asked, cursor, grants, head }: Props) {
         {head}
         <Unanswered asked={asked} what="promotions" />
         {asked.data && proposals.length === 0 && (
-          <Empty title="No promotion is proposed">One is, once a score reaches the mark of the next tier.</Empty>
+          <Empty title="No promotion is proposed">
+            One is, once a score reaches the mark of the next tier.
+          </Empty>
         )}
         {proposals.length > 0 && (
           <ul className="plain-scroll inbox-list" aria-label="Promotions">
@@ -78,7 +80,11 @@ export function Promotions({ asked, cursor, grants, head }: Props) {
           badge={open && <Rise proposal={open} />}
           onClose={() => cursor.onOpen(undefined)}
         >
-          {open ? <Evidence proposal={open} /> : <p className="placeholder">This promotion is no longer proposed.</p>}
+          {open ? (
+            <Evidence proposal={open} />
+          ) : (
+            <p className="placeholder">This promotion is no longer proposed.</p>
+          )}
           {open && grants && !asked.busy && <Granting proposal={open} onDone={() => moveOn(open.id)} />}
         </Sheet>
       )}
@@ -138,7 +144,11 @@ function Granting({ proposal, onDone }: { proposal: Proposal; onDone: () => void
   const { agent, action, next } = proposal;
   const answer = async (grant: boolean, reason: string) => {
     const news = `${grant ? "Granted" : "Declined"} ${next.tier} in ${nameOf(proposal)}`;
-    const done = await send(DecidePromotion, { agent, action, tier: next.tier, grant, reason: reason || null }, news);
+    const done = await send(
+      DecidePromotion,
+      { agent, action, tier: next.tier, grant, reason: reason || null },
+      news,
+    );
     setAnswered(done);
     if (done) onDone();
     return done;

@@ -22,7 +22,12 @@ export function Row({ id, cursor, about, badge, detail, when, children }: RowPro
   return (
     <li ref={useInView(current)}>
       {children}
-      <button type="button" className="plain-row inbox-row" aria-current={current} onClick={() => cursor.onOpen(id)}>
+      <button
+        type="button"
+        className="plain-row inbox-row"
+        aria-current={current}
+        onClick={() => cursor.onOpen(id)}
+      >
         <strong className="clip">
           <Names agent={about.agent} action={about.action} />
         </strong>

@@ -18,7 +18,13 @@ interface Props {
 /** What is open, beside its list. */
 export function Sheet({ label, about, badge, busy, onClose, children }: Props) {
   return (
-    <section className="panel inbox-sheet" aria-label={label} aria-busy={busy} ref={useArrival()} tabIndex={-1}>
+    <section
+      className="panel inbox-sheet"
+      aria-label={label}
+      aria-busy={busy}
+      ref={useArrival()}
+      tabIndex={-1}
+    >
       <header className="panel-head">
         <h2>{about ? <Names {...about} /> : label}</h2>
         {badge}

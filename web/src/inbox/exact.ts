@@ -16,7 +16,9 @@ export function piecesOf(text: string): Piece[] {
   return text
     .split(UNSEEN)
     .map((part, index) =>
-      index % 2 ? { text: `U+${hex(part.codePointAt(0) ?? 0)}`, unseen: true } : { text: part, unseen: false },
+      index % 2
+        ? { text: `U+${hex(part.codePointAt(0) ?? 0)}`, unseen: true }
+        : { text: part, unseen: false },
     );
 }
 
@@ -51,7 +53,9 @@ export function faultOf(edit: string): string | null {
     return `That is not JSON. ${(error as Error).message}`;
   }
   const rounded = edit.match(STRING_OR_NUMBER)?.find(wouldRound);
-  return rounded ? `${rounded} would be rounded to ${Number(rounded)}. Shorten it, or put it in quotes.` : null;
+  return rounded
+    ? `${rounded} would be rounded to ${Number(rounded)}. Shorten it, or put it in quotes.`
+    : null;
 }
 
 /** The server keeps a whole number of any size, and any other as a double. */

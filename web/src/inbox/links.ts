@@ -1,10 +1,12 @@
-import { go } from "../shell/navigation";
 import { withFilters } from "../plain/filters";
+import { go } from "../shell/navigation";
+import { readPlace } from "../shell/place";
 
 export function openInInbox(id: string, list?: "all"): void {
   go({ view: "inbox", filters: withFilters("inbox", { list, open: id }) });
 }
 
 export function openTrust({ agent, action }: { agent: string; action: string }): void {
-  go({ view: "trust", filters: withFilters("trust", { agent, action }) });
+  const { view } = readPlace("view=trust");
+  go({ view, filters: withFilters(view, { agent, action }) });
 }

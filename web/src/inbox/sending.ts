@@ -53,7 +53,8 @@ export function useSender(): Sender {
       setState({ busy: false, refusal });
       if (!refusal) announce(`${news}.`);
       // The owner has moved on, and must not be left thinking that it was done.
-      else if (!present.current) announce(`Not done: ${news.charAt(0).toLowerCase()}${news.slice(1)}. ${refusal}`);
+      else if (!present.current)
+        announce(`Not done: ${news.charAt(0).toLowerCase()}${news.slice(1)}. ${refusal}`);
       return !refusal;
     },
   };

@@ -1,8 +1,8 @@
 import { useEffect } from "react";
 import { useAnswer } from "../api/answers";
+import { usePaced } from "../plain/paced";
 import { type Instant, toIso } from "../time/instant";
 import { CastQuery } from "./readings";
-import { usePaced } from "../plain/paced";
 
 export interface Cast {
   /** The span or trace that it is of. */

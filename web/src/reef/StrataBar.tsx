@@ -2,11 +2,11 @@ import { useEffect, useMemo } from "react";
 import { useAnswer } from "../api/answers";
 import { ALL_TIERS, nameTier, total } from "../memory/kinds";
 import { ScopeChoice, useScopes } from "../memory/scope";
+import { usePaced } from "../plain/paced";
 import { go } from "../shell/navigation";
 import { type Instant, toIso } from "../time/instant";
 import { formatCount } from "../usage/figures";
 import { type Deposits, StrataQuery } from "./readings";
-import { usePaced } from "../plain/paced";
 
 interface Props {
   at: Instant | null;

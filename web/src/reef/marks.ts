@@ -36,7 +36,9 @@ export function marksOf(scene: Scene, portals: readonly Portal[], entities: Mark
     id: `${place} ${step.key}`,
     name: `${isDeed(step) && step.kind === "STEP" ? "Action" : kindOf(step)}: ${step.summary}`,
     detail: `${labelOf(step.organism)} · ${formatClock(step.start)} · ${outcomeOf(step)}`.replace(/ · $/, ""),
-    target: isDeed(step) ? { kind: "action", id: step.id } : { kind: "span", traceId: step.traceId, spanId: step.id },
+    target: isDeed(step)
+      ? { kind: "action", id: step.id }
+      : { kind: "span", traceId: step.traceId, spanId: step.id },
     box,
   });
   return {
@@ -102,7 +104,11 @@ function byId(a: Mark, b: Mark): number {
 function organismMark(organism: Organism, figure: Figure): Mark {
   const { word } = LOOKS[moodOf(organism)];
   const [note, { progress }] = [noteOf(organism), organism];
-  const details = [figure.halo === "approved" && !figure.group && "just approved", note !== word && note, note && progress !== null && `${Math.round(progress * 100)}% done`];
+  const details = [
+    figure.halo === "approved" && !figure.group && "just approved",
+    note !== word && note,
+    note && progress !== null && `${Math.round(progress * 100)}% done`,
+  ];
   return {
     id: keyFor(organism),
     name: `${organism.label}, ${word}`,

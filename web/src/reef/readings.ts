@@ -1,7 +1,7 @@
 import { graphql, type ResultOf } from "../api/graphql";
-import { DeedFields } from "./deeds";
 import { keyOf } from "../shell/selected";
 import { fromIso, type Instant } from "../time/instant";
+import { DeedFields } from "./deeds";
 
 const ReefFields = graphql(`
   fragment ReefFields on Mind {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { SECOND } from "../time/instant";
+import { SECOND, toIso } from "../time/instant";
+import { type Deed, deedsOf } from "./deeds";
 import { organism, step } from "./examples";
 import { along, type Box, overlaps } from "./layout/geometry";
 import { LABEL_HEIGHT } from "./layout/lattice";
@@ -36,6 +37,7 @@ function picture(
   const nothing = {
     currents: [],
     steps: [],
+    allowed: [],
     portals: [],
     strata: null,
     now: 100 * SECOND,
@@ -148,6 +150,39 @@ test("a subagent and a search become expeditions, and a lone search does not", (
   expect(found?.map(({ kind, crumbs }) => [kind, ...crumbs.map((crumb) => crumb.step.id)])).toEqual([
     ["Subagent", "think", "read"],
     ["Research", "search", "fetch"],
+  ]);
+});
+
+function allowed(id: string, second: number, more: Partial<Parameters<typeof deedsOf>[0][0]> = {}): Deed[] {
+  const none = { traceId: null, usedAt: null, decision: null, outcome: null };
+  const asked = { id, agent: "organism 0", action: "pay", requestedAt: toIso(second * SECOND), ...none };
+  return deedsOf([{ ...asked, tier: "T3", verdict: "ALLOWED", ...more }], 100 * SECOND);
+}
+
+test("an action lends its tier to the trail of its trace, and otherwise travels with its class", () => {
+  const lead = step("explore", 80, { kind: "AGENT" });
+  const deeds = [
+    ...allowed("c", 95),
+    ...allowed("b", 90),
+    ...allowed("a", 85, { tier: "T4", traceId: lead.traceId, agent: lead.organism }),
+  ];
+  const found = picture([], DESK, { steps: [lead], allowed: deeds }).actions?.expeditions;
+  expect(found?.map(({ kind, tier, crumbs }) => [kind, tier, crumbs.length])).toEqual([
+    ["Subagent", "T4", 0],
+    ["Action", "T3", 2],
+  ]);
+});
+
+test("a halo is amber while its creature waits, and green just after an approval", () => {
+  const halo = (state: Organism["state"], approvedAt: number) => {
+    const decision = { favourable: true, at: toIso(approvedAt * SECOND) };
+    return picture([organism("organism 0", { state })], DESK, { allowed: allowed("a", 1, { decision }) })
+      .figures[0]?.halo;
+  };
+  expect([halo("WAITING", 10), halo("IDLE", 99), halo("IDLE", 10)]).toEqual([
+    "waiting",
+    "approved",
+    undefined,
   ]);
 });
 

@@ -90,7 +90,10 @@ const MOST_FLOWS = 120;
 
 export function sceneOf(seating: Seating, regions: Regions, facts: Facts, measure: Measure): Scene {
   const approved = justApproved(facts.allowed, facts.now);
-  const figures = figuresOf(seating, measure).map((figure) => ({ ...figure, halo: haloOf(figure, approved) }));
+  const figures = figuresOf(seating, measure).map((figure) => ({
+    ...figure,
+    halo: haloOf(figure, approved),
+  }));
   const homes = new Map(figures.flatMap((figure) => figure.members.map(({ id }) => [id, figure] as const)));
   const labelOf = (id: string) => homes.get(id)?.members.find((each) => each.id === id)?.label ?? id;
   const { steps, portals, now, selected } = facts;
@@ -99,7 +102,12 @@ export function sceneOf(seating: Seating, regions: Regions, facts: Facts, measur
     const calls = recentCalls(steps, now);
     const gates = gatesOf(portals, calls, regions, selected, measure);
     const embers = embersOf(steps, regions.deep, now, (id) => homes.get(id)?.body);
-    const expeditions = expeditionsOf(journeysOf(steps, facts.allowed, now), regions.voyages, labelOf, measure);
+    const expeditions = expeditionsOf(
+      journeysOf(steps, facts.allowed, now),
+      regions.voyages,
+      labelOf,
+      measure,
+    );
     actions = { gates, embers, expeditions, tentacles: tentaclesOf(gates, calls), aurora: auroraOf(embers) };
   }
   const bubbles = streamOf(steps, regions.stream, now, labelOf, measure);

@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useRef, useSyncExternalStore } from "react";
 import { useAnswer, useMind } from "../api/answers";
+import { usePaced } from "../plain/paced";
 import { keyOf, type Selected } from "../shell/selected";
 import type { Size } from "../shell/size";
 import { type Instant, MINUTE, SECOND, toIso } from "../time/instant";
@@ -12,7 +13,6 @@ import { entityMarks, marksOf } from "./marks";
 import { type Deposits, PortalsQuery, reef } from "./readings";
 import type { Cast } from "./Spotlight";
 import { sceneOf } from "./scene";
-import { usePaced } from "../plain/paced";
 import { useSighting } from "./useSteps";
 
 interface Viewpoint {

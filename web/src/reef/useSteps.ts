@@ -2,14 +2,17 @@ import { useEffect, useMemo, useRef } from "react";
 import { ask, useAnswer, useConnection } from "../api/answers";
 import type { Connection } from "../api/connection";
 import { usePaced } from "../plain/paced";
-import { type Deed, deedsOf } from "./deeds";
 import { fromIso, type Instant, toIso } from "../time/instant";
+import { type Deed, deedsOf } from "./deeds";
 import { passageBetween, type Sighting } from "./passage";
 import { readStep, type Step, StepsQuery, SweepQuery } from "./readings";
 import { type Quarters, sweeper } from "./sweep";
 
 /** The latest steps at an instant. Too costly to follow, they are asked for again when `revision` changes. */
-export function useSighting(at: Instant | null, revision: string): { sighting?: Sighting & { allowed: Deed[] }; busy: boolean } {
+export function useSighting(
+  at: Instant | null,
+  revision: string,
+): { sighting?: Sighting & { allowed: Deed[] }; busy: boolean } {
   const [live, paced] = [at === null, usePaced(revision, 500)];
   const { data, busy } = useAnswer(
     StepsQuery,

@@ -15,7 +15,8 @@ export const KEYS = {
   "?": "Help",
 } as const;
 
-const TYPING = "input:not([type=checkbox]), textarea, select, [contenteditable], dialog[open], dialog[open] *";
+const TYPING =
+  "input:not([type=checkbox]), textarea, select, [contenteditable], dialog[open], dialog[open] *";
 const PRESSING = "button, a, summary, input";
 
 export const useKey: (key: keyof typeof KEYS, act: (event: KeyboardEvent) => void) => void = usePageKey;

@@ -35,7 +35,9 @@ export function journeysOf(steps: readonly Step[], allowed: readonly Deed[], now
   const trails = trailsOf(steps, now);
   const errands = new Map<string, Journey>();
   for (const deed of allowed) {
-    const shared = trails.filter(({ lead }) => lead.traceId === deed.traceId && lead.organism === deed.organism);
+    const shared = trails.filter(
+      ({ lead }) => lead.traceId === deed.traceId && lead.organism === deed.organism,
+    );
     for (const trail of shared) trail.tier ??= deed.tier;
     if (shared.length > 0 || ageOf(deed, now) >= LINGERS) continue;
     const key = JSON.stringify([deed.organism, deed.summary]);
