@@ -1,1 +1,1 @@
-"""Memory as tools of the Model Context Protocol."""
+"""Memory, the board and actions as tools of the Model Context Protocol."""
