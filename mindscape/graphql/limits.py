@@ -43,6 +43,8 @@ _COSTS = {
     **dict.fromkeys(("actions", "trust", "trusts", "history"), 100),
     **dict.fromkeys(("policies", "spending"), 100),
     "testPolicy": 2000,
+    **dict.fromkeys(("dimension", "curve"), 100),
+    "dimensions": 1200,
     **dict.fromkeys(("mentions", "facts", "related"), 100),
     **dict.fromkeys(("scopes", "episodes", "entities", "entity", "strata"), 100),
     **dict.fromkeys(("recall", "memoryGraph"), 500),

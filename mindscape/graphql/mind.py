@@ -16,6 +16,7 @@ from mindscape.graphql.causes import CauseReads
 from mindscape.graphql.comparisons import ComparisonReads
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
 from mindscape.graphql.control.actions import ActionReads
+from mindscape.graphql.control.dimensions import DimensionReads
 from mindscape.graphql.control.overrides import OverrideReads
 from mindscape.graphql.control.policies import PolicyReads
 from mindscape.graphql.control.results import ResultReads
@@ -72,6 +73,7 @@ class Mind(
     OverrideReads,
     ResultReads,
     SetpointReads,
+    DimensionReads,
     OrganismReads,
 ):
     """A workspace as of one instant and one position: as if rebuilt from only the events within both."""

@@ -2,6 +2,7 @@
 
 from mindscape.domain.errors import NotFound
 from mindscape.projections.board.fold import BOARD
+from mindscape.projections.control.marks import DIMENSION_MARKS
 from mindscape.projections.control.overrides import OVERRIDES
 from mindscape.projections.control.signals import SIGNALS
 from mindscape.projections.control.spending import CHARGES
@@ -28,6 +29,7 @@ PROJECTIONS: tuple[Projection, ...] = (
     ACTIONS,
     OVERRIDES,
     SIGNALS,
+    DIMENSION_MARKS,
 )
 
 

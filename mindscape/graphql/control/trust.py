@@ -7,12 +7,13 @@ from typing import Annotated, Any
 import strawberry
 
 from mindscape.domain.control import trust as domain
+from mindscape.domain.control.curve import score_curve
 from mindscape.domain.control.reputation import Word
 from mindscape.domain.control.tiers import MARKS, Tier
 from mindscape.domain.control.trust import PromotionDeclined, Shift, TierChanged, TrustWeighed
 from mindscape.domain.errors import Forbidden
 from mindscape.domain.events import Event
-from mindscape.domain.instants import MINUTE, to_micros
+from mindscape.domain.instants import MINUTE, from_micros, to_micros
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
 from mindscape.graphql.control.actions import Action, action_in
 from mindscape.graphql.describing import argument, described, object_type, resolver
@@ -21,6 +22,7 @@ from mindscape.graphql.scalars import BigInt
 from mindscape.graphql.view import View
 from mindscape.projections.control.policy import terms_at
 from mindscape.projections.control.trust import change_count, change_page, last_changes
+from mindscape.projections.paging import Window
 from mindscape.projections.snapshot import Snapshot
 
 _FRESH_FOR = 60 * MINUTE
@@ -66,6 +68,14 @@ class TrustChange:
 
 
 @object_type
+class ScorePoint:
+    """A score at an instant."""
+
+    at: datetime = described("When.")
+    score: float = described("With the evidence faded to that instant.")
+
+
+@object_type
 class Trust:
     """How far one agent is trusted with one class of action."""
 
@@ -99,6 +109,20 @@ class Trust:
         page = await change_page(view.snapshot, *pair, window(view.settings, first, after, last, before))
         changes = [_change_type(view, key[0], event) for key, event in page.entries]
         return connection(page, changes, partial(change_count, view.snapshot, *pair))
+
+    @resolver
+    async def curve(self, first: First = None, after: After = None) -> list[ScorePoint]:
+        """The score across that page of `history`, oldest first, up to the next change or the instant viewed.
+
+        Evidence is two points at one instant. Enough points lie between to draw the fading.
+        """
+        snapshot, pair, until = self.view.snapshot, (self.agent, self.action), self.now
+        page = await change_page(snapshot, *pair, window(self.view.settings, first, after, None, None))
+        if page.entries and page.has_previous:
+            newer = await change_page(snapshot, *pair, Window(1, before=page.entries[0][0], from_end=True))
+            until = next((to_micros(event.occurred_at) for _, event in newer.entries), until)
+        changes = [(to_micros(e.occurred_at), e.payload.standing.reputation) for _, e in page.entries[::-1]]
+        return [ScorePoint(at=from_micros(at), score=score) for at, score in score_curve(changes, until)]
 
 
 def _change_type(view: View, position: int, event: Event[Any]) -> TrustChange:
