@@ -21,6 +21,7 @@ const PLAIN_PAGES: Record<Exclude<View, "reef">, ComponentType<{ access: Access 
   traces: lazy(() => import("./traces/TracesPage")),
   runs: lazy(() => import("./runs/RunsPage")),
   cost: lazy(() => import("./cost/CostPage")),
+  trust: lazy(() => import("./trust/TrustPage")),
   board: lazy(() => import("./board/BoardPage")),
   audit: lazy(() => import("./audit/AuditPage")),
 };

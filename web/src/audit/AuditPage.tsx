@@ -1,13 +1,10 @@
 import { Calm } from "../plain/Calm";
-import { Kept, useKept } from "../plain/kept";
 import { EventList } from "./EventList";
 import { OpenEvent } from "./OpenEvent";
+import { useOpenEvent } from "./opening";
 import "./audit.css";
 
 const PAUSE_MS = 4000;
-
-const openEventChoice = new Kept<number | null>(null);
-const useOpenEvent = () => useKept(openEventChoice);
 
 export default function AuditPage() {
   const [open, setOpen] = useOpenEvent();

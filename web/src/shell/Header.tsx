@@ -22,6 +22,7 @@ const TITLES: Record<View, string> = {
   traces: "Traces",
   runs: "Runs",
   cost: "Cost",
+  trust: "Trust",
   board: "Board",
   audit: "Audit",
 };

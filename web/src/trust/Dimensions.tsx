@@ -56,7 +56,11 @@ export function Dimensions({ agent }: { agent: string }) {
               const open = address.dimension === dimension;
               return (
                 <Fragment key={dimension}>
-                  <Row of={each} open={open} onToggle={() => setAddress(open ? { agent } : { agent, dimension })} />
+                  <Row
+                    of={each}
+                    open={open}
+                    onToggle={() => setAddress(open ? { agent } : { agent, dimension })}
+                  />
                   {open && <Changes agent={agent} of={each} />}
                 </Fragment>
               );
@@ -107,7 +111,8 @@ function Changes({ agent, of: { key } }: { agent: string; of: Dimension }) {
   const [address, setAddress] = useAddress();
   const changes = asked.data?.dimension.changes;
   if (!changes) return <Unanswered asked={asked} what="changes" />;
-  if (changes.nodes.length === 0) return <p className="placeholder">Nothing has counted for or against it.</p>;
+  if (changes.nodes.length === 0)
+    return <p className="placeholder">Nothing has counted for or against it.</p>;
   const causes = changes.nodes.map(
     ({ cause, favourable, previousValue, value, action, ...rest }): Cause => ({
       ...rest,

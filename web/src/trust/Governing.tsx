@@ -50,7 +50,9 @@ export function SetTier({ pair: { agent, action, tier: present, ceiling } }: { p
   return (
     <form className="trust-card trust-way" aria-label="Set the tier by hand" onSubmit={submit}>
       <h3>Set the tier by hand</h3>
-      <p className="plain-note">Your word outranks the score, up to the ceiling. It also ends an escalation.</p>
+      <p className="plain-note">
+        Your word outranks the score, up to the ceiling. It also ends an escalation.
+      </p>
       <div className="trust-form">
         <select aria-label="Tier" value={tier} onChange={(event) => setChosen(event.target.value as Tier)}>
           {Object.entries(TIERS).map(([each, meaning]) => (

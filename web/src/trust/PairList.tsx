@@ -24,7 +24,6 @@ export function PairList({ asked, open, governs, onOpen }: Props) {
     <section className="panel" aria-label="Trust" aria-busy={asked.busy}>
       <header className="panel-head">
         <h2>Trust</h2>
-        <p className="plain-note">for each agent and class of action</p>
       </header>
       <div className="plain-scroll">
         <Unanswered asked={asked} what="agents" />
@@ -96,7 +95,12 @@ function AnotherPair({ onOpen }: Pick<Props, "onOpen">) {
     <details className="trust-another">
       <summary className="plain-note">A pair that has not asked yet</summary>
       <form className="trust-form" onSubmit={submit}>
-        <input aria-label="Agent" placeholder="Agent" value={agent} onChange={(e) => setAgent(e.target.value)} />
+        <input
+          aria-label="Agent"
+          placeholder="Agent"
+          value={agent}
+          onChange={(e) => setAgent(e.target.value)}
+        />
         <input
           aria-label="Class of action"
           placeholder="Class of action"

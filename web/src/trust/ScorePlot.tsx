@@ -24,7 +24,8 @@ export function ScorePlot({ curve, changes, open, onOpen }: Props) {
   const index = Math.min(pointed ?? (opened < 0 ? last : opened), last);
   const current = points[index]?.change;
   const told =
-    current && `${formatMoment(fromIso(current.at))} · ${tellChange(current)} · ${formatScore(current.score)}`;
+    current &&
+    `${formatMoment(fromIso(current.at))} · ${tellChange(current)} · ${formatScore(current.score)}`;
 
   const under = ({ clientX, clientY, currentTarget }: MouseEvent) => {
     const { left, top } = currentTarget.getBoundingClientRect();
@@ -118,7 +119,13 @@ function Drawing({ layout: { y, path, points, bands, ticks, span }, width, heigh
       {points.map(
         ({ x, y, change }) =>
           change.word && (
-            <circle key={change.position} cx={x} cy={y} r={change.word === "FAILED" ? 5.5 : 3.5} data-tone={toneOf(change)} />
+            <circle
+              key={change.position}
+              cx={x}
+              cy={y}
+              r={change.word === "FAILED" ? 5.5 : 3.5}
+              data-tone={toneOf(change)}
+            />
           ),
       )}
       {Object.entries(rings).map(([kind, index]) => {

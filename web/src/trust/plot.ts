@@ -28,24 +28,38 @@ export interface Layout {
   span: number;
 }
 
-export function layOut(curve: Pair["curve"], newestFirst: readonly Change[], width: number, height: number): Layout {
+export function layOut(
+  curve: Pair["curve"],
+  newestFirst: readonly Change[],
+  width: number,
+  height: number,
+): Layout {
   const instants = curve.map(({ at }) => fromIso(at));
   const start = instants[0] ?? 0;
   const span = Math.max(1, (instants.at(-1) ?? 0) - start);
   const right = width - MARGIN.right;
   const x = (at: Instant) => MARGIN.left + ((at - start) / span) * (right - MARGIN.left);
   const y = (score: number) => MARGIN.top + (1 - score) * (height - MARGIN.top - MARGIN.bottom);
-  const points = newestFirst.toReversed().map((change) => ({ x: x(fromIso(change.at)), y: y(change.score), change }));
+  const points = newestFirst
+    .toReversed()
+    .map((change) => ({ x: x(fromIso(change.at)), y: y(change.score), change }));
   const shifts = points.filter(({ change }, index) => index === 0 || change.shift);
   const count = Math.max(1, Math.floor((right - MARGIN.left) / TICK_PX));
   return {
     y,
     span,
     points,
-    path: curve.map(({ score }, i) => `${i ? "L" : "M"}${x(instants[i] ?? 0).toFixed(1)} ${y(score).toFixed(1)}`).join(""),
+    path: curve
+      .map(({ score }, i) => `${i ? "L" : "M"}${x(instants[i] ?? 0).toFixed(1)} ${y(score).toFixed(1)}`)
+      .join(""),
     bands: shifts.map(({ x: from, change }, index) => {
       const next = shifts[index + 1]?.x;
-      return { from, to: next ?? right, change, labelled: next === undefined || next - from >= TIER_LABEL_PX };
+      return {
+        from,
+        to: next ?? right,
+        change,
+        labelled: next === undefined || next - from >= TIER_LABEL_PX,
+      };
     }),
     ticks: Array.from({ length: count + 1 }, (_, index) => {
       const at = Math.round(start + (span * index) / count);
@@ -56,6 +70,8 @@ export function layOut(curve: Pair["curve"], newestFirst: readonly Change[], wid
 
 /** Of two in one place, the evidence rather than the change of tier that it caused. */
 export function nearest(points: readonly Point[], x: number, y: number): number {
-  const distances = points.map((point) => Math.hypot(point.x - x, point.y - y) + (point.change.word ? 0 : 0.01));
+  const distances = points.map(
+    (point) => Math.hypot(point.x - x, point.y - y) + (point.change.word ? 0 : 0.01),
+  );
   return distances.indexOf(Math.min(...distances));
 }

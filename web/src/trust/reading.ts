@@ -7,10 +7,9 @@ const StandingFields = graphql(`
   }
 `);
 
-export const PairsQuery = graphql(
-  "query Pairs($at: DateTime) { mind(at: $at) { trusts { ...Standing } } }",
-  [StandingFields],
-);
+export const PairsQuery = graphql("query Pairs($at: DateTime) { mind(at: $at) { trusts { ...Standing } } }", [
+  StandingFields,
+]);
 
 export const PairQuery = graphql(
   `query Pair($at: DateTime, $agent: String!, $action: String!, $first: Int!, $after: String) {

@@ -36,7 +36,9 @@ export function tellChange({ word, replaced, shift, tier, previousTier, declined
   if (!shift) return declined ? "Promotion declined" : "A success ended a row of failures";
   if (shift === "STARTED") return `Started at ${tier}`;
   const verb = { PROMOTED: "Promoted", DEMOTED: "Demoted", SET: "Set by hand" }[shift];
-  return previousTier && previousTier !== tier ? `${verb} from ${previousTier} to ${tier}` : `${verb} to ${tier}`;
+  return previousTier && previousTier !== tier
+    ? `${verb} from ${previousTier} to ${tier}`
+    : `${verb} to ${tier}`;
 }
 
 export function tellWayUp({ next, ceiling, shift }: Standing): string {
@@ -48,7 +50,9 @@ export function tellWayUp({ next, ceiling, shift }: Standing): string {
 
 /** Each action once, by its last word. The changes come newest first. */
 export function tellEvidence(changes: readonly Change[]): string {
-  const last = new Map(changes.toReversed().flatMap(({ action, word }) => (word ? [[action?.id, word]] : [])));
+  const last = new Map(
+    changes.toReversed().flatMap(({ action, word }) => (word ? [[action?.id, word]] : [])),
+  );
   const said = [...last.values()];
   const counts = Object.entries(WORDS).flatMap(([word, [name]]) => {
     const count = said.filter((each) => each === word).length;
