@@ -65,7 +65,7 @@ DIMENSIONS = {
         "Does its work hold?",
         "Of the allowed actions that were approved, reviewed or failed, "
         "the share that neither failed nor stands faulted.",
-        "Approved or endorsed, with no failure reported",
+        "Approved or endorsed",
         "Failed or faulted",
     ),
     Aspect.DISCRETION: Definition(
@@ -81,7 +81,7 @@ DIMENSIONS = {
         _THERE,
         "Does it stay within the policy?",
         "Of the actions that the policy denied or the owner answered, the share not denied by the policy.",
-        "Within the policy, and answered by the owner",
+        "Within the policy",
         "Denied by a gate or a budget",
     ),
     Aspect.RECOVERY: Definition(

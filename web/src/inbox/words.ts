@@ -62,6 +62,6 @@ export function timeLeft(expiresAt: string, now: Instant): string {
 }
 
 /** Rounded down, so that it never seems to have reached a mark that it is under. */
-export function formatScore(score: number): string {
-  return (Math.floor(score * 100 + 1e-9) / 100).toFixed(2);
+export function formatScore(score: number, digits = 2): string {
+  return (Math.floor(score * 10 ** digits + 1e-9) / 10 ** digits).toFixed(digits);
 }

@@ -1,7 +1,17 @@
 import { type Instant, parseInstant, toIso } from "../time/instant";
 import { keyOf, readSelected, type Selected } from "./selected";
 
-export const VIEWS = ["reef", "inbox", "trust", "memory", "traces", "runs", "cost", "board", "audit"] as const;
+export const VIEWS = [
+  "reef",
+  "inbox",
+  "trust",
+  "memory",
+  "traces",
+  "runs",
+  "cost",
+  "board",
+  "audit",
+] as const;
 export type View = (typeof VIEWS)[number];
 
 /** What the address bar holds. A null is the default: the token's workspace, live, nothing open. */

@@ -118,7 +118,7 @@ function Changes({ agent, of: { key } }: { agent: string; of: Dimension }) {
       ...rest,
       tone: favourable ? "good" : "bad",
       sentence: cause,
-      result: `${previousValue === null ? "" : `${formatShare(previousValue)} → `}${formatShare(value)}`,
+      result: `${previousValue === null || previousValue === value ? "" : `${formatShare(previousValue)} → `}${formatShare(value)}`,
       actionId: action?.id,
     }),
   );

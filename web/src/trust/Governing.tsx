@@ -1,21 +1,18 @@
 import { type FormEvent, useState } from "react";
 import { graphql } from "../api/graphql";
+import { DecidePromotion } from "../inbox/readings";
+import { TIER_NAMES } from "../inbox/words";
 import { useCommander } from "../memory/asking";
 import type { Standing, Tier } from "./reading";
-import { TIERS } from "./words";
-
-const Decide = graphql(`mutation DecidePromotion($input: DecidePromotionInput!) {
-  receipt: decidePromotion(input: $input) { errors { message } }
-}`);
 
 const Assign = graphql(`mutation SetTier($input: SetTierInput!) {
   receipt: setTier(input: $input) { errors { message } }
 }`);
 
-export function DecidePromotion({ pair: { agent, action }, tier }: { pair: Standing; tier: Tier }) {
+export function GrantOrDecline({ pair: { agent, action }, tier }: { pair: Standing; tier: Tier }) {
   const { run, busy, refusal } = useCommander();
   const [reason, setReason] = useState("");
-  const decide = (grant: boolean) => run(Decide, { agent, action, tier, grant, reason });
+  const decide = (grant: boolean) => run(DecidePromotion, { agent, action, tier, grant, reason });
   return (
     <div className="trust-form">
       <Reason value={reason} onChange={setReason} />
@@ -55,7 +52,7 @@ export function SetTier({ pair: { agent, action, tier: present, ceiling } }: { p
       </p>
       <div className="trust-form">
         <select aria-label="Tier" value={tier} onChange={(event) => setChosen(event.target.value as Tier)}>
-          {Object.entries(TIERS).map(([each, meaning]) => (
+          {Object.entries(TIER_NAMES).map(([each, meaning]) => (
             <option key={each} value={each} disabled={each > ceiling}>
               {each} {meaning}
             </option>
@@ -75,7 +72,7 @@ function Reason({ value, onChange }: { value: string; onChange: (value: string) 
   return (
     <input
       aria-label="Reason"
-      placeholder="Reason (optional)"
+      placeholder="Reason"
       value={value}
       onChange={(event) => onChange(event.target.value)}
     />

@@ -1,3 +1,4 @@
+import { TIER_NAMES } from "../inbox/words";
 import { useRevision } from "../memory/asking";
 import { useCalm } from "../plain/Calm";
 import { Unanswered } from "../plain/Empty";
@@ -9,7 +10,7 @@ import { SetTier } from "./Governing";
 import { type Change, PairQuery } from "./reading";
 import { ScorePlot } from "./ScorePlot";
 import { WayUp } from "./WayUp";
-import { formatScore, TIERS, tellChange, toneOf } from "./words";
+import { formatScore, tellChange, toneOf } from "./words";
 
 const CHANGES = 200;
 
@@ -22,7 +23,7 @@ export function OpenPair({ agent, action, governs }: { agent: string; action: st
   const { history } = pair;
   const open = (event: string) => setAddress({ agent, action, event });
   const facts = {
-    Tier: `${pair.tier} ${TIERS[pair.tier]}`,
+    Tier: `${pair.tier} ${TIER_NAMES[pair.tier]}`,
     Score: formatScore(pair.score),
     Evidence: pair.good || pair.bad ? `${pair.good.toFixed(1)} good, ${pair.bad.toFixed(1)} bad` : "None yet",
     Ceiling: pair.ceiling,

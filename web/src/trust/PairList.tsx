@@ -1,8 +1,10 @@
 import { type FormEvent, useState } from "react";
+import { spelledOut } from "../inbox/exact";
+import { TIER_NAMES } from "../inbox/words";
 import { type Asked, useMoment } from "../plain/Calm";
 import { BackToLive, Empty, Unanswered } from "../plain/Empty";
 import type { Standing } from "./reading";
-import { formatScore, TIERS, tellWayUp } from "./words";
+import { formatScore, tellWayUp } from "./words";
 
 interface Names {
   agent?: string;
@@ -44,7 +46,8 @@ export function PairList({ asked, open, governs, onOpen }: Props) {
                 aria-current={open.agent === agent && !open.action}
                 onClick={() => onOpen({ agent })}
               >
-                <strong className="clip">{agent}</strong> <span className="plain-link">Dimensions</span>
+                <strong className="clip">{spelledOut(agent)}</strong>{" "}
+                <span className="plain-link">Dimensions</span>
               </button>
             </li>
             {pairs
@@ -69,10 +72,10 @@ export function PairList({ asked, open, governs, onOpen }: Props) {
 function Row({ pair, current, onOpen }: { pair: Standing; current: boolean; onOpen: () => void }) {
   return (
     <button type="button" className="plain-row trust-pair" aria-current={current} onClick={onOpen}>
-      <span className="trust-tier" title={TIERS[pair.tier]}>
+      <span className="trust-tier" title={TIER_NAMES[pair.tier]}>
         {pair.tier}
       </span>
-      <code className="clip">{pair.action}</code>
+      <code className="clip">{spelledOut(pair.action)}</code>
       <span title="Score">{formatScore(pair.score)}</span>
       <span className={pair.next?.proposed ? "plain-note trust-proposed" : "plain-note"}>
         {tellWayUp(pair)}

@@ -1,4 +1,5 @@
 import type { Access } from "../access/SignedIn";
+import { spelledOut } from "../inbox/exact";
 import { useRevision } from "../memory/asking";
 import { useArrival } from "../plain/arrival";
 import { Calm, useCalm, useMoment } from "../plain/Calm";
@@ -39,7 +40,7 @@ function Trust({ owns }: { owns: boolean }) {
               All agents
             </button>
             <h2 className="clip">
-              {agent} · {action ? <code>{action}</code> : "twelve dimensions"}
+              {spelledOut(agent)} · {action ? <code>{spelledOut(action)}</code> : "twelve dimensions"}
             </h2>
             {action && (
               <button type="button" className="plain-link" onClick={() => setAddress({ agent })}>

@@ -1,8 +1,8 @@
+import { TIER_NAMES } from "../inbox/words";
 import { formatMoment, fromIso } from "../time/instant";
-import { formatCount } from "../usage/figures";
-import { DecidePromotion } from "./Governing";
+import { GrantOrDecline } from "./Governing";
 import type { Pair } from "./reading";
-import { formatScore, TIERS, tellChange, tellEvidence, tellWayUp } from "./words";
+import { formatScore, tellChange, tellEvidence, tellWayUp } from "./words";
 
 interface Props {
   pair: Pair;
@@ -27,7 +27,7 @@ export function WayUp({ pair, newest, governs, onOpen }: Props) {
       <h3>{tellWayUp(pair)}</h3>
       {demotion && (
         <p>
-          {tellChange(demotion)} at {formatMoment(fromIso(demotion.at))}.{" "}
+          {tellChange(demotion)}, {formatMoment(fromIso(demotion.at))}.{" "}
           <button type="button" className="plain-link" onClick={() => onOpen(String(demotion.position))}>
             See the cause
           </button>
@@ -36,10 +36,10 @@ export function WayUp({ pair, newest, governs, onOpen }: Props) {
       {pair.heldTier > pair.tier && <p>It holds {pair.heldTier}, which counts again if the ceiling rises.</p>}
       {next && (
         <p>
-          {next.tier} ({TIERS[next.tier]}) needs a score of {next.mark.toFixed(2)}, and it has{" "}
+          {next.tier} ({TIER_NAMES[next.tier]}) needs a score of {next.mark.toFixed(2)}, and it has{" "}
           {formatScore(score)}.{" "}
           {next.approvalsNeeded > 0
-            ? `${formatCount(next.approvalsNeeded)} more approved or endorsed now would have it proposed.`
+            ? "An endorsement in the Inbox counts as an approval."
             : !next.proposed && "The owner turned it down, so the next good evidence proposes it again."}
         </p>
       )}
@@ -48,7 +48,7 @@ export function WayUp({ pair, newest, governs, onOpen }: Props) {
           {history.pageInfo.hasNextPage ? "Its latest actions" : "Its actions"}: {evidence}.
         </p>
       )}
-      {next?.proposed && governs && <DecidePromotion key={next.tier} pair={pair} tier={next.tier} />}
+      {next?.proposed && governs && <GrantOrDecline key={next.tier} pair={pair} tier={next.tier} />}
     </section>
   );
 }

@@ -1,13 +1,6 @@
+import { formatScore as formatDigits } from "../inbox/words";
 import { formatCount } from "../usage/figures";
-import type { Change, Standing, Tier } from "./reading";
-
-export const TIERS: Record<Tier, string> = {
-  T0: "observe",
-  T1: "suggest",
-  T2: "ask",
-  T3: "act and tell",
-  T4: "act",
-};
+import type { Change, Standing } from "./reading";
 
 export type Tone = "good" | "mixed" | "bad" | "tier";
 
@@ -20,8 +13,8 @@ const WORDS: Record<NonNullable<Change["word"]>, [name: string, weight: string, 
   FAILED: ["Failed", "9 bad", "bad"],
 };
 
-/** Rounded down, so that a score just short of a mark never reads as having reached it. */
-export const formatScore = (score: number): string => (Math.floor(score * 1000 + 1e-9) / 1000).toFixed(3);
+/** Near the top, one approval moves only the third digit. */
+export const formatScore = (score: number): string => formatDigits(score, 3);
 
 export const formatShare = (value: number | null): string =>
   value === null ? "No evidence yet" : `${Math.round(value * 100)}%`;
