@@ -50,15 +50,17 @@ def exchange(number: int, start: float) -> list[dict[str, object]]:
 
 
 def measure(title: str, work: Callable[[int], object], before: Callable[[int], object]) -> None:
-    times = []
+    times, working = [], 0.0
     for number in range(ROUNDS):
         before(number)
-        began = time.perf_counter()
+        began, worked = time.perf_counter(), time.thread_time()
         work(number)
+        working += 1000 * (time.thread_time() - worked) / ROUNDS
         times.append(1000 * (time.perf_counter() - began))
     p95 = statistics.quantiles(times, n=20)[-1]
     print(
         f"{title:28} median {statistics.median(times):5.2f} ms   p95 {p95:5.2f} ms   first {times[0]:6.1f} ms"
+        f"   mean on the processor {working:5.2f} ms"
     )
 
 

@@ -13,6 +13,7 @@ from mindscape.domain.control.requests import Request
 from mindscape.domain.control.rulings import Deed
 from tests.support import otlp
 from tests.support.installation import CAUSE
+from tests.support.processes import eventually
 
 NO_REFUNDS = "gates: {hard: [{id: no-refunds, description: Ask Zebedee., action: refund}]}\n"
 TEST = """query($input: TestPolicyInput!) { testPolicy(input: $input) {
@@ -90,6 +91,15 @@ def test_an_erasure_takes_a_replaced_policy_and_spares_the_one_that_stands(tenan
     assert tenant.mind("policies { text }")["policies"] == [{"text": NO_REFUNDS}]
 
 
+def test_a_token_that_may_not_read_a_policy_sees_the_tiers_that_it_sets(tenant):
+    tenant.command("applyPolicy", text="tiers: [{start: T3}]")
+    assert verdict(tenant) == "ALLOWED"
+    tenant.settle()
+    asked = '{ mind { policies { text } trust(agent: "ada", action: "refund") { tier } } }'
+    seen = tenant.ask(asked, token=tenant.token("VIEWER", ceiling="OPEN"))
+    assert seen["mind"] == {"policies": [{"text": None}], "trust": {"tier": "T3"}}
+
+
 def test_a_standing_policy_whose_text_is_lost_blocks_until_it_is_applied_again(installation):
     workspace = installation.workspace()
     position, _ = apply_policy(workspace, NO_REFUNDS, None, CAUSE)
@@ -129,3 +139,20 @@ def test_a_replay_pages_through_its_period_and_counts_what_it_cannot_judge(insta
     assert (
         "`next`" in installation.execute(workspace, TEST, {"input": asked | {"after": "é"}}).errors[0].message
     )
+
+
+def test_a_subagents_call_is_replayed_under_both_names(tenant):
+    session = {"session_id": "s", "hook_event_name": "PreToolUse", "agent_id": "t", "agent_type": "Explore"}
+    call = session | {"tool_name": "Bash", "tool_use_id": "u", "tool_input": {"command": "git push"}}
+    assert tenant.http.post("/v1/hooks/claude-code", json=call, headers=tenant.headers).status_code == 200
+    draft = """gates:
+      soft:
+        - {id: own, agent: claude-code, tool: Bash, arguments: {command: {runs: git push}}}
+        - {id: sub, agent: Explore}
+    """
+
+    def caught():
+        first = tenant.ask(TEST, input={"text": draft})["testPolicy"]
+        return tenant.ask(TEST, input={"text": draft, "after": first["next"]})["testPolicy"]["caught"]
+
+    assert eventually(caught) == [{"action": "tool.Bash", "effect": "WARN", "gates": ["own", "sub"]}]

@@ -58,7 +58,9 @@ class Policy:
     """One applied .control/policy.yaml."""
 
     name: str = described("Applying another of this name replaces it.")
-    text: str | None = described("The YAML. Null if it was erased, which only a past policy can be.")
+    text: str | None = described(
+        "The YAML. Null, and the lists empty, if it was erased or the token has a ceiling."
+    )
     description: str | None = described("The file's own.")
     applied_at: datetime = described("When it was applied.")
     applied_by: str = described("The actor who applied it.")

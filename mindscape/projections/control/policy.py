@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from copy import copy
 from typing import Any
 
 from sqlalchemy import select
@@ -9,6 +10,7 @@ from sqlalchemy import select
 from mindscape.domain.control.policy.policies import POLICIES_ID, Policies, Policy, PolicyApplied
 from mindscape.domain.control.rulings import Terms
 from mindscape.domain.instants import from_micros
+from mindscape.domain.memory.sensitivity import FULL
 from mindscape.domain.topics import decode_payload
 from mindscape.projections.events import bodies_at
 from mindscape.projections.log import events
@@ -39,5 +41,7 @@ async def policies_at(snapshot: Snapshot) -> Policies:
 
 
 async def terms_at(snapshot: Snapshot) -> Callable[[str, str], Terms]:
-    """By agent and class of action."""
-    return (await policies_at(snapshot)).rulebook.terms
+    """By agent and class of action. They are the same for a token that may not read the policies' text."""
+    cleared = copy(snapshot)
+    cleared.clearance = FULL
+    return (await policies_at(cleared)).rulebook.terms

@@ -73,7 +73,11 @@ def _print(policy: Any) -> None:
     applied = datetime.fromisoformat(policy["appliedAt"]).astimezone()
     title = f"{policy['name']}, applied {applied:%Y-%m-%d %H:%M} by {policy['appliedBy']}"
     click.secho(one_line(title), bold=True)
-    if about := "Its text was erased." if policy["text"] is None else policy["description"]:
+    if (
+        about := "Its text is erased, or hidden from this token."
+        if policy["text"] is None
+        else policy["description"]
+    ):
         click.echo(one_line(about))
     if policy["gateSequence"]:
         click.echo(one_line(f"Gate sequence: {' → '.join(policy['gateSequence'])}"))
