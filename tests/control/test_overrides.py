@@ -121,6 +121,16 @@ def test_a_paused_agents_actions_wait_for_the_owner_though_it_registered_nothing
     assert ada.ask()["verdict"] == "ALLOWED"
 
 
+def test_a_pause_and_a_resume_do_not_wait_for_projections(installation):
+    workspace = installation.workspace()
+    for kind, paused in (("PAUSE", True), ("RESUME", False)):
+        sending = (
+            f'mutation {{ sendOverride(input: {{organism: "ada", kind: {kind}}}) {{ errors {{ code }} }} }}'
+        )
+        assert installation.ask(workspace, sending) == {"sendOverride": {"errors": []}}
+        assert is_paused(workspace, "ada") is paused
+
+
 def test_a_bad_override_is_refused_with_its_cause_and_records_nothing(tenant, mail):
     head = tenant.settle()
     for given, field, words in [

@@ -76,14 +76,15 @@ class _Player:
         while not self.stop.is_set():
             try:
                 self._fill()
-                encores = self._prompter.encores
-                if encores or self._is_watched(SAMPLE_WORKSPACE) or now() >= due:
-                    script = encores.popleft() if encores else next(scripts)
+                paused = self._workspace.steering().paused
+                encore = self._prompter.encore(now(), paused)
+                if encore or self._is_watched(SAMPLE_WORKSPACE) or now() >= due:
+                    script = encore or next(scripts)
                     scene = written(script, now())
-                    if self._prompter.allows(script, scene, self._workspace.steering().paused):
+                    if self._prompter.allows(script, scene, paused):
                         self._play(scene)
                         due = now() + _UNSEEN_REST
-                        self.stop.wait(0 if encores else _REST_SECONDS)
+                        self.stop.wait(_REST_SECONDS)
             except Unavailable:
                 self._stage.clear()
             except Exception:

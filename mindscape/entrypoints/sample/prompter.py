@@ -1,14 +1,14 @@
 """How the sample's cast obeys overrides: they change which scenes play next."""
 
-from collections import deque
 from collections.abc import Collection
+from datetime import datetime
 
 from mindscape.application.control.obeying import Duty
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.control.overrides import Answer, Override, OverrideKind
 from mindscape.entrypoints.sample import assistant
 from mindscape.entrypoints.sample.cast import CAST
-from mindscape.entrypoints.sample.programme import Script
+from mindscape.entrypoints.sample.programme import Script, written
 from mindscape.entrypoints.sample.scene import Scene
 
 _OWN_SCENES: dict[str, tuple[Script, str]] = {
@@ -19,13 +19,21 @@ _OWN_SCENES: dict[str, tuple[Script, str]] = {
 
 class Prompter:
     def __init__(self) -> None:
-        self.encores: deque[Script] = deque()
+        self._encores: list[Script] = []
         """To be played before anything else."""
         self._skipped: set[Script] = set()
         self._draft: object | None = "Thank you. I will look at it this week."
 
     def duties(self) -> dict[str, Duty]:
         return {member.name: self._carry_out for member in CAST}
+
+    def encore(self, start: datetime, paused: Collection[str]) -> Script | None:
+        """One that a pause holds up keeps its place."""
+        for script in list(self._encores):
+            if not is_held(written(script, start), paused):
+                self._encores.remove(script)
+                return script
+        return None
 
     def allows(self, script: Script, scene: Scene, paused: Collection[str]) -> bool:
         """Asked just before a scene is played."""
@@ -51,12 +59,12 @@ class Prompter:
         if name == "mail":
             return self._decide_draft(override)
         if name == "backup":
-            self.encores.append(_back_up_again)
+            self._encores.append(_back_up_again)
             return Answer(True, "It copies the day again, next.")
         script, noun = _OWN_SCENES[name]
         if kind is OverrideKind.RETRY:
             self._skipped.discard(script)
-            self.encores.append(script)
+            self._encores.append(script)
             return Answer(True, f"It takes up a {noun} again, next.")
         self._skipped.add(script)
         return Answer(True, f"It leaves its next {noun} out.")
@@ -74,7 +82,7 @@ class Prompter:
             with scene.work("mail", "Send the reply", "The owner approved it.", done="Sent"):
                 scene.tool("mcp__mail__send", 1.2, str(draft), "Sent")
 
-        self.encores.append(send_reply)
+        self._encores.append(send_reply)
         return Answer(True, "It sends the draft next.", "A draft", "In the outbox")
 
 

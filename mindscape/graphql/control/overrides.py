@@ -120,4 +120,4 @@ class OverrideReads:
     async def override(self, id: Annotated[strawberry.ID, argument("Its id.")]) -> Override | None:
         """One override; null if it has not been sent."""
         found = await override_numbered(self.view.snapshot, number_of(id))
-        return found and override_type(found)
+        return None if found is None else override_type(found)

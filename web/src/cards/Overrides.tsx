@@ -134,7 +134,7 @@ function Sent({ override }: { override: ResultOf<typeof Fields> }) {
   const waiting = expiresAt
     ? `It waits until ${formatMoment(fromIso(expiresAt))}.`
     : "It is in force already.";
-  const now = after ?? value;
+  const now = after ?? (status === "DONE" ? value : null);
   return (
     <li data-tone={tone}>
       <p className="overrides-head">
@@ -150,6 +150,7 @@ function Sent({ override }: { override: ResultOf<typeof Fields> }) {
       {(target || note) && (
         <p className="cards-quiet">{[target, note && `“${note}”`].filter(Boolean).join(" ")}</p>
       )}
+      {value !== null && status !== "DONE" && <p className="cards-quiet">To: {shown(value)}</p>}
       {status === "SENT" && <p className="cards-quiet">{waiting}</p>}
       {result && <p>{result}</p>}
       {(before !== null || now !== null) && (
