@@ -1,6 +1,8 @@
 """Mindscape's own organisms obey overrides."""
 
 import json
+import threading
+from unittest.mock import patch
 
 import pytest
 
@@ -9,6 +11,9 @@ from mindscape.application.health import record_health
 from mindscape.application.memory.lane import Lane
 from mindscape.application.memory.steering import LaneSteering
 from mindscape.domain.health import HealthSampled
+from mindscape.entrypoints.serve.watcher import _Watcher
+from mindscape.infrastructure.sources.transcripts.tail import Tail
+from mindscape.settings import Settings
 from tests.memory.test_lane import Stages, backlog, numbered
 from tests.memory.test_retention import Keeper
 from tests.support.hearing import hooked
@@ -113,6 +118,23 @@ def test_a_paused_monitor_records_no_sample(staged):
     record_health(staged.workspace, HealthSampled(5.0, 1, 2, 3, 4, 5, 6, 7), NOON)
     found = staged.mind('health { at } organism(id: "mindscape.health") { paused }')
     assert found == {"health": None, "organism": {"paused": True}}
+
+
+def test_the_watcher_retries_a_file_that_it_could_not_open(staged, installation, tmp_path):
+    def retry():
+        id = staged.command("sendOverride", "id", organism="mindscape.watcher", kind="RETRY")["id"]
+        watcher.obey()
+        found = staged.mind(f"override(id: {id}) {{ result }} usage {{ prompts }}")
+        return found["override"]["result"], found["usage"]["prompts"]
+
+    write(tmp_path / "s1.jsonl", user(0, "Mend the cart."))
+    assert staged.command("watchFolder", path=str(tmp_path))["errors"] == []
+    watcher = _Watcher(Settings(), installation.storage, staged.workspace.name, 1, threading.Event())
+    # File modes would not keep root out.
+    with patch.object(Tail, "advance", side_effect=PermissionError(13, "Permission denied")):
+        watcher.look()
+        assert retry() == ("1 file of 1 still cannot be opened.", 0)
+    assert retry() == ("Read 1 file that it could not open before.", 1)
 
 
 def test_a_servers_worker_and_watcher_answer_and_a_paused_watcher_reads_afterwards(tenant, tmp_path):

@@ -10,7 +10,7 @@ import "./telemetry.css";
 
 const TelemetryFields = graphql(
   `fragment TelemetryFields on Mind {
-    organisms { state dormant }
+    organisms { state dormant paused }
     health { cpuPercent memoryUsedBytes memoryTotalBytes diskUsedBytes diskTotalBytes databaseBytes }
     usage { spans llmCalls errors ...UsageFields }
     day: usage(since: $midnight) { ...UsageFields }

@@ -8,6 +8,7 @@ test("processing counts as active, the dormant not at all, and rare states only 
     { state: "IDLE" as const, dormant: true },
   ];
   expect(Object.fromEntries(census(organisms))).toEqual({ active: 2, blocked: 1, idle: 0 });
+  expect(census([{ state: "WAITING", dormant: false, paused: true }])).toContainEqual(["paused", 1]);
 });
 
 test("a disk of unknown size has no share", () => {

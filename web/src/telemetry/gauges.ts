@@ -3,17 +3,20 @@ const WORDS = {
   PROCESSING: "active",
   WAITING: "waiting",
   BLOCKED: "blocked",
+  PAUSED: "paused",
   IDLE: "idle",
 };
 const ALWAYS = ["active", "idle"];
 
 /** How many organisms are in each state. A rare state is left out while nobody is in it. */
 export function census(
-  organisms: readonly { state: keyof typeof WORDS; dormant: boolean }[],
+  organisms: readonly { state: keyof typeof WORDS; dormant: boolean; paused?: boolean }[],
 ): [string, number][] {
-  const awake = organisms.filter(({ dormant }) => !dormant);
+  const awake = organisms
+    .filter(({ dormant, paused }) => paused || !dormant)
+    .map(({ state, paused }) => WORDS[paused ? "PAUSED" : state]);
   return [...new Set(Object.values(WORDS))]
-    .map((word): [string, number] => [word, awake.filter(({ state }) => WORDS[state] === word).length])
+    .map((word): [string, number] => [word, awake.filter((each) => each === word).length])
     .filter(([word, count]) => count > 0 || ALWAYS.includes(word));
 }
 
