@@ -26,6 +26,7 @@ _COMMANDS = {
     "override": "overrides.override",
     "overrides": "overrides.overrides",
     "policy": "policy.policy",
+    "result": "results.result",
     "query": "query.query",
     "models": "models.models",
     "status": "status.status",

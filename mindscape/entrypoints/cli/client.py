@@ -17,7 +17,12 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 class Client:
     def __init__(
-        self, workspace: str | None = None, settings: Settings | None = None, *, patient: bool = False
+        self,
+        workspace: str | None = None,
+        settings: Settings | None = None,
+        *,
+        patient: bool = False,
+        seconds: float = 120,
     ) -> None:
         settings = settings or Settings.from_environment()
         local = None if settings.url and settings.token else Home(settings.home).server()
@@ -38,7 +43,7 @@ class Client:
         self._http = httpx.Client(
             base_url=url,
             headers={name: value for name, value in headers.items() if value},
-            timeout=httpx.Timeout(None if patient else 120, connect=5),
+            timeout=httpx.Timeout(None if patient else seconds, connect=5),
             # A proxy cannot reach this machine's loopback.
             trust_env=httpx.URL(url).host not in _LOOPBACK,
         )

@@ -51,6 +51,10 @@ budgets:
     per: day
     agent: {not: claude-code}
     then: warn
+
+setpoints:
+  - cost_per_day <= $5
+  - tool_error_rate <= 20%
 """
 
 REPOSITORY = """\
@@ -86,6 +90,12 @@ budgets:
     per: run
     agent: claude-code
     then: ask
+
+setpoints:
+  pass_at_1: {min: 0.70, check: unit}
+  ci_pass_rate: {min: 0.85, project: seed-shop}
+  coverage: {sensor: reported, min: 80, description: Percent of lines that the tests run}
+  review_pass_rate: {min: 0.9}
 """
 
 

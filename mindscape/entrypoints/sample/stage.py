@@ -23,6 +23,7 @@ from mindscape.domain.testimony import Glimpse, Note
 from mindscape.domain.workspaces import SAMPLE_WORKSPACE
 from mindscape.entrypoints.sample.cards import lay_out_cards
 from mindscape.entrypoints.sample.cast import CAST
+from mindscape.entrypoints.sample.checks import report_checks
 from mindscape.entrypoints.sample.earning import earn_tiers
 from mindscape.entrypoints.sample.governing import lay_down_policies
 from mindscape.entrypoints.sample.household import talks
@@ -45,6 +46,7 @@ class Stage:
     def introduce(self, at: datetime) -> None:
         earn_tiers(self._workspace, at)
         lay_down_policies(self._workspace, at)
+        report_checks(self._workspace, now())
         for member in CAST:
             # The key is all that it says, so it registers again only when that changes.
             register_organism(self._workspace, replace(member, at=at, key=repr(member)), _SENDER, now())

@@ -7,14 +7,15 @@ from contextlib import suppress
 from pathlib import Path
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """A link stays a link, and a file keeps its mode and owner. A new one is private."""
+def write_whole(path: Path, content: bytes, mode: int = 0o600) -> None:
+    """A link stays a link, and a file keeps its mode and owner. A new one gets `mode`."""
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}-")
     draft = Path(name)
     try:
         with os.fdopen(descriptor, "wb") as file:
+            os.fchmod(descriptor, mode)
             with suppress(FileNotFoundError, PermissionError):
                 before = target.stat()
                 os.fchmod(descriptor, stat.S_IMODE(before.st_mode))

@@ -10,12 +10,13 @@ from mindscape.entrypoints.cli.client import Client
 from mindscape.entrypoints.cli.policy.drafts import USUAL_PATH, file_argument, name_option, read_file
 from mindscape.entrypoints.cli.policy.replaying import test
 from mindscape.entrypoints.cli.policy.showing import show, summary
+from mindscape.entrypoints.cli.policy.state import state
 from mindscape.entrypoints.cli.terminal import json_option, one_line, print_json, workspace_option
 
 
-@click.group(commands=[show, test])
+@click.group(commands=[show, state, test])
 def policy() -> None:
-    """Say what agents may do and spend: gates, classes of tool calls, tiers and budgets."""
+    """Say what agents may do and spend: gates, classes of tool calls, tiers, budgets and setpoints."""
 
 
 @policy.command()

@@ -17,13 +17,17 @@ file_argument = click.argument(
 name_option = click.option("--name", help="The policy's name.  [default: the file's `name`, else default]")
 
 
-def _nearest() -> Path:
-    """Here or above, as far as the root of the repository."""
+def control_folder() -> Path:
+    """The nearest that has a policy, else the one at the root of the repository, else the one here."""
     for levels, folder in enumerate((Path.cwd(), *Path.cwd().parents)):
-        if (folder / USUAL_PATH).is_file():
-            return Path(*[".."] * levels) / USUAL_PATH
-        if (folder / ".git").exists():
-            break
+        if (folder / USUAL_PATH).is_file() or (folder / ".git").exists():
+            return Path(*[".."] * levels) / USUAL_PATH.parent
+    return USUAL_PATH.parent
+
+
+def _nearest() -> Path:
+    if (file := control_folder() / USUAL_PATH.name).is_file():
+        return file
     raise Refused(f"There is no {USUAL_PATH} here. Name a file, or write one with `mindscape policy init`.")
 
 

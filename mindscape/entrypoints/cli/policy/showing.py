@@ -37,6 +37,7 @@ def summary(document: Document) -> str:
         f"{classes} {'class' if classes == 1 else 'classes'}",
         counted(len(document.tiers), "tier rule"),
         counted(len(document.budgets), "budget"),
+        counted(len(document.setpoints), "setpoint"),
     )
     return ", ".join(parts)
 

@@ -76,3 +76,8 @@ budgets:
     usd: 50
     per: day               # Or week, month, run.
     then: warn
+
+# Targets, measured over 7 days. `mindscape result` reports checks, and `mindscape policy state` measures.
+setpoints:
+  - pass_at_1 >= 0.70
+  - gate_pass_rate >= 0.85
