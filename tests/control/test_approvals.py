@@ -105,6 +105,17 @@ def test_an_agent_knows_only_its_own_actions_and_trust(tenant):
         assert tenant.error(query, token=token)["extensions"]["code"] == "FORBIDDEN"
 
 
+def test_an_agent_reads_its_tier_as_the_policy_limits_it(tenant):
+    tenant.command("applyPolicy", text="tiers: [{start: T4, ceiling: T4}, {action: pay, ceiling: T1}]")
+    token = tenant.token("AGENT", agent="ada")
+    tenant.settle()
+    query = 'query($action: String!) { mind { trust(agent: "ada", action: $action) { tier } } }'
+    tiers = [
+        tenant.ask(query, token=token, action=action)["mind"]["trust"]["tier"] for action in ("read", "pay")
+    ]
+    assert tiers == ["T4", "T1"]
+
+
 def test_a_review_in_bulk_takes_what_it_can_and_empties_the_list(tenant):
     ada = Pair(tenant)
     pending, asked = ada.ask(), []

@@ -1,17 +1,21 @@
 import json
 import threading
 from datetime import UTC, datetime
+from decimal import Decimal
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from mindscape.application.control.actions import request_action
 from mindscape.application.control.notifier import Notifier
+from mindscape.application.control.policy import apply_policy
+from mindscape.application.control.results import report_result
 from mindscape.application.ports import Record
 from mindscape.application.reports import register_organism
 from mindscape.domain.access import Principal, Role
 from mindscape.domain.control.alerts import AlertKind
 from mindscape.domain.control.requests import Request
+from mindscape.domain.control.results import Result
 from mindscape.domain.control.rulings import Deed
 from mindscape.domain.events import stream_id
 from mindscape.domain.reports import Registration
@@ -98,6 +102,19 @@ def test_silence_is_told_again_after_the_agent_came_back(installation, workspace
     brief = Registration(name="mail", always_on=True, silent_after_seconds=1)
     register_organism(workspace, brief, owner_of(workspace), datetime.now(UTC))
     assert eventually(news) == silent
+
+
+def test_a_missed_setpoint_and_a_spent_budget_are_told(workspace, news):
+    text = "setpoints: {pass_at_1: 0.7}\nbudgets: [{id: daily, usd: 1, per: day}]\ntiers: [{start: T4}]"
+    apply_policy(workspace, text, None, CAUSE)
+    assert news() == {}
+    ask(workspace, cost=Decimal(1))
+    failed = Result(name="unit", passed=False, attempt=1)
+    report_result(workspace, failed, owner_of(workspace), datetime.now(UTC))
+    told = news()
+    assert told["A budget is spent"] == ["The budget daily is $1.00 a day: $1.00 is spent."]
+    assert told["A setpoint is missed"][0].startswith("pass_at_1 is missed: 0%, wanted >= 70%")
+    assert news() == {}
 
 
 def test_a_halted_projection_is_told(workspace, news):

@@ -4,11 +4,16 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from mindscape.domain.control.alerts import Alert, AlertKind
+from mindscape.domain.control.drift import SetpointStatus
 from mindscape.domain.control.verdicts import Verdict
 from mindscape.projections.checkpoints import Progress
 from mindscape.projections.control.actions import ActionCriteria, action_page
+from mindscape.projections.control.policy import policies_at
+from mindscape.projections.control.setpoints import setpoints_at
+from mindscape.projections.control.spending import present_spending
 from mindscape.projections.organisms.queries import organisms
 from mindscape.projections.paging import Window
+from mindscape.projections.prices import price_book
 from mindscape.projections.snapshot import Snapshot
 
 _MOST_APPROVALS = 10_000
@@ -40,6 +45,22 @@ async def _approvals(look: Look) -> list[Alert]:
     return [Alert(row.id, f"{row.agent} asks for {row.action}.") for _, row in reversed(page.entries)]
 
 
+async def _setpoints(look: Look) -> list[Alert]:
+    missed = (each for each in await setpoints_at(look.snapshot) if each.status is SetpointStatus.MISSED)
+    return [Alert(f"{each.policy} {each.setpoint.id}", each.summary) for each in missed]
+
+
+async def _spending(look: Look) -> list[Alert]:
+    snapshot, alerts = look.snapshot, []
+    for policy in (await policies_at(snapshot)).standing.values():
+        for budget in policy.document.budgets if policy.document else ():
+            for run, spent in await present_spending(snapshot, await price_book(snapshot), budget):
+                if spent.usd and (reason := budget.objection(spent.usd, None)):
+                    subject = f"{policy.name} {budget.id} {run or budget.period_at(snapshot.now)[0]}"
+                    alerts.append(Alert(subject, f"{reason.message} Run {run}." if run else reason.message))
+    return alerts
+
+
 async def _silence(look: Look) -> list[Alert]:
     silent = (each.name for each in await organisms(look.snapshot) if each.condition.silent and not each.own)
     return [Alert(name, f"{name} has stopped reporting.") for name in silent]
@@ -56,6 +77,8 @@ async def _projections(look: Look) -> list[Alert]:
 
 ALARMS = (
     Alarm(AlertKind.APPROVALS, "Waiting for your approval", "inbox", 0, _approvals, lasting=False),
+    Alarm(AlertKind.SETPOINTS, "A setpoint is missed", "policy", 60, _setpoints),
+    Alarm(AlertKind.SPENDING, "A budget is spent", "policy", 15, _spending),
     Alarm(AlertKind.SILENCE, "An agent is silent", "reef", 15, _silence),
     Alarm(AlertKind.PROJECTIONS, "A projection is halted", "audit", 15, _projections),
 )

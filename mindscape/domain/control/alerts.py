@@ -1,5 +1,6 @@
 """What the owner is notified of. The log keeps what was sent, so that a restart repeats nothing."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -54,4 +55,4 @@ def _inert(line: str) -> str:
     line = (
         " ".join(line.split()).replace("@", "@\N{ZERO WIDTH SPACE}").replace("://", ":\N{ZERO WIDTH SPACE}//")
     )
-    return line.replace("<", "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}").replace("](", "] (")
+    return re.sub(r"<(?![= ])", "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}", line).replace("](", "] (")

@@ -1,9 +1,7 @@
 """Budgets, and what each has spent."""
 
-from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
-from functools import partial
 
 import strawberry
 
@@ -13,9 +11,7 @@ from mindscape.domain.control.rulings import Effect
 from mindscape.domain.instants import from_micros
 from mindscape.graphql.describing import describe_enum, described, object_type, resolver
 from mindscape.graphql.view import View
-from mindscape.projections.control.spending import runs_spending, spent_under
-
-_MOST_RUNS = 20
+from mindscape.projections.control.spending import present_spending
 
 describe_enum(
     Period,
@@ -61,16 +57,9 @@ class Budget:
     @resolver
     async def spending(self) -> list[BudgetSpending]:
         """One entry, for the period viewed. Per run: the 20 costliest of the runs that spent on that day."""
-        view, budget, snapshot = self.view, self.budget, self.view.snapshot
-        prices, by_run = await view.prices(), budget.per is Period.RUN
-        since, until = (replace(budget, per=Period.DAY) if by_run else budget).period_at(snapshot.now)
-        snapshot.expire_by(until)
-        if by_run:
-            runs = await view.once(("spending", since), partial(runs_spending, snapshot, prices, since))
-            found = await spent_under(snapshot, prices, budget, runs)
-            entries = sorted(found.items(), key=lambda each: (-each[1].usd, each[0]))[:_MOST_RUNS]
-        else:
-            entries = [(None, (await spent_under(snapshot, prices, budget))[None])]
+        budget, snapshot = self.budget, self.view.snapshot
+        by_run, (since, until) = budget.per is Period.RUN, budget.period_at(snapshot.now)
+        entries = await present_spending(snapshot, await self.view.prices(), budget)
         return [
             BudgetSpending(
                 run_id=None if run is None else strawberry.ID(run),

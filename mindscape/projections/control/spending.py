@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from sqlalchemy import BigInteger, Column, Index, MetaData, Numeric, Text, cast, func, null, select, text
 
-from mindscape.domain.control.policy.budgets import Budget
+from mindscape.domain.control.policy.budgets import Budget, Period
 from mindscape.domain.control.policy.charges import CostCharged
 from mindscape.domain.prices import PriceBook
 from mindscape.projections.folding import Batch, Name, Projection, fact_table
@@ -17,6 +17,8 @@ from mindscape.projections.traces.membership import select_members
 from mindscape.projections.traces.rollups import Selection, rolled_up, with_traces
 from mindscape.projections.traces.runs import runs_of_traces
 from mindscape.projections.traces.usage import shares_of, total
+
+_MOST_RUNS = 20
 
 metadata = MetaData()
 
@@ -83,7 +85,20 @@ async def spent_under(
     return found
 
 
-async def runs_spending(snapshot: Snapshot, prices: PriceBook, since: int) -> set[str]:
+async def present_spending(
+    snapshot: Snapshot, prices: PriceBook, budget: Budget
+) -> list[tuple[str | None, Spent]]:
+    """Of the period viewed; or, for a budget per run, of the costliest runs that spent on that day."""
+    by_run = budget.per is Period.RUN
+    since, until = (replace(budget, per=Period.DAY) if by_run else budget).period_at(snapshot.now)
+    snapshot.expire_by(until)
+    if not by_run:
+        return [(None, (await spent_under(snapshot, prices, budget))[None])]
+    found = await spent_under(snapshot, prices, budget, await _runs_spending(snapshot, prices, since))
+    return sorted(found.items(), key=lambda each: (-each[1].usd, each[0]))[:_MOST_RUNS]
+
+
+async def _runs_spending(snapshot: Snapshot, prices: PriceBook, since: int) -> set[str]:
     """Those with a model call or a charge from that instant on."""
     source = with_traces(snapshot, Selection(since=since, own_processes=False))
     traces = await total(snapshot, prices, source, lambda it: it.c.trace_id)
