@@ -57,7 +57,7 @@ def request_action(
     if sender.agent not in (None, deed.agent):
         raise Refused(f"This token may speak only for {sender.agent!r}.", field="agent")
     digest = digest_of(key, deed.arguments)
-    id = stream_id("action", keyed_id(key, deed.agent, request.key)) if request.key else uuid4()
+    id = id_for_key(workspace, deed.agent, request.key) if request.key else uuid4()
     outcomes: list[Loaded] = []
 
     def decision() -> list[Event[Any]]:
@@ -173,6 +173,10 @@ def review_actions(
         except Refused as refusal:
             refusals.append(type(refusal)(str(refusal), f"ids.{place}"))
     return position, refusals
+
+
+def id_for_key(workspace: Workspace, agent: str, key: str) -> UUID:
+    return stream_id("action", keyed_id(workspace.store.key, agent, key))
 
 
 def concerns(action: Action, who: Principal) -> bool:

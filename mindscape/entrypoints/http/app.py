@@ -16,6 +16,7 @@ from mindscape.bootstrap import notifying, open_services
 from mindscape.domain.errors import Forbidden, MindscapeError
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
 from mindscape.entrypoints.http.chat_logs import take_chat_log
+from mindscape.entrypoints.http.enforcer import Enforcer
 from mindscape.entrypoints.http.glimpses import take_glimpses
 from mindscape.entrypoints.http.graphql import graphql_controller
 from mindscape.entrypoints.http.grpc import serving_grpc
@@ -69,6 +70,7 @@ def create_app(settings: Settings) -> Litestar:
                     notifying(services),
                     serving_grpc(intake) as app.state.grpc_url,
                     aclosing(Briefer(services)) as app.state.briefer,
+                    aclosing(Enforcer(services)) as app.state.enforcer,
                 ):
                     yield
 

@@ -2,13 +2,16 @@
 
 import os
 import re
+from functools import partial
 from pathlib import Path
 
 import click
+import msgspec
 
+from mindscape.domain.control.tool_calls import LONGEST_HOLD
 from mindscape.domain.errors import Refused
 from mindscape.entrypoints.cli.client import Client
-from mindscape.entrypoints.cli.connect.connection import Connection
+from mindscape.entrypoints.cli.connect.connection import Connection, Record
 from mindscape.entrypoints.cli.connect.hooks import plan_hooks, plan_unhooking
 from mindscape.entrypoints.cli.connect.login import offer_login, plan_login, plan_no_login
 from mindscape.entrypoints.cli.connect.mcp import Registration
@@ -20,6 +23,7 @@ from mindscape.infrastructure.home import Home
 from mindscape.settings import Settings
 
 _LONGEST_FOLDER_NAME = 200
+_WHEN_AWAY = {"proceed": "let tool calls pass", "ask": "ask about each tool call", "deny": "deny tool calls"}
 
 _yes = click.option("-y", "--yes", is_flag=True, help="Make the changes, and ask nothing.")
 _remove = click.option("--remove", is_flag=True, help="Undo it. What was recorded stays.")
@@ -53,6 +57,17 @@ def connect() -> None:
     default=None,
     help="Tell each new run of the project's relevant earlier ones.  [default: as before, else no]",
 )
+@click.option(
+    "--hold",
+    metavar="SECONDS",
+    type=click.IntRange(0, LONGEST_HOLD),
+    help="How long a tool call waits for approval, before Claude Code asks.  [default: as before, else 120]",
+)
+@click.option(
+    "--when-away",
+    type=click.Choice(list(_WHEN_AWAY)),
+    help="What becomes of tool calls while Mindscape is down.  [default: as before, else proceed]",
+)
 @_history
 @_at_login
 @_remove
@@ -63,6 +78,8 @@ def claude_code(
     project: Path | None,
     mcp: bool | None,
     brief: bool | None,
+    hold: int | None,
+    when_away: str | None,
     history: bool | None,
     at_login: bool | None,
     remove: bool,
@@ -85,11 +102,12 @@ def claude_code(
         server = Server.reach(Client(workspace), connection.home)
         folders = [_transcripts(config, project)]
         plan_leaving(plan, connection, staying=server)
-        mcp = connection.record.mcp if mcp is None else mcp
-        brief = connection.record.brief if brief is None else brief
-        plan_hooks(plan, connection, server, settings, brief)
-        (registration.plan_adding if mcp else registration.plan_removing)(plan)
-        _plan_choices(plan, connection, mcp, brief)
+        given = {"mcp": mcp, "brief": brief, "hold": hold, "when_away": when_away}
+        choices = {name: value for name, value in given.items() if value is not None}
+        chosen = msgspec.structs.replace(connection.record, **choices)
+        plan_hooks(plan, connection, server, settings, chosen)
+        (registration.plan_adding if chosen.mcp else registration.plan_removing)(plan)
+        _plan_choices(plan, connection, chosen)
         plan.warn(_retention(config))
         plan_following(plan, connection, server, folders, history)
         offer_login(plan, connection.home, server.is_here, at_login)
@@ -133,13 +151,18 @@ def login(remove: bool, yes: bool, as_json: bool) -> None:
     plan.carry_out()
 
 
-def _plan_choices(plan: Plan, connection: Connection, mcp: bool, brief: bool) -> None:
+def _plan_choices(plan: Plan, connection: Connection, chosen: Record) -> None:
     """They are kept, so that connecting again does not undo them."""
-    if mcp != connection.record.mcp:
-        plan.add("offer the MCP tools" if mcp else "offer no MCP tools", lambda: connection.note(mcp=mcp))
-    if brief != connection.record.brief:
-        telling = "add a brief of the project's earlier runs to each new run's first prompt"
-        plan.add(telling if brief else "give no briefs", lambda: connection.note(brief=brief))
+    briefing = "add a brief of the project's earlier runs to each new run's first prompt"
+    steps = {
+        "mcp": "offer the MCP tools" if chosen.mcp else "offer no MCP tools",
+        "brief": briefing if chosen.brief else "give no briefs",
+        "hold": f"hold a tool call for up to {chosen.hold} s for approval",
+        "when_away": f"{_WHEN_AWAY[chosen.when_away]} while Mindscape is down",
+    }
+    for name, step in steps.items():
+        if (choice := getattr(chosen, name)) != getattr(connection.record, name):
+            plan.add(step, partial(connection.note, **{name: choice}))
 
 
 def _plan_removal(plan: Plan, connection: Connection) -> None:

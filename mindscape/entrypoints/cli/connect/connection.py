@@ -5,7 +5,7 @@ import re
 import shutil
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -30,6 +30,9 @@ class Record(msgspec.Struct, frozen=True):
     mcp_found: int = 0
     """How many keys of the way to the MCP server's entry were there before it; -1 if not even the file."""
     brief: bool = False
+    hold: int = 120
+    """Seconds for which a tool call waits for the owner."""
+    when_away: Literal["proceed", "ask", "deny"] = "proceed"
 
 
 def short_hash(path: Path) -> str:

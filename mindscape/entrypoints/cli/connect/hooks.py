@@ -11,12 +11,13 @@ import shutil
 import socket
 from collections.abc import Iterator
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from mindscape.domain.errors import Refused
 from mindscape.entrypoints.cli.connect import json_text
-from mindscape.entrypoints.cli.connect.connection import HEADERS, Connection
+from mindscape.entrypoints.cli.connect.connection import HEADERS, Connection, Record
 from mindscape.entrypoints.cli.connect.files import content_of
 from mindscape.entrypoints.cli.connect.plan import Plan
 from mindscape.entrypoints.cli.connect.server import Server
@@ -33,17 +34,15 @@ _SCRIPT = "mindscape-hook.sh"
 
 
 def plan_hooks(
-    plan: Plan, connection: Connection, server: Server, settings: SettingsFile, brief: bool
+    plan: Plan, connection: Connection, server: Server, settings: SettingsFile, chosen: Record
 ) -> None:
     if not shutil.which("curl"):
         raise Refused("The hooks send with curl, which is not on the PATH. Install it, and run this again.")
     _plan_token(plan, connection, server)
-    script, path = _script(connection, server, brief), connection.folder / _SCRIPT
+    script, path = _script(connection, server, chosen), connection.folder / _SCRIPT
     if content_of(path) != script:
         plan.add(f"write the hooks' script {path}", lambda: connection.write(_SCRIPT, script))
-    # Some shells exit with 2 for a missing script, which would block the agent.
-    handler = {"type": "command", "command": f"sh {shlex.quote(str(path))} || true", "timeout": 5}
-    text = _with_hooks(settings, handler)
+    text = _with_hooks(settings, {event: _handler(path, event, chosen.hold) for event in EVENTS})
 
     def add_hooks() -> None:
         if not settings.exists:
@@ -83,7 +82,7 @@ def _plan_token(plan: Plan, connection: Connection, server: Server) -> None:
         name = f"claude-code@{socket.gethostname().partition('.')[0]}-{secrets.token_hex(3)}"
         wanted = {"name": name, "role": "AGENT"}
         plan.add(
-            f"make a token that can only record, remember and recall, and keep it in {path}",
+            f"make an agent's token, and keep it in {path}",
             lambda: keep(server.client.command("createToken", wanted, "token")["token"], name),
         )
 
@@ -92,32 +91,45 @@ def _headers(token: str | None) -> bytes:
     return f"Authorization: Bearer {token}\nContent-Type: application/json\nExpect:\n".encode()
 
 
-def _script(connection: Connection, server: Server, brief: bool) -> bytes:
+def _handler(script: Path, event: str, hold: int) -> dict[str, Any]:
+    # A hook that times out lets the call through, so the script must always give up first.
+    argument, timeout = (" verdict", hold + 20) if event == "PreToolUse" else ("", 5)
+    # Some shells exit with 2 for a missing script, which would block the agent.
+    command = f"sh {shlex.quote(str(script))}{argument} || true"
+    return {"type": "command", "command": command, "timeout": timeout}
+
+
+def _script(connection: Connection, server: Server, chosen: Record) -> bytes:
     direct = server.is_here or is_loopback(urlsplit(server.client.url).hostname)
     values = {
         "folder": connection.folder,
         "home": connection.home.path,
         "url": server.place["url"] or "",
         "patience": 1 if direct else 3,
+        "verdict_patience": 3 if direct else 5,
+        "short_patience": 0.5 if direct else 1,
+        "hold": chosen.hold,
+        "away": chosen.when_away,
         # The server gives a brief up in time to answer within the script's patience.
-        "brief": f"?brief={750 if direct else 2000}" if brief else "",
+        "brief": f"?brief={750 if direct else 2000}" if chosen.brief else "",
         "direct": "*" if direct else "",
     }
     lines = "\n".join(f"{name}={shlex.quote(str(value))}" for name, value in values.items())
     return os.fsencode(files(__package__).joinpath(_SCRIPT).read_text().replace("# SETTINGS", lines))
 
 
-def _with_hooks(settings: SettingsFile, handler: dict[str, Any]) -> str:
+def _with_hooks(settings: SettingsFile, handlers: dict[str, dict[str, Any]]) -> str:
     hooks = settings.values.get("hooks", {})
     if not isinstance(hooks, dict) or not all(isinstance(hooks.get(event, []), list) for event in EVENTS):
         raise Refused(f"`hooks` in {settings.path} is not an object of lists. Mend it, and run this again.")
-    ours = list(_ours(settings.text))
-    if sorted(event for (_, event, *_), _ in ours) == sorted(EVENTS) and all(h == handler for _, h in ours):
+    ours = [(event, handler) for (_, event, *_), handler in _ours(settings.text)]
+    if len(ours) == len(handlers) and dict(ours) == handlers:
         return settings.text
-    text, group = _without_hooks(settings.text), {"hooks": [handler]}
+    text = _without_hooks(settings.text)
     if "hooks" not in json_text.parse(text):
         text = json_text.append(text, (), {}, "hooks")
-    for event in EVENTS:
+    for event, handler in handlers.items():
+        group = {"hooks": [handler]}
         if event in json_text.parse(text)["hooks"]:
             text = json_text.append(text, ("hooks", event), group)
         else:
