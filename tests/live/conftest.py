@@ -1,8 +1,10 @@
 import json
+import shutil
 
 import pytest
 
 from tests.support.logs import logs
+from tests.support.person import Person, followed
 
 
 @pytest.fixture
@@ -34,3 +36,11 @@ def turns(tenant):
         return [[tuple(span.values()) for span in trace["spans"]["nodes"]] for trace in traces]
 
     return turns
+
+
+@pytest.fixture
+def person(tenant, tmp_path):
+    yield Person(tenant, tmp_path)
+    shutil.rmtree(tenant.server.home / "connections", ignore_errors=True)
+    for path in followed(tenant):
+        tenant.command("unwatchFolder", path=path)

@@ -12,15 +12,12 @@ from contextlib import suppress
 from datetime import datetime
 
 import pytest
-from click.testing import CliRunner
 from mcp import StdioServerParameters
 
-from mindscape.domain.errors import MindscapeError
-from mindscape.entrypoints.cli import mindscape
 from mindscape.entrypoints.cli.connect.hooks import EVENTS
 from mindscape.infrastructure.home import Home, ServerAddress
+from tests.support.person import followed
 from tests.support.processes import eventually
-from tests.support.scratch import clean_environment
 from tests.support.server import MINDSCAPE
 from tests.support.tools import hooked_turn, over_stdio, recalls
 from tests.support.transcripts import assistant, user, write
@@ -35,68 +32,6 @@ OWN = """{
     },
     "cleanupPeriodDays": 1e1
 }"""
-
-
-class Person:
-    """Has a scratch HOME, and a PATH with no service manager but a fake one."""
-
-    def __init__(self, tenant, folder):
-        self.home, self.programs = folder / "it's my home", folder / "bin"
-        self.settings = self.home / ".claude/settings.json"
-        self.settings.parent.mkdir(parents=True)
-        self.programs.mkdir()
-        for name in ("sh", "cat", "curl"):
-            (self.programs / name).symlink_to(shutil.which(name))
-        self.environment = clean_environment(
-            self.home, MINDSCAPE_HOME=tenant.server.home, MINDSCAPE_WORKSPACE=tenant.name, PATH=self.programs
-        )
-
-    def fake(self, name, status=0):
-        (self.programs / name).write_text(
-            f'#!/bin/sh\necho "$*" >>"$0.log"\necho no bus >&2\nexit {status}\n'
-        )
-        (self.programs / name).chmod(0o755)
-        return lambda: (self.programs / f"{name}.log").read_text().splitlines()
-
-    def connect(self, *arguments, status=0):
-        """Its JSON, or the text of its refusal."""
-        environment = dict.fromkeys(os.environ) | self.environment
-        result = CliRunner().invoke(mindscape, ["connect", *map(str, arguments), "--json"], env=environment)
-        assert result.exit_code == status, (result.output, result.exception)
-        return (
-            str(result.exception)
-            if isinstance(result.exception, MindscapeError)
-            else json.loads(result.stdout)
-        )
-
-    def hook(self, event, session="s1", **fields):
-        """What Claude Code would show."""
-        return self.answer(event, session, **fields).get("systemMessage")
-
-    def answer(self, event, session, **fields):
-        """Runs a hook as Claude Code would."""
-        command = json.loads(self.settings.read_text())["hooks"][event][-1]["hooks"][0]["command"]
-        said = json.dumps({"session_id": session, "hook_event_name": event, **fields}, separators=(",", ":"))
-        done = subprocess.run(
-            command, shell=True, input=said, env=self.environment, capture_output=True, text=True
-        )
-        assert done.returncode == 0
-        return json.loads(done.stdout or "{}")
-
-
-@pytest.fixture
-def person(tenant, tmp_path):
-    yield Person(tenant, tmp_path)
-    shutil.rmtree(tenant.server.home / "connections", ignore_errors=True)
-    for path in followed(tenant):
-        tenant.command("unwatchFolder", path=path)
-
-
-def followed(tenant):
-    return {
-        each["path"]: each["since"]
-        for each in tenant.ask("{ watchedFolders { path since } }")["watchedFolders"]
-    }
 
 
 def valid_tokens(tenant):
@@ -230,10 +165,10 @@ def test_a_server_that_is_away_is_told_of_once_and_found_again_on_another_port(p
             socket.create_server(("127.0.0.1", 0)) as hung,
             announced(f"http://127.0.0.1:{hung.getsockname()[1]}"),
         ):
-            assert "is down" in person.hook("PreToolUse", "s2")
+            assert "is down" in person.hook("PostToolUse", "s2")
             hung.accept()[0].close()
             # Now a hook returns while its request is still open.
-            assert person.hook("PreToolUse", "s2") is None
+            assert person.hook("PostToolUse", "s2") is None
             with hung.accept()[0] as request, suppress(BlockingIOError):
                 request.recv(1)
                 request.setblocking(False)
