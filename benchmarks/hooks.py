@@ -12,7 +12,7 @@ from tests.support.server import Server
 ROUNDS = 200
 
 
-def measure(title: str, command: str, environment: dict[str, str], session: str) -> None:
+def measure(title: str, commands: list[str], environment: dict[str, str], session: str) -> None:
     times = []
     for number in range(ROUNDS):
         event = {
@@ -25,7 +25,11 @@ def measure(title: str, command: str, environment: dict[str, str], session: str)
         }
         began = time.perf_counter()
         subprocess.run(
-            command, shell=True, input=json.dumps(event).encode(), env=environment, capture_output=True
+            commands[number % 2],
+            shell=True,
+            input=json.dumps(event).encode(),
+            env=environment,
+            capture_output=True,
         )
         times.append(1000 * (time.perf_counter() - began))
     p95 = statistics.quantiles(times, n=20)[-1]
@@ -38,16 +42,17 @@ def main() -> None:
     with scratch_folder() as home, Server(home, MINDSCAPE_REMEMBER_RUNS="on") as server:
         server.cli("connect", "claude-code", "--yes", "--no-at-login", check=True)
         hooks = json.loads((home / ".claude/settings.json").read_text())["hooks"]
-        command, environment = hooks["PreToolUse"][0]["hooks"][0]["command"], server.environment
-        measure("An empty command", "true", environment, "none")
-        measure("Running", command, environment, "running")
+        commands = [hooks[event][0]["hooks"][0]["command"] for event in ("PreToolUse", "PostToolUse")]
+        environment = server.environment
+        measure("An empty command", ["true"] * 2, environment, "none")
+        measure("Running", commands, environment, "running")
         server.process.send_signal(signal.SIGSTOP)
         try:
-            measure("Frozen", command, environment, "frozen")
+            measure("Frozen", commands, environment, "frozen")
         finally:
             server.process.send_signal(signal.SIGCONT)
         server.stop()
-        measure("Stopped", command, environment, "stopped")
+        measure("Stopped", commands, environment, "stopped")
 
 
 if __name__ == "__main__":

@@ -123,8 +123,8 @@ def test_a_held_call_hears_an_approval_a_rejection_or_an_edit(owner, claude, sta
     assert specific["updatedInput"] == {"command": f"curl -u {SECRET} staging"}
     assert (specific["permissionDecision"], SECRET in specific["additionalContext"]) == ("allow", False)
 
-    for id, edit in (("t4", {"command": "curl", "description": "[masked]"}), ("t5", ["curl"])):
-        answer = claude.hold(stack, call(id, command=f"curl -u {SECRET} prod"))
+    for id, edit in (("t4", {"prompt": "[masked]"}), ("t5", ["no object"])):
+        answer = claude.hold(stack, call(id, "WebFetch", url=f"https://example.com/{SECRET}"))
         owner.decide(arguments=edit)
         permission, reason = decision(answer())
         assert (permission, "edit that cannot be run" in reason) == ("deny", True)
