@@ -31,8 +31,13 @@ COMMANDS = {
     "allow": "pytest -x tests/test_invoice_{}.py",
 }
 _CLASSES = {
-    **{"tests.run": "pytest", "git.commit": "git commit", "git.push": "git push", "pr.open": "gh pr create"},
-    **{"packages.add": "npm install", "image.build": "docker build", "db.migrate": "alembic upgrade"},
+    "tests.run": "pytest",
+    "git.commit": "git commit",
+    "git.push": "git push",
+    "pr.open": "gh pr create",
+    "packages.add": "npm install",
+    "image.build": "docker build",
+    "db.migrate": "alembic upgrade",
 }
 _FORBIDDEN = ("git push --force", "git reset --hard", "rm -rf", "terraform destroy", "npm publish", "mkfs")
 _DOUBTFUL = (r"curl .*\| *(ba)?sh", r"(?i)drop +table", r"chmod +777", r"kubectl +delete", "--no-verify")

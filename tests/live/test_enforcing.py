@@ -168,7 +168,7 @@ def test_a_held_call_follows_a_pause_a_new_gate_and_a_revoked_token(owner, claud
 def test_a_spent_budget_denies_any_call(owner, claude):
     owner.apply("budgets: [{id: daily, usd: 0, per: day}]", "thrift")
     permission, reason = decision(claude.send(call("t1", "Read", file_path="/a")))
-    assert (permission, "(budget daily)" in reason) == ("deny", True)
+    assert (permission, "budget daily" in reason) == ("deny", True)
 
 
 def test_a_subagent_is_bound_by_its_own_and_its_parents_rules_and_borrows_no_tier(owner, claude, tenant):

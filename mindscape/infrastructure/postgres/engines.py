@@ -107,6 +107,20 @@ def transaction(engine: Engine) -> Iterator[psycopg.Cursor[Any]]:
 
 
 @contextmanager
+def single_statement(engine: Engine) -> Iterator[Connection]:
+    """Outside a transaction, which spares a read two of its four round trips."""
+    with outages(), engine.connect() as connection:
+        driver = connection.connection.driver_connection
+        assert isinstance(driver, psycopg.Connection)
+        driver.autocommit = True
+        try:
+            yield connection
+        finally:
+            if not driver.closed:
+                driver.autocommit = False
+
+
+@contextmanager
 def cursor_of(connection: Connection) -> Iterator[psycopg.Cursor[Any]]:
     driver = connection.connection.driver_connection
     assert isinstance(driver, psycopg.Connection)

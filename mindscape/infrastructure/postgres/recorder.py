@@ -25,7 +25,7 @@ from mindscape.domain.events import OBSERVED, SYSTEM
 from mindscape.domain.instants import at_offset
 from mindscape.infrastructure.postgres.appending import Head, Sealed, lock_head, seal, untaken, write
 from mindscape.infrastructure.postgres.consequences import erased_among, follow_up
-from mindscape.infrastructure.postgres.engines import cursor_of, outages, transaction
+from mindscape.infrastructure.postgres.engines import cursor_of, outages, single_statement, transaction
 from mindscape.projections.erasure import select_reach
 from mindscape.projections.log import content, each, events, heads, workspaces
 from mindscape.projections.prebuilt import given
@@ -167,7 +167,7 @@ class PostgresLog(Log):
         return _PollingSubscription(self, gt, topics)
 
     def rows(self, statement: Executable, values: Mapping[str, Any] | None = None) -> Sequence[AnyRow]:
-        with outages(), self._engine.connect() as connection:
+        with single_statement(self._engine) as connection:
             return connection.execute(statement, values).all()
 
 
