@@ -22,6 +22,7 @@ const PLAIN_PAGES: Record<Exclude<View, "reef">, ComponentType<{ access: Access 
   runs: lazy(() => import("./runs/RunsPage")),
   cost: lazy(() => import("./cost/CostPage")),
   trust: lazy(() => import("./trust/TrustPage")),
+  policy: lazy(() => import("./policy/PolicyPage")),
   board: lazy(() => import("./board/BoardPage")),
   audit: lazy(() => import("./audit/AuditPage")),
 };

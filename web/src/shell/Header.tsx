@@ -23,6 +23,7 @@ const TITLES: Record<View, string> = {
   runs: "Runs",
   cost: "Cost",
   trust: "Trust",
+  policy: "Policy",
   board: "Board",
   audit: "Audit",
 };

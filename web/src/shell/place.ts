@@ -5,6 +5,7 @@ export const VIEWS = [
   "reef",
   "inbox",
   "trust",
+  "policy",
   "memory",
   "traces",
   "runs",
