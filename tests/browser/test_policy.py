@@ -23,7 +23,7 @@ setpoints:
 def test_the_policy_page_follows_results_and_time(screen, workspace):
     page, shown, now = screen.page, screen.region("Policy"), datetime.now(UTC)
 
-    def command(name, **input):
+    def command(name, /, **input):
         kind = f"{name[0].upper()}{name[1:]}Input"
         query = f"mutation($input: {kind}!) {{ {name}(input: $input) {{ errors {{ message }} }} }}"
         assert workspace.ask(query, input=input)[name]["errors"] == []

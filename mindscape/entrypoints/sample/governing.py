@@ -53,8 +53,8 @@ budgets:
     then: warn
 
 setpoints:
-  - cost_per_day <= $5
-  - tool_error_rate <= 20%
+  cost_per_day: {max: 2, window: 1d}
+  tool_error_rate: {max: 20%, window: 2d}
 """
 
 REPOSITORY = """\

@@ -56,7 +56,7 @@ export function DriftPlot({ setpoint }: { setpoint: Setpoint }) {
           <rect width={width} {...miss} />
           <line x2={width} y1={target} y2={target} strokeDasharray="3 4" />
           <text x={6} y={target + (miss.y ? 13 : -5)}>
-            {tellTarget(setpoint)}
+            {tellTarget(setpoint).replace(/^\S+/, "target")}
           </text>
           {pointed !== null && <line x1={place?.x} x2={place?.x} y2={height} />}
           <path d={path} />
