@@ -34,7 +34,7 @@ def test_a_promotion_is_granted_lost_and_traced_to_its_causes(screen, workspace)
     back = screen.region("The way back")
     expect(back).to_contain_text(re.compile(r"\d+ approvals back to T3.*Demoted from T3 to T2"))
     plot.locator("circle[data-tone=bad]").click(force=True)
-    expect(cause).to_contain_text(re.compile(f"Failed: 9 bad.*{re.escape(MARKUP)}"))
+    expect(cause).to_contain_text(re.compile(f"Failed: 9 bad.*{re.escape(MARKUP)}", re.S))
     assert screen.serious_faults() == []
 
     plot.press("Home")
