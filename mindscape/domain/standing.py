@@ -63,7 +63,7 @@ def awaiting(asking: Asking) -> Condition:
         reasoning="It has asked to act, and nobody has decided yet.",
         until=asking.until,
         trace_id=asking.trace_id,
-        waiting_for=f"Approval of {what}",
+        waiting_for=f"{what} to be approved",
     )
 
 

@@ -33,7 +33,7 @@ def test_a_key_decides_only_the_action_in_view(screen, workspace, ada):
     screen.open(workspace.link())
     expect(page).to_have_title("(4) Mindscape")
     screen.organisms.filter(has_text="ada, waiting").get_by_role("button").click()
-    expect(screen.cards).to_contain_text("Approval of email.send and 3 more")
+    expect(screen.cards).to_contain_text("email.send and 3 more to be approved")
     screen.buttons("Pending actions").last.click()
     for text in ("The invoiceU+200B is due.", "it asks first", "23 h 59 min left", "T2 ask · score 0.05"):
         expect(sheet).to_contain_text(text)

@@ -14,12 +14,12 @@ def test_an_agent_waits_from_its_request_until_a_decision_a_withdrawal_or_the_ex
     first, second = ada.ask(), ada.ask(action="pay", expiresInSeconds=60)
     expiry = datetime.fromisoformat(second["expiresAt"])
     asked = expiry - timedelta(seconds=60)
-    both = {"kind": "AGENT", "state": "WAITING", "waitingFor": "Approval of email.send and 1 more"}
+    both = {"kind": "AGENT", "state": "WAITING", "waitingFor": "email.send and 1 more to be approved"}
     assert ada_in(tenant) == both
-    assert ada_in(tenant, at=expiry.isoformat())["waitingFor"] == "Approval of email.send"
+    assert ada_in(tenant, at=expiry.isoformat())["waitingFor"] == "email.send to be approved"
 
     ada.decide(first)
-    assert ada_in(tenant)["waitingFor"] == "Approval of pay"
+    assert ada_in(tenant)["waitingFor"] == "pay to be approved"
     assert ada_in(tenant, at=expiry.isoformat())["state"] == "IDLE"
     tenant.ask("mutation($id: ID!) { withdrawAction(id: $id) { position } }", id=second["id"])
     assert ada_in(tenant)["state"] == "IDLE"

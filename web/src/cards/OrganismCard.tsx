@@ -91,7 +91,7 @@ function Body({ organism }: { organism: ResultOf<typeof Fields> }) {
       <Section title={dormant ? "To wake it" : "Waiting for"}>
         {organism.waitingFor && <Remedy text={organism.waitingFor} />}
       </Section>
-      {organism.state === "WAITING" && <Requests agent={id} />}
+      {organism.state === "WAITING" && <Requests agent={id} steered={organism.overrides.length > 0} />}
       <Overrides organism={organism} />
       {id === MONITOR ? <Health /> : <OrganismWork id={id} />}
     </>

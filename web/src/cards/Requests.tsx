@@ -12,22 +12,27 @@ const RequestsQuery = graphql(`query CardRequests($at: DateTime, $agent: String!
   }
 }`);
 
-/** An organism's oldest pending actions, each of which leads to its decision. */
-export function Requests({ agent }: { agent: string }) {
+/** An organism's oldest pending actions, each of which leads to its decision. `steered`: it takes overrides too. */
+export function Requests({ agent, steered }: { agent: string; steered: boolean }) {
   const pending = useSurvey(RequestsQuery, { agent }).data?.actions.nodes ?? [];
   if (pending.length === 0) return null;
   return (
-    <ol className="cards-list" aria-label="Pending actions">
-      {pending.toReversed().map(({ id, action, tier, reason, requestedAt }) => (
-        <Row
-          key={id}
-          glyph={<Glyph of="DECISION" tone="waiting" />}
-          title={spelledOut(action)}
-          note={reason && spelledOut(reason)}
-          facts={[tier, formatMoment(fromIso(requestedAt)), "Open in the Inbox"]}
-          onClick={() => openInInbox(id)}
-        />
-      ))}
-    </ol>
+    <>
+      <ol className="cards-list" aria-label="Pending actions">
+        {pending.toReversed().map(({ id, action, tier, reason, requestedAt }) => (
+          <Row
+            key={id}
+            glyph={<Glyph of="DECISION" tone="waiting" />}
+            title={spelledOut(action)}
+            note={reason && spelledOut(reason)}
+            facts={[tier, formatMoment(fromIso(requestedAt)), "Open in the Inbox"]}
+            onClick={() => openInInbox(id)}
+          />
+        ))}
+      </ol>
+      {steered && (
+        <p className="cards-quiet">An action is decided in the Inbox, not by the overrides below.</p>
+      )}
+    </>
   );
 }

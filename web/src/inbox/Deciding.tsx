@@ -64,7 +64,7 @@ export function Deciding({ action, onDone }: { action: Whole; onDone: () => void
   if (answers.length === 0 && !lost) return null;
   return (
     <Answers answers={answers} busy={busy}>
-      <Refusal text={lost ? `Too late. ${whyTooLate(action)} Nothing was decided from here.` : refusal} />
+      <Refusal text={lost ? `Too late. ${whyTooLate(action)}` : refusal} />
     </Answers>
   );
 }

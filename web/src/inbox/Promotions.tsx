@@ -63,7 +63,7 @@ export function Promotions({ asked, cursor, grants, head }: Props) {
                 cursor={cursor}
                 about={each}
                 badge={<Rise proposal={each} />}
-                detail={TIER_NAMES[each.next.tier]}
+                detail={`from ${TIER_NAMES[each.tier]} to ${TIER_NAMES[each.next.tier]}`}
                 when={`score ${formatScore(each.score)}`}
               />
             ))}

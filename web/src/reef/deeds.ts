@@ -15,7 +15,7 @@ export interface Deed extends Step {
   approved: boolean;
 }
 
-const GREEN_FOR = 4 * SECOND;
+const GREEN_FOR = 6 * SECOND;
 /** An agent need not report an outcome, so an action is taken to be over after this. */
 const RUNS_FOR = 3 * MINUTE;
 
