@@ -1,10 +1,11 @@
 """One `eventsourcing` application for each workspace."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID
 
 from eventsourcing.application import Application
+from eventsourcing.domain import ImmutableAggregateProtocol
 from eventsourcing.persistence import ApplicationRecorder, IntegrityError, Mapper
 from eventsourcing.utils import Environment, EnvType
 
@@ -22,6 +23,8 @@ from mindscape.domain.watches import WATCHES_ID, Watches, evolve_watches
 from mindscape.domain.workspaces import create_workspace, is_workspace_name
 
 _ATTEMPTS = 50
+
+A = TypeVar("A", bound=ImmutableAggregateProtocol[UUID])
 
 
 class Workspace(Application[UUID]):
@@ -43,23 +46,30 @@ class Workspace(Application[UUID]):
     def construct_recorder(self) -> ApplicationRecorder:
         return self.store
 
+    def aggregate(self, id: UUID, evolve: Callable[[A | None, Iterable[Event[Any]]], A]) -> A:
+        """`eventsourcing` does not cache an immutable one again, and would reread ever more of its stream."""
+        aggregate = self.repository.get(id, projector_func=evolve)
+        assert self.repository.cache is not None
+        self.repository.cache.put(id, aggregate)
+        return aggregate
+
     def keyring(self) -> Keyring:
-        return self.repository.get(KEYRING_ID, projector_func=evolve_keyring)
+        return self.aggregate(KEYRING_ID, evolve_keyring)
 
     def keeping(self) -> Keeping:
-        return self.repository.get(KEEPING_ID, projector_func=evolve_keeping)
+        return self.aggregate(KEEPING_ID, evolve_keeping)
 
     def policies(self) -> Policies:
-        return self.repository.get(POLICIES_ID, projector_func=evolve_policies)
+        return self.aggregate(POLICIES_ID, evolve_policies)
 
     def skips(self) -> Skips:
-        return self.repository.get(SKIPS_ID, projector_func=evolve_skips)
+        return self.aggregate(SKIPS_ID, evolve_skips)
 
     def steering(self) -> Steering:
-        return self.repository.get(STEERING_ID, projector_func=evolve_steering)
+        return self.aggregate(STEERING_ID, evolve_steering)
 
     def watches(self) -> Watches:
-        return self.repository.get(WATCHES_ID, projector_func=evolve_watches)
+        return self.aggregate(WATCHES_ID, evolve_watches)
 
     def last_event(self, stream: UUID) -> Event[Any] | None:
         """For streams in which each event says how things stand after it."""

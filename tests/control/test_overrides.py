@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
+from unittest.mock import patch
 
 import pytest
 
@@ -129,6 +130,15 @@ def test_a_pause_and_a_resume_do_not_wait_for_projections(installation):
         )
         assert installation.ask(workspace, sending) == {"sendOverride": {"errors": []}}
         assert is_paused(workspace, "ada") is paused
+
+
+def test_asking_whether_one_is_paused_reads_no_event_twice(installation):
+    workspace = installation.workspace()
+    owner = Principal("owner", Role.OWNER, workspace.name)
+    send_override(workspace, Order(organism="ada", kind=OverrideKind.PAUSE), [], owner, datetime.now(UTC))
+    with patch.object(workspace.mapper, "to_domain_event", wraps=workspace.mapper.to_domain_event) as read:
+        assert [is_paused(workspace, "ada") for _ in range(3)] == [True] * 3
+    assert read.call_count == 2
 
 
 def test_a_bad_override_is_refused_with_its_cause_and_records_nothing(tenant, mail):

@@ -35,7 +35,7 @@ class Changed:
 
 
 def deck_of(workspace: Workspace) -> Deck:
-    return workspace.repository.get(DECK_ID, projector_func=evolve_deck)
+    return workspace.aggregate(DECK_ID, evolve_deck)
 
 
 def change_cards(
