@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
-from pathlib import PureWindowsPath
 from uuid import UUID
 
 import msgspec
@@ -58,7 +57,7 @@ class ResultWords(Struct, frozen=True, omit_defaults=True):
 
 def folder_of(project: str) -> str:
     """A laptop and CI keep one project at different paths."""
-    return PureWindowsPath(project).name or project
+    return project.replace("\\", "/").rstrip("/").rpartition("/")[2] or project
 
 
 def project_key(workspace_key: bytes, project: str) -> str:
