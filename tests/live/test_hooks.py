@@ -18,6 +18,9 @@ def hook(tenant):
         for _ in range(2):
             response = tenant.http.post(ROUTE, content=json.dumps(body), headers=headers)
             assert (response.status_code, response.json()) == (200, {})
+        if event == "PreToolUse":
+            # It is recorded after its answer, and before that of the next hook.
+            hook("Notification")
 
     return hook
 

@@ -21,6 +21,8 @@ async def serve_mcp(request: Request[Any, Any, Any], state: State) -> ASGIApp:
     caller = ModelCaller(services, credentials_in(request.headers), asked.get("agent"))
     principal = await caller.identify()
     body = await read_body(request, services.settings.max_body_bytes, "MINDSCAPE_MAX_BODY_BYTES")
+    # A search tells its own run by the hook that came just before it.
+    await state.enforcer.recorded()
     project = asked.get("project") or None
     answers = Answers(caller, asked.get("scope") or principal.scope or project, project)
     # In a thread, so that other requests go on while the first of these loads the SDK.
