@@ -1,4 +1,4 @@
-"""What one hook costs Claude Code: `python -m benchmarks.hooks`."""
+"""What a hook that only records costs Claude Code: `python -m benchmarks.hooks`."""
 
 import json
 import signal
@@ -12,24 +12,20 @@ from tests.support.server import Server
 ROUNDS = 200
 
 
-def measure(title: str, commands: list[str], environment: dict[str, str], session: str) -> None:
+def measure(title: str, command: str, environment: dict[str, str], session: str) -> None:
     times = []
     for number in range(ROUNDS):
         event = {
             "session_id": session,
-            "hook_event_name": "PostToolUse" if number % 2 else "PreToolUse",
+            "hook_event_name": "PostToolUse",
             "tool_name": "Bash",
-            "tool_use_id": f"{session}-{number // 2}",
+            "tool_use_id": f"{session}-{number}",
             "tool_input": {"command": "make test"},
             "tool_response": {"stdout": "ok\n" * 1000} if number % 2 else None,
         }
         began = time.perf_counter()
         subprocess.run(
-            commands[number % 2],
-            shell=True,
-            input=json.dumps(event).encode(),
-            env=environment,
-            capture_output=True,
+            command, shell=True, input=json.dumps(event).encode(), env=environment, capture_output=True
         )
         times.append(1000 * (time.perf_counter() - began))
     p95 = statistics.quantiles(times, n=20)[-1]
@@ -42,17 +38,16 @@ def main() -> None:
     with scratch_folder() as home, Server(home, MINDSCAPE_REMEMBER_RUNS="on") as server:
         server.cli("connect", "claude-code", "--yes", "--no-at-login", check=True)
         hooks = json.loads((home / ".claude/settings.json").read_text())["hooks"]
-        commands = [hooks[event][0]["hooks"][0]["command"] for event in ("PreToolUse", "PostToolUse")]
-        environment = server.environment
-        measure("An empty command", ["true"] * 2, environment, "none")
-        measure("Running", commands, environment, "running")
+        command, environment = hooks["PostToolUse"][0]["hooks"][0]["command"], server.environment
+        measure("An empty command", "true", environment, "none")
+        measure("Running", command, environment, "running")
         server.process.send_signal(signal.SIGSTOP)
         try:
-            measure("Frozen", commands, environment, "frozen")
+            measure("Frozen", command, environment, "frozen")
         finally:
             server.process.send_signal(signal.SIGCONT)
         server.stop()
-        measure("Stopped", commands, environment, "stopped")
+        measure("Stopped", command, environment, "stopped")
 
 
 if __name__ == "__main__":
