@@ -13,7 +13,12 @@ from tests.support.memory import drained
 from tests.support.otlp import agent, chat, conversation, export, span, tool
 from tests.support.scratch import CHECKOUT
 
-EXAMPLES = sorted((CHECKOUT / "graphql/examples").glob("*.graphql"))
+# The others need more than spans and a message. The sample's tests run them all.
+EXAMPLES = [
+    path
+    for path in sorted((CHECKOUT / "graphql/examples").glob("*.graphql"))
+    if not path.stem.endswith(("board", "trust", "policy", "setpoints"))
+]
 
 
 def test_the_committed_schema_is_not_stale():
@@ -40,7 +45,7 @@ def test_the_names_that_clients_rely_on_are_kept():
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
-def test_every_example_operation_returns_data(tenant, path):
+def test_the_examples_return_data_from_a_few_spans_and_a_message(tenant, path):
     asked = chat(10, 5) | {"gen_ai.prompt": "Hello"}
     for trace in (1, 2):
         root = span(1, agent("ada") | conversation(str(trace)), trace=trace)
