@@ -24,22 +24,22 @@ class Mail(TypedDict, total=False):
     result: str
 
 
-def write(mail: Mail) -> Mail:
-    text = model.invoke(f"Remind {mail['to']} of the invoice.").text
-    return {"draft": {"to": mail["to"], "text": text}}
+def write(state: Mail) -> Mail:
+    text = model.invoke(f"Remind {state['to']} of the invoice.").text
+    return {"draft": {"to": state["to"], "text": text}}
 
 
-def ask(mail: Mail) -> Mail:
+def ask(state: Mail) -> Mail:
     """A node of its own, since the node that is interrupted starts over when the graph resumes."""
-    return {"action": mailer.request_action("email.send", mail["draft"], reason="The invoice is unpaid.").id}
+    return {"action": mailer.request_action("email.send", state["draft"], reason="The invoice is unpaid.").id}
 
 
-def send(mail: Mail) -> Mail:
+def send(state: Mail) -> Mail:
     # Resuming approves nothing: only Mindscape's answer counts.
-    while mailer.check_action(mail["action"]).verdict == "pending":
-        interrupt(mail["action"])
+    while mailer.check_action(state["action"]).verdict == "pending":
+        interrupt(state["action"])
     try:
-        with mailer.use_action(mail["action"], mail["draft"], edits=True) as permit:
+        with mailer.use_action(state["action"], state["draft"], edits=True) as permit:
             return {"result": "Sent to {to}: {text}".format(**permit.arguments)}
     except NotAllowed as refusal:
         return {"result": f"Not sent. {refusal}"}
@@ -52,12 +52,12 @@ graph = builder.compile(checkpointer=InMemorySaver())
 for to in ("ana@example.com", "ben@example.com", "cy@example.com"):
     thread: RunnableConfig = {"configurable": {"thread_id": to}}
     with mailer.run(), mailer.milestone(f"Remind {to}") as reminder:
-        state = graph.invoke({"to": to}, thread)
-        while interrupts := state.get("__interrupt__"):
+        result = graph.invoke({"to": to}, thread)
+        while interrupts := result.get("__interrupt__"):
             action = interrupts[0].value
             print(f"Approve, edit or reject {action}", flush=True)
             with mailer.waiting("the owner's approval"):
                 mailer.check_action(action, wait=3600)
-            state = graph.invoke(Command(resume=True), thread)
-        reminder.output = state["result"]
+            result = graph.invoke(Command(resume=True), thread)
+        reminder.output = result["result"]
     print(reminder.output, flush=True)

@@ -4,7 +4,14 @@ pip install ./client pydantic-ai-slim
 """
 
 from pydantic_ai import Agent, ApprovalRequired, DeferredToolRequests, DeferredToolResults, RunContext
-from pydantic_ai.messages import ModelMessage, ModelResponse, TextPart, ToolCallPart, ToolReturnPart
+from pydantic_ai.messages import (
+    ModelMessage,
+    ModelResponse,
+    TextPart,
+    ToolCallPart,
+    ToolReturnPart,
+    UserPromptPart,
+)
 from pydantic_ai.models.function import AgentInfo, FunctionModel
 
 from mindscape_client import NotAllowed, Organism, Pending
@@ -16,6 +23,7 @@ def scripted(messages: list[ModelMessage], _: AgentInfo) -> ModelResponse:
     last = messages[-1].parts[-1]
     if isinstance(last, ToolReturnPart):
         return ModelResponse([TextPart(str(last.content))])
+    assert isinstance(last, UserPromptPart)
     return ModelResponse([ToolCallPart("refund", {"order": str(last.content).split()[-1], "dollars": 40})])
 
 

@@ -17,9 +17,9 @@ describe_enum(
     Role,
     "What a token may do.",
     OWNER="Everything in its workspace.",
-    APPROVER="Read.",
+    APPROVER="Read, and decide or review actions.",
     VIEWER="Read.",
-    AGENT="Record, remember and recall, but read nothing else.",
+    AGENT="Record, remember, recall, ask to act and use the board, but read nothing else.",
 )
 
 

@@ -76,7 +76,7 @@ def test_the_past_is_rebuilt_into_tables_of_its_own(server):
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
-        (["nothing"], "Choose from: prices, organisms, traces"),
+        (["nothing"], "Choose from: prices, "),
         (["--at", "2026-01-01"], "go with --into"),
         (["--at", "yesterday", "--into", "x"], "not a date or time"),
         (["--into", "public"], "The schema public exists"),

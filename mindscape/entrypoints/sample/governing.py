@@ -49,7 +49,7 @@ budgets:
   - id: thinking
     usd: 2
     per: day
-    agent: {not: claude-code}
+    agent: {not: [claude-code, shopper]}
     then: warn
 
 setpoints:
