@@ -156,3 +156,11 @@ def test_periods_follow_the_policys_clocks(per, since, until):
     [budget] = read_document(f"time_zone: Europe/Paris\nbudgets: [{{id: b, usd: 1, per: {per}}}]").budgets
     bounds = budget.period_at(to_micros(datetime.fromisoformat("2026-03-29T12:00Z")))
     assert [f"{from_micros(bound):%m-%dT%H}" for bound in bounds] == [since, until]
+
+
+def test_the_ends_of_the_calendar_have_periods_too():
+    text = "time_zone: Asia/Tokyo\nbudgets: [{id: w, usd: 1, per: week}, {id: m, usd: 1, per: month}]"
+    for budget in read_document(text).budgets:
+        for end in ("0001-01-01T00:00Z", "9999-12-31T23:59Z"):
+            since, until = map(from_micros, budget.period_at(to_micros(datetime.fromisoformat(end))))
+            assert since < until

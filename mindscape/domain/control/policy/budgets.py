@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import timedelta, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from decimal import Decimal
 from enum import StrEnum
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -15,6 +15,9 @@ from mindscape.domain.instants import FOREVER, from_micros, to_micros
 
 _EFFECTS = {effect.value: effect for effect in (Effect.BLOCK, Effect.ASK, Effect.WARN)}
 _KEYS = ("id", "description", "usd", "per", "agent", "action", "then")
+
+_EARLIEST, _LATEST = (to_micros(datetime(year, 1, 1, tzinfo=UTC)) for year in (2, 9999))
+"""Beyond these, a period might begin or end outside the calendar."""
 
 
 class Period(StrEnum):
@@ -57,7 +60,7 @@ class Budget:
         """From its first instant to the first of the next. A week begins on Monday."""
         if self.per is Period.RUN:
             return -FOREVER, FOREVER
-        day = from_micros(micros).astimezone(self.zone)
+        day = from_micros(min(max(micros, _EARLIEST), _LATEST)).astimezone(self.zone)
         day = day.replace(hour=0, minute=0, second=0, microsecond=0, fold=0)
         if self.per is Period.MONTH:
             first = day.replace(day=1)
