@@ -23,6 +23,8 @@ from mindscape.domain.instants import to_micros
 from mindscape.domain.text import checked_name, storable
 from mindscape.domain.workspaces import keyed_id
 
+_ERASED = "Its target or value was erased before it was taken."
+
 
 def is_paused(workspace: Workspace, organism: str) -> bool:
     """One look into an index, for what is newer than the cached aggregate."""
@@ -75,7 +77,23 @@ def addressee(listener: Principal, organism: str | None) -> str:
 
 def acknowledge_override(workspace: Workspace, organism: str, id: int, key: str | None, cause: Cause) -> int:
     claim = keyed_id(workspace.store.key, "claim", storable(key)) if key else None
-    return workspace.decide_all(lambda: workspace.steering().acknowledge(organism, id, claim, cause))
+    is_erased = False
+
+    def decision() -> list[Event[Any]]:
+        nonlocal is_erased
+        steering = workspace.steering()
+        events = steering.acknowledge(organism, id, claim, cause)
+        is_erased = bool(events) and _has_lost_its_meaning(opened(workspace, steering.unanswered[id]))
+        return steering.call_off(organism, id, _ERASED, cause.at) if is_erased else events
+
+    position = workspace.decide_all(decision)
+    if is_erased:
+        raise Refused(f"{_ERASED} Do not carry it out.", field="id")
+    return position
+
+
+def _has_lost_its_meaning(override: Override) -> bool:
+    return override.sent.specific and override.remarks.target is None and override.values.value is None
 
 
 def answer_override(workspace: Workspace, organism: str, id: int, answer: Answer, cause: Cause) -> int:

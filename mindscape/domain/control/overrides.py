@@ -58,6 +58,8 @@ class OverrideSent(Payload, frozen=True):
     expires_us: int | None = None
     supersedes: int | None = None
     """The pause or resume before it, if that is still unanswered."""
+    specific: bool = False
+    """It has a target or a value, and would mean something else once that is erased."""
 
 
 class OverrideAcknowledged(Payload, frozen=True):

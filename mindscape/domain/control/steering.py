@@ -71,7 +71,8 @@ class Steering:
             before = (e.sent.id for e in self.owed([name], to_micros(at)) if e.sent.kind in LASTING)
             sent = OverrideSent(id, name, kind, supersedes=next(before, None))
         else:
-            sent = OverrideSent(id, name, kind, to_micros(at) + lifetime * SECOND)
+            specific = bool(order.target) or order.value is not None
+            sent = OverrideSent(id, name, kind, to_micros(at) + lifetime * SECOND, specific=specific)
         events = [self._event(sent, cause, *order.content())]
         if kind in LASTING and LASTING.isdisjoint(taken):
             answer = Answer(True, _UNHEEDED[kind])
@@ -97,6 +98,12 @@ class Steering:
         if known.acknowledged is None and known.sent.kind not in LASTING:
             raise Refused(f"Acknowledge override {id} before carrying it out.", field="id")
         return [self._event(OverrideAnswered(id, organism, answer.done), cause, *answer.content())]
+
+    def call_off(self, organism: str, id: int, why: str, at: datetime) -> list[Event[Any]]:
+        """The server answers in place of an organism that must not carry it out."""
+        cause = Cause(SYSTEM, at)
+        taken = self.acknowledge(organism, id, None, cause)
+        return taken + evolve_steering(self, taken).answer(organism, id, Answer(False, why), cause)
 
     def _unanswered(self, organism: str, id: int) -> Unanswered | None:
         known = self.unanswered.get(id)
