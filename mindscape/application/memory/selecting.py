@@ -16,6 +16,7 @@ from mindscape.domain.memory.messages import MessageRemembered, scope_id, within
 from mindscape.domain.notes import NoteKind
 from mindscape.domain.spans import SpanObserved
 from mindscape.domain.watches import FolderWatched
+from mindscape.projections.control.actions import actions_of_run
 from mindscape.projections.matches import matching
 from mindscape.projections.memory.graph.erasing import (
     corrections_of_scope,
@@ -101,6 +102,7 @@ class _Search:
                 position for turn in await turns_at(snapshot, ids) for position in turn.positions
             )
         self.selection.positions |= positions | {note.position for note in noted}
+        self.selection.positions.update(await actions_of_run(snapshot, run_id))
         self.selection.is_projected = True
         self.selection.whole.add(place_of(self.key, run_id))
         await self.take({*await messages_of_run(snapshot, run_id), *await origins_of(snapshot, positions)})

@@ -58,6 +58,13 @@ async def action_stories(snapshot: Snapshot, ids: Sequence[str]) -> list[Story |
     return [_story(snapshot, told[stream]) for stream in streams]
 
 
+async def actions_of_run(snapshot: Snapshot, run_id: str) -> list[int]:
+    """The positions of all their events."""
+    own = select(requests.c.id).where(snapshot.known(requests), requests.c.run_id == run_id)
+    stories = await action_stories(snapshot, [id for (id,) in await snapshot.rows(own, ACTIONS.name)])
+    return [position for story in stories if story for position in story.events]
+
+
 def as_event(row: AnyRow) -> Event[Any]:
     payload, at = decode_payload(row.topic, row.topic_version, row.payload), row.occurred_at
     return Event(
