@@ -69,6 +69,8 @@ class Principal:
     def require(self, right: Right) -> None:
         if not self.may(right):
             raise Forbidden(f"This {self.role} token may not {right}.")
+        if right is Right.DECIDE and not self.clearance.is_full:
+            raise Forbidden(f"A token with a ceiling cannot read what agents ask, so it may not {right}.")
 
     def scope_for(self, asked: str | None) -> str:
         """Whatever names no scope is about one all the same: nothing crosses scopes."""

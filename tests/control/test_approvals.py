@@ -89,6 +89,7 @@ def test_a_key_gives_the_same_action_again_and_no_second_permission(tenant):
     again = ada.ask(key="k", arguments=[1])
     assert (again["id"], "has been used" in refusal(ada.begin(again))) == (action["id"], True)
     assert "another request" in refusal(ada.request(key="k", arguments=[2]))
+    assert "another request" in refusal(ada.request(key="k", arguments=[1], costUsd="5"))
     assert Pair(tenant, "bo").ask(key="k", arguments=[1])["id"] != action["id"]
 
 

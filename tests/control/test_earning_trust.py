@@ -152,3 +152,23 @@ def test_a_declined_promotion_is_proposed_again_on_new_evidence_and_a_grant_give
     assert "no promotion to T2" in refusal(ada.promote("T2"))
     assert ada.promote("T1")["errors"] == []
     assert "no promotion to T1" in refusal(ada.promote("T1"))
+
+
+def test_a_failure_under_a_ceiling_costs_the_tier_that_counts(tenant):
+    ada = Pair(tenant)
+    ada.set_tier("T4")
+    tenant.command("applyPolicy", text="tiers: [{ceiling: T3}]")
+    ada.report(ada.ask(), False)
+    assert ada.ask()["verdict"] == "PENDING"
+
+
+def test_only_a_success_that_the_owner_approved_ends_an_escalation(tenant):
+    ada = Pair(tenant)
+    tenant.command("applyPolicy", text="{retry_budget: 0, gates: {allow: [{id: any, action: '*'}]}}")
+    spare = ada.ask()
+    ada.report(ada.ask(), False)
+    ada.report(spare, True)
+    escalated = ada.ask()
+    assert escalated["verdict"] == "PENDING"
+    ada.report(ada.decide(escalated)["action"], True)
+    assert ada.ask()["verdict"] == "ALLOWED"

@@ -33,10 +33,13 @@ class Pair:
     def decide(self, action, approve=True, **input):
         return self.run("decideAction", None, id=action["id"], approve=approve, **input)
 
-    def begin(self, action, arguments=None):
+    def begin(self, action, arguments=None, requested=None):
         receipt = f"{{ position errors {{ field message }} {ACTION} }}"
-        query = f"mutation($id: ID!, $a: JSON) {{ beginAction(id: $id, arguments: $a) {receipt} }}"
-        return self.tenant.ask(query, token=self.token, id=action["id"], a=arguments)["beginAction"]
+        begin = f"beginAction(id: $id, arguments: $a, requested: $r) {receipt}"
+        query = f"mutation($id: ID!, $a: JSON, $r: JSON) {{ {begin} }}"
+        return self.tenant.ask(query, token=self.token, id=action["id"], a=arguments, r=requested)[
+            "beginAction"
+        ]
 
     def report(self, action, succeeded):
         return self.run("reportOutcome", self.token, id=action["id"], succeeded=succeeded)

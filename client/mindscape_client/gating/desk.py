@@ -25,7 +25,9 @@ _REPLY = 10.0
 _RECEIPT = f"{{ position errors {{ message code }} action {{ {FIELDS} }} }}"
 _REQUEST = f"mutation($input: RequestActionInput!) {{ it: requestAction(input: $input) {_RECEIPT} }}"
 _READ = f"query($id: ID!, $wait: Float!) {{ it: action(id: $id, wait: $wait) {{ {FIELDS} }} }}"
-_BEGIN = f"mutation($id: ID!, $with: JSON) {{ it: beginAction(id: $id, arguments: $with) {_RECEIPT} }}"
+_BEGIN = f"""mutation($id: ID!, $with: JSON, $requested: JSON) {{
+    it: beginAction(id: $id, arguments: $with, requested: $requested) {_RECEIPT}
+}}"""
 _REPORT = f"mutation($input: ReportOutcomeInput!) {{ it: reportOutcome(input: $input) {_RECEIPT} }}"
 _WITHDRAW = f"mutation($id: ID!) {{ it: withdrawAction(id: $id) {_RECEIPT} }}"
 
@@ -68,9 +70,9 @@ class Desk:
                 raise Unanswered(str(silence), action) from silence.__cause__
         return action
 
-    def begin(self, id: str, arguments: dict[str, Any]) -> Flow[Receipt]:
+    def begin(self, id: str, arguments: dict[str, Any], requested: dict[str, Any] | None) -> Flow[Receipt]:
         """If the reply is lost, the repeat finds the permission used: better never than twice."""
-        receipt = yield from self._command(_BEGIN, {"id": id, "with": arguments}, id)
+        receipt = yield from self._command(_BEGIN, {"id": id, "with": arguments, "requested": requested}, id)
         if receipt.refusal is None and (receipt.action.verdict != "allowed" or not receipt.action.used):
             raise _nonsense()
         return receipt

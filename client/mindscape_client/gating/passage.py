@@ -129,7 +129,8 @@ class Passage:
         except Unfit as unfit:
             raise action.refuse(Edited, f"was approved with edits. {unfit}") from None
         # The server knows an edit as the owner wrote it, masks and all.
-        action, refusal = yield from self._desk.begin(action.id, action.arguments if action.edited else real)
+        covered, requested = (action.arguments, self._sent) if action.edited else (real, None)
+        action, refusal = yield from self._desk.begin(action.id, covered, requested)
         if refusal is not None:
             raise action.refusal or action.refuse(Blocked, f"cannot be used. {refusal}")
         return Permit(action, deepcopy(arguments))

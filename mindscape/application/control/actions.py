@@ -1,12 +1,12 @@
 """Asking to act, and all that follows. Each command decides on the log, never on a projection."""
 
-import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 from uuid import UUID, uuid4
 
+from mindscape.application.control.covering import Loaded as Loaded
 from mindscape.application.control.overrides import is_paused
 from mindscape.application.control.policy import charge_for, ruling_for
 from mindscape.application.control.trust import load_trust
@@ -21,22 +21,10 @@ from mindscape.domain.errors import LimitExceeded, NotFound, Refused
 from mindscape.domain.events import Cause, Event, stream_id
 from mindscape.domain.instants import to_micros
 from mindscape.domain.masking import mask
+from mindscape.domain.text import storable_value
 from mindscape.domain.workspaces import keyed_id
 
 MOST_REVIEWED = 500
-
-
-@dataclass(frozen=True)
-class Loaded:
-    action: Action
-    events: Sequence[Event[Any]]
-
-    @property
-    def deed(self) -> Deed:
-        """With the arguments that stand, as far as the log keeps them, and without its cost."""
-        request = self.action.request
-        body = next((event.body for event in reversed(self.events) if event.body), "null")
-        return Deed(request.agent, request.action, json.loads(body), None, request.run_id, request.tool)
 
 
 def ruling_on(workspace: Workspace, deed: Deed, at: datetime) -> Ruling:
@@ -63,7 +51,8 @@ def request_action(
     def decision() -> list[Event[Any]]:
         if request.key and (earlier := _load(workspace, str(id))):
             asked = earlier.action.request
-            if (asked.action, asked.digest) != (deed.action, digest) or not concerns(earlier.action, sender):
+            is_same = (asked.action, asked.digest) == (deed.action, digest)
+            if not is_same or (deed.cost or 0) > (asked.cost or 0) or not concerns(earlier.action, sender):
                 raise Refused("That key belongs to another request.", field="key")
             outcomes.append(earlier)
             return []
@@ -93,7 +82,7 @@ def decide_action(
     now: datetime,
 ) -> int:
     """`edits` are all the arguments as they should be; None leaves them as they are."""
-    reason, key = checked_reason(reason), workspace.store.key
+    reason, key, edits = checked_reason(reason), workspace.store.key, storable_value(edits)
     if edits is not None and not approve:
         raise Refused("Edits go with an approval.", field="arguments")
     charge: list[Event[Any]] = []
@@ -106,11 +95,14 @@ def decide_action(
             raise Refused("The edit holds a secret, which cannot be stored for the agent.", field="arguments")
         else:
             event = loaded.action.decide(approve, digest, kept(edits), reason, cause)
-            deed = replace(deed, arguments=edits)
         if approve:
+            if edits is None and loaded.body is None:
+                raise Refused("Its arguments are erased, so nobody can tell what would be allowed.", "id")
+            unsure = _unsure_gates(workspace, loaded, now)
             deed = replace(deed, cost=loaded.action.request.cost)
+            deed = deed if edits is None else replace(deed, arguments=edits)
             charge[:] = charge_for(workspace, loaded.action.request.id, deed, Cause(sender.actor, now))
-            ruling = ruling_on(workspace, deed, now)
+            ruling = _without(ruling_on(workspace, deed, now), unsure)
             _pass_gates(ruling, "id" if edits is None else "arguments")
             if charge:
                 _pass_gates(ruling, "id", Ground.BUDGET)
@@ -119,15 +111,16 @@ def decide_action(
     return _take_turn(workspace, id, sender, now, turn, charge)
 
 
-def begin_action(workspace: Workspace, id: str, arguments: Any, sender: Principal, now: datetime) -> int:
-    """`arguments`, if given, must be those that the permission covers."""
-    digest = None if arguments is None else digest_of(workspace.store.key, arguments)
+def begin_action(
+    workspace: Workspace, id: str, arguments: Any, sender: Principal, now: datetime, requested: Any = None
+) -> int:
+    """`arguments`, if given, must be those that the permission covers, and `requested` the request's."""
+    key = workspace.store.key
+    digest = None if arguments is None else digest_of(key, arguments)
 
     def turn(loaded: Loaded, trust: Trust, cause: Cause) -> Event[Any]:
         event = loaded.action.begin(digest, cause)
-        # Masked arguments might pass a gate that the real ones do not, and the other way round.
-        deed = loaded.deed if arguments is None else replace(loaded.deed, arguments=arguments)
-        ruling = ruling_on(workspace, deed, now)
+        ruling = _ruling_at_use(workspace, loaded, loaded.real_arguments(key, arguments, requested), now)
         _pass_gates(ruling, "id")
         if loaded.action.decision is None:
             # A permission that a tier gave must not be hoarded past a demotion or a pause.
@@ -204,6 +197,40 @@ def _events(workspace: Workspace, stream: UUID, limit: int | None = None) -> lis
     return [event for event in workspace.events.get(stream, limit=limit) if isinstance(event, Event)]
 
 
+def _ruling_at_use(workspace: Workspace, loaded: Loaded, real: Any, now: datetime) -> Ruling:
+    """Masked arguments might pass a gate that the real ones do not, and the other way round."""
+    deed = loaded.deed
+    if real is not None:
+        return ruling_on(workspace, replace(deed, arguments=real), now)
+    if loaded.body is None:
+        raise Refused("Its arguments are erased. Give those that were allowed, or ask again.", "arguments")
+    if loaded.hides_secrets(workspace.store.key) and workspace.policies().rulebook.reads_arguments(deed):
+        if deed.tool is not None:
+            # The hook has the real call, and has just had it judged.
+            return _without(ruling_on(workspace, deed, now), _gates_on_arguments(workspace))
+        field = "requested" if loaded.is_edited else "arguments"
+        said = f"The policy must see the secrets that are masked. Give `{field}` as you asked, or ask again."
+        raise Refused(said, field)
+    return ruling_on(workspace, deed, now)
+
+
+def _unsure_gates(workspace: Workspace, loaded: Loaded, now: datetime) -> set[str]:
+    """Those that may object only to a mask. They are asked again when the permission is used."""
+    if not loaded.hides_secrets(workspace.store.key):
+        return set()
+    reasons = ruling_for(workspace, loaded.deed, now).reasons
+    return _gates_on_arguments(workspace).intersection(reason.rule for reason in reasons)
+
+
+def _gates_on_arguments(workspace: Workspace) -> set[str]:
+    return {gate.id for gate in workspace.policies().rulebook.gates if gate.match and gate.match.tests}
+
+
+def _without(ruling: Ruling, gates: set[str]) -> Ruling:
+    reasons = (each for each in ruling.reasons if each.ground is not Ground.GATE or each.rule not in gates)
+    return replace(ruling, reasons=tuple(reasons))
+
+
 def _pass_gates(ruling: Ruling, field: str, ground: Ground = Ground.GATE) -> None:
     for reason in ruling.reasons:
         if (reason.ground, reason.effect) == (ground, Effect.BLOCK):
@@ -231,7 +258,9 @@ def _take_turn(
         failed = isinstance(event.payload, ActionEnded) and not event.payload.succeeded
         if said is not None and said != before.said:
             return [event, *trust.weigh(request.id, said.word, before.said, failed, cause)]
-        if isinstance(event.payload, ActionEnded) and not failed:
+        # Once the owner has to decide, a permission from before that cannot end it.
+        may_recover = before.decision is not None or trust.standing.failures <= trust.terms.retries
+        if isinstance(event.payload, ActionEnded) and not failed and may_recover:
             return [event, *trust.recover(request.id, cause)]
         return [event]
 

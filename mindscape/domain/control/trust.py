@@ -135,8 +135,10 @@ class Trust:
         changes: list[TrustChanged] = [
             TrustWeighed(self.agent, self.action, new, action_id, word, replaced.word if replaced else None)
         ]
-        if not good and old.tier > Tier.T2 and reputation.score < MARKS[old.tier]:
-            lower = structs.replace(new, tier=Tier(old.tier - 1), shift=Shift.DEMOTED)
+        # Losing only a tier that the ceiling keeps from counting would change nothing.
+        lost = [tier for tier in (self.tier, old.tier) if tier > Tier.T2 and reputation.score < MARKS[tier]]
+        if lost and not good:
+            lower = structs.replace(new, tier=Tier(lost[0] - 1), shift=Shift.DEMOTED)
             changes.append(TierChanged(self.agent, self.action, lower, old.tier, action_id))
         return self._events(cause, *changes)
 

@@ -72,6 +72,10 @@ class BeginAction(ActionCall, kw_only=True):
         dict[str, Any],
         Meta(description="Those that you asked with; after an edit, `edited_arguments` just as they came."),
     ]
+    requested: (
+        Annotated[dict[str, Any], Meta(description="If an edit holds [masked]: those that you asked with.")]
+        | None
+    ) = None
 
 
 class ReportOutcome(ActionCall, kw_only=True):

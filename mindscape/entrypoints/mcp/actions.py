@@ -28,7 +28,11 @@ _NEXT = {
     "EXPIRED": "Do not act. If it is still needed, ask again with a new key.",
 }
 _EDITED = "The owner changed the arguments. Call `begin_action` with `edited_arguments`, and act on those."
-_MASKED = f" Give it each {MASK} as it is. When you act, that stands for the secret that you had there."
+_MASKED = (
+    f" Give it each {MASK} as it is, and your own arguments as `requested`."
+    " When you act, a mask stands for the secret that you had there."
+)
+_ERASED = "Do not act: the owner's edit has been erased. If it is still needed, ask again with a new key."
 _BEGUN = "Act now, once, on these arguments. Then call `report_outcome`."
 _USED = "The permission is used. If you acted, call `report_outcome`. To act again, ask again."
 _ENDED = "Nothing: it is over."
@@ -57,8 +61,9 @@ async def answer_action(caller: ModelCaller, call: ActionCall) -> dict[str, Any]
         case CheckAction():
             return _told((await caller.ask(_READ, id=call.id, wait=call.wait))["action"])
         case BeginAction():
+            given = {"arguments": ("JSON", call.arguments), "requested": ("JSON", call.requested)}
             try:
-                begun = await _command(caller, "beginAction", id=id, arguments=("JSON", call.arguments))
+                begun = await _command(caller, "beginAction", id=id, **given)
             except Refused as refusal:
                 hint = (
                     " The owner edited them: `check_action` gives the new ones." if _is_edit(action) else ""
@@ -90,6 +95,8 @@ def _told(action: dict[str, Any]) -> dict[str, Any]:
         told["reasons"] = [reason["message"] for reason in action["reasons"]]
     elif action["decision"]["reason"]:
         told["owner_said"] = action["decision"]["reason"]
+    if _is_edit(action) and action["arguments"] is None:
+        return told | {"next": _ERASED}
     if _is_edit(action):
         masked = _MASKED if MASK in json.dumps(action["arguments"]) else ""
         return told | {"edited_arguments": action["arguments"], "next": _EDITED + masked}

@@ -15,7 +15,7 @@ from mindscape.application.control import actions
 from mindscape.application.reading import wait_for
 from mindscape.application.services import Services
 from mindscape.application.workspaces import Workspace
-from mindscape.domain.access import Principal, Right, Role
+from mindscape.domain.access import Principal, Right
 from mindscape.domain.control.requests import Request
 from mindscape.domain.control.rulings import Deed
 from mindscape.domain.control.verdicts import Verdict
@@ -95,7 +95,7 @@ class ReviewActionsInput:
 
 async def _read(services: Services, who: Principal, id: str) -> Action | None:
     # An agent must read the owner's edits and reasons, which its ceiling on memory would hide.
-    reader = replace(who, clearance=FULL) if who.role is Role.AGENT else who
+    reader = replace(who, clearance=FULL) if who.may(Right.ACT) else who
     view = View(services.reader.whole_log(reader), services.settings)
     story = await view.actions.load(id)
     return action_type(view, story) if story and actions.concerns(story.action, who) else None
@@ -177,11 +177,15 @@ class ActionMutations:
         info: strawberry.Info,
         id: ActionId,
         arguments: Annotated[JSON | None, argument("If given, the permission must cover just these.")] = None,
+        requested: Annotated[
+            JSON | None,
+            argument("After an edit that keeps a `[masked]`: the request's arguments, with their secrets."),
+        ] = None,
     ) -> ActionReceipt:
         """Uses the permission up: it succeeds once. Act only if it does."""
 
         def run(workspace: Workspace, who: Principal, now: datetime) -> int:
-            return actions.begin_action(workspace, id, arguments, who, now)
+            return actions.begin_action(workspace, id, arguments, who, now, requested)
 
         return await _command(info, Right.ACT, lambda: id, run)
 

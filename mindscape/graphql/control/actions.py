@@ -29,6 +29,8 @@ from mindscape.projections.control.actions import ActionCriteria, Story, action_
 
 ActionId = Annotated[strawberry.ID, argument("The action's id.")]
 
+_UNREAD = "A {} bore on it. The request's arguments and words are erased, or above this token's ceiling."
+
 
 @object_type
 class VerdictReason:
@@ -112,7 +114,7 @@ def action_type(view: View, story: Story) -> Action:
     action, request = story.action, story.action.request
     position, asked = next(iter(story.events.items()))
     grounds = msgspec.json.decode(asked.label or "{}", type=Grounds)
-    messages = grounds.messages or [f"A {each.ground} bore on it." for each in request.findings]
+    messages = grounds.messages or [_UNREAD.format(each.ground) for each in request.findings]
     latest = {type(event.payload): (at, event) for at, event in story.events.items()}
     uses = (e.occurred_at for e in story.events.values() if isinstance(e.payload, ActionBegun | ActionEnded))
     edited = action.digest != request.digest
