@@ -19,6 +19,7 @@ from mindscape.domain.health import MONITOR
 from mindscape.domain.keeping import LISTENER, RETENTION
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
 from mindscape.entrypoints.reactors import Reactors
+from mindscape.entrypoints.sweep import Sweep
 from mindscape.infrastructure.machine import Gauge
 from mindscape.infrastructure.postgres.appending import CHANNEL
 from mindscape.infrastructure.postgres.engines import connection_options, outages
@@ -29,8 +30,6 @@ from mindscape.projections.traces.usage import metered_models
 from mindscape.settings import Settings
 
 _SWEEP_SECONDS = 10
-"""Notifications can be lost, so every workspace is looked at this often anyway."""
-
 _WAKE_SECONDS = 0.25
 
 logger = logging.getLogger(__name__)
@@ -83,10 +82,10 @@ class _Worker:
             listener.execute(f"LISTEN {CHANNEL}")
             self._lane.introduce(self._storage.workspaces.get(DEFAULT_WORKSPACE))
             behind: set[str] = set()
-            sweep_at = 0.0
+            sweep, sweep_at = Sweep(), 0.0
             while not self._stop.is_set():
                 if time.monotonic() >= sweep_at:
-                    behind.update(self._storage.workspaces.heads())
+                    behind.update(sweep.due(self._storage.workspaces.heads()))
                     sweep_at = time.monotonic() + _SWEEP_SECONDS
                 if time.monotonic() >= self._visit_at:
                     self._visit_at = time.monotonic() + _SWEEP_SECONDS
