@@ -61,7 +61,9 @@ def state(
     if as_json:
         print_json(document)
     else:
-        for line in [each["summary"] for each in setpoints] or ["No policy has setpoints."]:
+        several = len({each["policy"] for each in setpoints}) > 1
+        lines = [f"{each['policy']}: {each['summary']}" if several else each["summary"] for each in setpoints]
+        for line in lines or ["No policy has setpoints."]:
             click.echo(one_line(line))
         if written:
             click.echo(one_line(f"Wrote {written}."))
