@@ -62,6 +62,8 @@ class Principal:
     scope: str | None = None
     """The name of the one memory scope that it is bound to."""
     clearance: Clearance = FULL
+    names_itself: bool = False
+    """`agent` is only its own word: the token is bound to none."""
 
     def may(self, right: Right) -> bool:
         return self.owns_installation or right in _RIGHTS[self.role]

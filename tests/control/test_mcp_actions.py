@@ -93,3 +93,13 @@ async def test_even_with_the_owners_token_a_model_is_one_agent_and_cannot_decide
             assert told in await tools.refusal("request_action", **ASK | change)
     async with over_http(tenant, tenant.token("APPROVER")) as tools:
         assert "may not ask to act" in await tools.refusal("request_action", **ASK)
+
+
+async def test_taking_a_name_opens_no_action_of_another_token(tenant):
+    ada = Pair(tenant, token=tenant.token("AGENT", "worker", agent="ada"))
+    action = ada.decide(ada.ask(arguments={}))["action"]
+    async with over_http(tenant, tenant.token("AGENT", "unbound"), "?agent=ada") as tools:
+        assert "No action" in await tools.refusal("begin_action", id=action["id"], arguments={})
+    assert tenant.command("revokeToken", name="worker")["errors"] == []
+    heir = Pair(tenant, "bo", token=tenant.token("AGENT", "worker", agent="bo"))
+    assert heir.begin(action)["action"] is None

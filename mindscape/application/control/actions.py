@@ -173,8 +173,11 @@ def id_for_key(workspace: Workspace, agent: str, key: str) -> UUID:
 
 
 def concerns(action: Action, who: Principal) -> bool:
-    """An agent's token knows only the actions that it asked for, and those of the agent it is bound to."""
-    return who.role is not Role.AGENT or who.actor == action.asked_by or who.agent == action.request.agent
+    """An agent's token knows the actions of the agent it is bound to, or else those that it asked for."""
+    if who.role is not Role.AGENT:
+        return True
+    is_bound = who.agent is not None and not who.names_itself
+    return who.agent == action.request.agent if is_bound else who.actor == action.asked_by
 
 
 def load_action(workspace: Workspace, id: str, who: Principal) -> Loaded:

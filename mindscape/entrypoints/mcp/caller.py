@@ -22,7 +22,8 @@ class ModelCaller(Caller):
         own = "mcp" if principal.owns_installation else principal.actor.removeprefix("token:")
         ceiling = principal.clearance.ceiling or Sensitivity.SENSITIVE
         clearance = replace(principal.clearance, actor=principal.actor, ceiling=ceiling)
-        return replace(principal, agent=principal.agent or named or own, clearance=clearance)
+        agent = principal.agent or named or own
+        return replace(principal, agent=agent, clearance=clearance, names_itself=principal.agent is None)
 
     async def ask(self, query: str, **variables: Any) -> Any:
         result = await schema.execute(query, variables, context_value={"caller": self})

@@ -122,7 +122,7 @@ class ActionQueries:
         id: ActionId,
         wait: Annotated[float, argument(f"Seconds to wait while it is pending: 0 to {LONGEST_POLL}.")] = 0,
     ) -> Action | None:
-        """An action as it stands now. An agent's token sees those that it asked for, and its agent's."""
+        """An action as it stands now. An agent's token sees its agent's, or if unbound those it asked for."""
         if not 0 <= wait <= LONGEST_POLL:
             raise Refused(f"Wait for 0 to {LONGEST_POLL} seconds, and ask again.", field="wait")
         caller, deadline = caller_of(info), time.monotonic() + wait
