@@ -6,15 +6,21 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID, uuid4
 
-from mindscape.application.control.covering import Loaded as Loaded
-from mindscape.application.control.overrides import is_paused
-from mindscape.application.control.policy import charge_for, ruling_for
+from mindscape.application.control.covering import Loaded
+from mindscape.application.control.policy import charge_for
+from mindscape.application.control.rulings import (
+    pass_gates,
+    ruling_at_use,
+    ruling_on,
+    unsure_gates,
+    without_gates,
+)
 from mindscape.application.control.trust import load_trust
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.access import Principal, Role
 from mindscape.domain.control.actions import Action, ActionEnded, action_id, action_of
 from mindscape.domain.control.requests import Request, checked_reason, digest_of, kept
-from mindscape.domain.control.rulings import Deed, Effect, Ground, Reason, Ruling
+from mindscape.domain.control.rulings import Ground
 from mindscape.domain.control.trust import Trust, not_before
 from mindscape.domain.control.verdicts import Verdict, judge
 from mindscape.domain.errors import LimitExceeded, NotFound, Refused
@@ -25,15 +31,6 @@ from mindscape.domain.text import storable_value
 from mindscape.domain.workspaces import keyed_id
 
 MOST_REVIEWED = 500
-
-
-def ruling_on(workspace: Workspace, deed: Deed, at: datetime) -> Ruling:
-    """All that speaks of a deed, but for trust."""
-    ruling = ruling_for(workspace, deed, at)
-    if not is_paused(workspace, deed.agent):
-        return ruling
-    pause = Reason(Ground.PAUSE, Effect.ASK, f"{deed.agent} is paused, so its actions wait for the owner.")
-    return replace(ruling, reasons=(*ruling.reasons, pause))
 
 
 def request_action(
@@ -98,14 +95,14 @@ def decide_action(
         if approve:
             if edits is None and loaded.body is None:
                 raise Refused("Its arguments are erased, so nobody can tell what would be allowed.", "id")
-            unsure = _unsure_gates(workspace, loaded, now)
+            unsure = unsure_gates(workspace, loaded, now)
             deed = replace(deed, cost=loaded.action.request.cost)
             deed = deed if edits is None else replace(deed, arguments=edits)
             charge[:] = charge_for(workspace, loaded.action.request.id, deed, Cause(sender.actor, now))
-            ruling = _without(ruling_on(workspace, deed, now), unsure)
-            _pass_gates(ruling, "id" if edits is None else "arguments")
+            ruling = without_gates(ruling_on(workspace, deed, now), unsure)
+            pass_gates(ruling, "id" if edits is None else "arguments")
             if charge:
-                _pass_gates(ruling, "id", Ground.BUDGET)
+                pass_gates(ruling, "id", Ground.BUDGET)
         return event
 
     return _take_turn(workspace, id, sender, now, turn, charge)
@@ -120,8 +117,8 @@ def begin_action(
 
     def turn(loaded: Loaded, trust: Trust, cause: Cause) -> Event[Any]:
         event = loaded.action.begin(digest, cause)
-        ruling = _ruling_at_use(workspace, loaded, loaded.real_arguments(key, arguments, requested), now)
-        _pass_gates(ruling, "id")
+        ruling = ruling_at_use(workspace, loaded, loaded.real_arguments(key, arguments, requested), now)
+        pass_gates(ruling, "id")
         if loaded.action.decision is None:
             # A permission that a tier gave must not be hoarded past a demotion or a pause.
             reasons = tuple(reason for reason in ruling.reasons if reason.ground is not Ground.BUDGET)
@@ -198,46 +195,6 @@ def _load(workspace: Workspace, id: str) -> Loaded | None:
 
 def _events(workspace: Workspace, stream: UUID, limit: int | None = None) -> list[Event[Any]]:
     return [event for event in workspace.events.get(stream, limit=limit) if isinstance(event, Event)]
-
-
-def _ruling_at_use(workspace: Workspace, loaded: Loaded, real: Any, now: datetime) -> Ruling:
-    """Masked arguments might pass a gate that the real ones do not, and the other way round."""
-    deed = loaded.deed
-    if real is not None:
-        return ruling_on(workspace, replace(deed, arguments=real), now)
-    if loaded.body is None:
-        raise Refused("Its arguments are erased. Give those that were allowed, or ask again.", "arguments")
-    if loaded.hides_secrets(workspace.store.key) and workspace.policies().rulebook.reads_arguments(deed):
-        if deed.tool is not None:
-            # The hook has the real call, and has just had it judged.
-            return _without(ruling_on(workspace, deed, now), _gates_on_arguments(workspace))
-        field = "requested" if loaded.is_edited else "arguments"
-        said = f"The policy must see the secrets that are masked. Give `{field}` as you asked, or ask again."
-        raise Refused(said, field)
-    return ruling_on(workspace, deed, now)
-
-
-def _unsure_gates(workspace: Workspace, loaded: Loaded, now: datetime) -> set[str]:
-    """Those that may object only to a mask. They are asked again when the permission is used."""
-    if not loaded.hides_secrets(workspace.store.key):
-        return set()
-    reasons = ruling_for(workspace, loaded.deed, now).reasons
-    return _gates_on_arguments(workspace).intersection(reason.rule for reason in reasons)
-
-
-def _gates_on_arguments(workspace: Workspace) -> set[str]:
-    return {gate.id for gate in workspace.policies().rulebook.gates if gate.match and gate.match.tests}
-
-
-def _without(ruling: Ruling, gates: set[str]) -> Ruling:
-    reasons = (each for each in ruling.reasons if each.ground is not Ground.GATE or each.rule not in gates)
-    return replace(ruling, reasons=tuple(reasons))
-
-
-def _pass_gates(ruling: Ruling, field: str, ground: Ground = Ground.GATE) -> None:
-    for reason in ruling.reasons:
-        if (reason.ground, reason.effect) == (ground, Effect.BLOCK):
-            raise Refused(f"The policy blocks it. {reason.message}", field=field)
 
 
 def _take_turn(

@@ -8,8 +8,9 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from mindscape.application.control import actions
-from mindscape.application.control.actions import Loaded
+from mindscape.application.control.covering import Loaded
 from mindscape.application.control.policy import class_of
+from mindscape.application.control.rulings import ruling_on
 from mindscape.application.control.trust import load_trust
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.access import Principal
@@ -59,9 +60,9 @@ class Case:
 def assess(workspace: Workspace, call: ToolCall, now: datetime) -> Case:
     named = class_of(workspace, call.agent, call.tool, call.arguments)
     deed = Deed(call.agent, named or action_of_tool(call.tool), call.arguments, None, call.run_id, call.tool)
-    ruling = actions.ruling_on(workspace, deed, now)
+    ruling = ruling_on(workspace, deed, now)
     if call.subagent is not None:
-        ruling = joined(ruling, actions.ruling_on(workspace, replace(deed, agent=call.subagent), now))
+        ruling = joined(ruling, ruling_on(workspace, replace(deed, agent=call.subagent), now))
     is_under_trust = named is not None or is_gated(ruling)
     if not is_under_trust and not is_restrained(ruling):
         return Case(call, deed, ruling, None)

@@ -8,6 +8,7 @@ from heapq import merge
 from typing import Any
 
 from mindscape.application.control import actions, trust
+from mindscape.application.control.covering import Loaded
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.access import Principal, Role
 from mindscape.domain.control.requests import Request
@@ -124,7 +125,7 @@ def _life(
     workspace: Workspace, career: _Career, case: _Case, at: datetime, wait: timedelta
 ) -> Iterator[_Turn]:
     # `merge` resumes this only after the turn before has been taken, so the id is there in time.
-    asked: list[actions.Loaded] = []
+    asked: list[Loaded] = []
     request = Request(Deed(career.agent, career.action, case.arguments), case.why)
     yield at, lambda: asked.append(actions.request_action(workspace, request, _AGENT, at)[0])
     id, words = asked[0].action.request.id, case.words
