@@ -41,7 +41,8 @@ def clean_environment(home, **extra):
     environment = {name: value for name, value in os.environ.items() if not name.startswith(WITHHELD)}
     environment |= _way_to_conda_forge() | {"HF_HUB_CACHE": MODEL_CACHE}
     # Without bytecode, each of the many processes that tests start would compile all that it imports.
-    environment |= {"HOME": home, "MINDSCAPE_HOME": home, "PYTHONDONTWRITEBYTECODE": None, **extra}
+    environment |= {"HOME": home, "MINDSCAPE_HOME": home, "PYTHONDONTWRITEBYTECODE": None}
+    environment |= {"COLUMNS": None, **extra}  # Output would wrap at the width of whoever runs the tests.
     return {name: str(value) for name, value in environment.items() if value is not None}
 
 
