@@ -66,6 +66,8 @@ def mindscape() -> None:
 
 
 def main() -> None:
+    # httpx loads its own command line whenever it can, which is a third of the time that most commands take.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     try:
         mindscape(prog_name="mindscape")
     except MindscapeError as error:
