@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import closing
 
 from mindscape.application.clock import now
-from mindscape.application.control.policy import apply_policy, class_of, ruling_for
+from mindscape.application.control.policy import apply_policy, ruling_for
 from mindscape.bootstrap import open_storage, prepare_database
 from mindscape.domain.control.rulings import Deed
 from mindscape.infrastructure.postgres.embedded import EmbeddedPostgres
@@ -80,7 +80,9 @@ def run(installation: Installation, size: int) -> None:
         installation.record(workspace, otlp.export(*exchange(size + number, start)))
 
     apply_policy(workspace, policy(), None, CAUSE)
-    measure("class_of", lambda n: class_of(workspace, "claude-code", "Bash", arguments(n)), int)
+    measure(
+        "class_of", lambda n: workspace.policies().rulebook.class_of("claude-code", "Bash", arguments(n)), int
+    )
     measure("ruling_for", rule, int)
     apply_policy(workspace, policy(budgets=BUDGETS), None, CAUSE)
     measure("ruling_for, two budgets", rule, spend)

@@ -3,6 +3,7 @@
 import asyncio
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Protocol
@@ -59,6 +60,10 @@ class Log(ApplicationRecorder):
     @abstractmethod
     def rows(self, statement: Executable, values: Mapping[str, Any] | None = None) -> Sequence[AnyRow]:
         """For a command that must read more than one stream."""
+
+    @abstractmethod
+    def reading(self) -> AbstractContextManager[None]:
+        """This thread's reads share a connection meanwhile. It must not write."""
 
 
 class Logs(Protocol):

@@ -9,7 +9,6 @@ from uuid import UUID, uuid4
 
 from mindscape.application.control import actions
 from mindscape.application.control.covering import Loaded
-from mindscape.application.control.policy import class_of
 from mindscape.application.control.rulings import ruling_on
 from mindscape.application.control.trust import load_trust
 from mindscape.application.workspaces import Workspace
@@ -58,11 +57,17 @@ class Case:
 
 
 def assess(workspace: Workspace, call: ToolCall, now: datetime) -> Case:
-    named = class_of(workspace, call.agent, call.tool, call.arguments)
+    with workspace.store.reading():
+        return _assess(workspace, call, now)
+
+
+def _assess(workspace: Workspace, call: ToolCall, now: datetime) -> Case:
+    rulebook = workspace.policies().rulebook
+    named = rulebook.class_of(call.agent, call.tool, call.arguments)
     deed = Deed(call.agent, named or action_of_tool(call.tool), call.arguments, None, call.run_id, call.tool)
-    ruling = ruling_on(workspace, deed, now)
+    ruling = ruling_on(workspace, deed, now, rulebook)
     if call.subagent is not None:
-        ruling = joined(ruling, ruling_on(workspace, replace(deed, agent=call.subagent), now))
+        ruling = joined(ruling, ruling_on(workspace, replace(deed, agent=call.subagent), now, rulebook))
     is_under_trust = named is not None or is_gated(ruling)
     if not is_under_trust and not is_restrained(ruling):
         return Case(call, deed, ruling, None)
@@ -77,8 +82,10 @@ def enter_case(workspace: Workspace, case: Case, sender: Principal, now: datetim
 
     def decision() -> list[Event[Any]]:
         nonlocal case, reply, is_stale
+        # Nearly every call is new. If this one is not, saving it fails, and the next attempt looks.
+        looks = is_stale or case.reply.waits
         case, is_stale = assess(workspace, call, now) if is_stale else case, True
-        if earlier := _known(workspace, id, sender):
+        if looks and (earlier := _known(workspace, id, sender)):
             reply = _follow(workspace, case, earlier, sender, now)
             return []
         reply = case.reply

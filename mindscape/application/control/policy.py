@@ -5,6 +5,7 @@ from typing import Any
 
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.control.policy.charges import CHARGES_ID, CostCharged
+from mindscape.domain.control.policy.rulebook import Rulebook
 from mindscape.domain.control.rulings import Deed, Ruling, Terms
 from mindscape.domain.events import Cause, Event
 from mindscape.domain.instants import to_micros
@@ -25,18 +26,13 @@ def withdraw_policy(workspace: Workspace, name: str, cause: Cause) -> int:
     return workspace.decide(lambda: workspace.policies().withdraw(name, cause))
 
 
-def class_of(workspace: Workspace, agent: str, tool: str, arguments: Any) -> str | None:
-    """The class of action of a coding agent's tool call. One without has `action_of_tool(tool)`."""
-    return workspace.policies().rulebook.class_of(agent, tool, arguments)
-
-
 def terms_for(workspace: Workspace, agent: str, action: str) -> Terms:
     return workspace.policies().rulebook.terms(agent, action)
 
 
-def ruling_for(workspace: Workspace, deed: Deed, at: datetime) -> Ruling:
+def ruling_for(workspace: Workspace, deed: Deed, at: datetime, rulebook: Rulebook | None = None) -> Ruling:
     """Its terms may be stricter than those of `terms_for`: a tool call can be of several classes at once."""
-    finding = workspace.policies().rulebook.find(deed)
+    finding = (rulebook or workspace.policies().rulebook).find(deed)
     return finding.ruling(workspace.meter.objections(finding.budgets, deed, to_micros(at)))
 
 

@@ -8,13 +8,14 @@ from mindscape.application.control.covering import Loaded
 from mindscape.application.control.overrides import is_paused
 from mindscape.application.control.policy import ruling_for
 from mindscape.application.workspaces import Workspace
+from mindscape.domain.control.policy.rulebook import Rulebook
 from mindscape.domain.control.rulings import Deed, Effect, Ground, Reason, Ruling
 from mindscape.domain.errors import Refused
 
 
-def ruling_on(workspace: Workspace, deed: Deed, at: datetime) -> Ruling:
+def ruling_on(workspace: Workspace, deed: Deed, at: datetime, rulebook: Rulebook | None = None) -> Ruling:
     """All that speaks of a deed, but for trust."""
-    ruling = ruling_for(workspace, deed, at)
+    ruling = ruling_for(workspace, deed, at, rulebook)
     if not is_paused(workspace, deed.agent):
         return ruling
     pause = Reason(Ground.PAUSE, Effect.ASK, f"{deed.agent} is paused, so its actions wait for the owner.")

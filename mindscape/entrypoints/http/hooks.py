@@ -36,6 +36,7 @@ _TOO_DEEP = "The body is nested too deeply."
 # JSON may start with spaces. By them a sender tells a server that holds its call from one that hangs.
 _HEARTBEAT = b" " * 8
 _BEAT_SECONDS = 1.0
+_HEAD_START = 0.05
 
 
 def _number(request: HookRequest, name: str, most: int, meaning: str) -> int | None:
@@ -93,6 +94,14 @@ async def _until_gone(request: HookRequest) -> None:
         pass
 
 
+async def _record_after(
+    answered: asyncio.Task[None], intake: Intake, sender: Principal, glimpses: list[Glimpse]
+) -> None:
+    """Its thread would take the interpreter from the answer. A held call's answer is not waited for."""
+    await asyncio.wait([answered], timeout=_HEAD_START)
+    await intake.hooks.run(partial(_record, intake, sender, glimpses))
+
+
 async def _beating(held: asyncio.Task[Reply]) -> AsyncIterator[bytes]:
     while not held.done():
         yield _HEARTBEAT
@@ -118,7 +127,7 @@ async def _verdict(
         if not asking.is_abandoned and (sequel := permissions.sequel_of(hook, reply)):
             glimpses += _glimpses(intake, sender, sequel, time.time_ns())
     finally:
-        enforcer.record_afterwards(intake.hooks.run(partial(_record, intake, sender, glimpses)))
+        enforcer.record_afterwards(_record_after(asking.departure, intake, sender, glimpses))
     if reply.hold and seconds:
         return Stream(_beating(enforcer.hold(asking, reply, reply.hold)), media_type=MediaType.JSON)
     return Response(_encoded(reply), media_type=MediaType.JSON, status_code=202 if reply.waits else 200)

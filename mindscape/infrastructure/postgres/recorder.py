@@ -3,7 +3,8 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any
@@ -17,7 +18,7 @@ from eventsourcing.persistence import (
     StoredEvent,
     Subscription,
 )
-from sqlalchemy import Engine, Executable, Uuid, and_, select, true
+from sqlalchemy import Connection, Engine, Executable, Uuid, and_, select, true
 
 from mindscape.application.ports import Appended, Log, Record
 from mindscape.domain.chain import GENESIS
@@ -58,6 +59,7 @@ class PostgresLog(Log):
     def __init__(self, engine: Engine, workspace: str, key: bytes) -> None:
         self._engine = engine
         self._workspace = workspace
+        self._held = threading.local()
         self.key = key
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> Sequence[int]:
@@ -167,8 +169,17 @@ class PostgresLog(Log):
         return _PollingSubscription(self, gt, topics)
 
     def rows(self, statement: Executable, values: Mapping[str, Any] | None = None) -> Sequence[AnyRow]:
-        with single_statement(self._engine) as connection:
+        held: Connection | None = getattr(self._held, "connection", None)
+        with nullcontext(held) if held else single_statement(self._engine) as connection:
             return connection.execute(statement, values).all()
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        with single_statement(self._engine) as self._held.connection:
+            try:
+                yield
+            finally:
+                del self._held.connection
 
 
 def _as_record(event: StoredEvent) -> Record:
