@@ -80,8 +80,7 @@ def voice_of(
     workspace: Workspace, name: str, field: str, sender: Principal, now: datetime, *, own: bool = False
 ) -> Voice:
     name = checked_name(name, field)
-    if sender.agent is not None and name != sender.agent:
-        raise Refused(f"This token may speak only for {sender.agent!r}.", field=field)
+    sender.require_to_be(name, field)
     return Voice(name, Cause(sender.actor, now), workspace.store.key, own)
 
 

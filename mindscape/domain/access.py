@@ -74,6 +74,10 @@ class Principal:
         if right is Right.DECIDE and not self.clearance.is_full:
             raise Forbidden(f"A token with a ceiling cannot read what agents ask, so it may not {right}.")
 
+    def require_to_be(self, agent: str, field: str = "agent") -> None:
+        if self.agent not in (None, agent):
+            raise Refused(f"This token may speak only for {self.agent!r}.", field=field)
+
     def scope_for(self, asked: str | None) -> str:
         """Whatever names no scope is about one all the same: nothing crosses scopes."""
         if self.scope is not None and asked not in (None, self.scope):

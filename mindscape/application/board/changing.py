@@ -15,7 +15,7 @@ from mindscape.domain.board.cards import BoardNamed, CardDeleted, Claim
 from mindscape.domain.board.deck import DECK_ID, Change, Deck, evolve_deck
 from mindscape.domain.board.hand import Hand
 from mindscape.domain.board.words import BoardName
-from mindscape.domain.errors import NotFound, Refused
+from mindscape.domain.errors import NotFound
 from mindscape.domain.events import Cause, Event
 from mindscape.domain.instants import to_micros
 from mindscape.domain.text import checked_name
@@ -78,8 +78,7 @@ def _agent(sender: Principal, asked: str | None) -> str | None:
     if asked is None:
         return sender.agent
     asked = checked_name(asked, "agent")
-    if sender.agent not in (None, asked):
-        raise Refused(f"This token may speak only for {sender.agent!r}.", field="agent")
+    sender.require_to_be(asked)
     return asked
 
 

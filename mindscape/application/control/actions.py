@@ -39,8 +39,7 @@ def request_action(
     """Returns the action, which a key may have made earlier, and a position that knows it."""
     request = request.checked()
     deed, key = request.deed, workspace.store.key
-    if sender.agent not in (None, deed.agent):
-        raise Refused(f"This token may speak only for {sender.agent!r}.", field="agent")
+    sender.require_to_be(deed.agent)
     digest = digest_of(key, deed.arguments)
     id = id_for_key(workspace, deed.agent, request.key) if request.key else uuid4()
     outcomes: list[Loaded] = []

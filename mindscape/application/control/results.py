@@ -7,15 +7,13 @@ from uuid import uuid4
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.access import Principal
 from mindscape.domain.control.results import Result
-from mindscape.domain.errors import Refused
 from mindscape.domain.events import Cause
 
 
 def report_result(workspace: Workspace, result: Result, sender: Principal, now: datetime) -> tuple[int, bool]:
     """A position that knows it, and whether it was new."""
     if sender.agent is not None:
-        if result.agent and result.agent != sender.agent:
-            raise Refused(f"This token may speak only for {sender.agent!r}.", field="agent")
+        sender.require_to_be(result.agent or sender.agent)
         result = replace(result, agent=sender.agent)
     appended = workspace.observe([result.event(workspace.store.key, uuid4(), Cause(sender.actor, now))])
     return appended.position, bool(appended.added)
