@@ -3,12 +3,12 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Protocol
 from urllib.parse import urlencode
 
+from mindscape.application.clock import now
 from mindscape.application.control.alarms import ALARMS, Alarm, Look
 from mindscape.application.reading import Reader
 from mindscape.application.workspaces import Workspace, Workspaces
@@ -44,14 +44,12 @@ class Notifier:
         messenger: Messenger,
         kinds: Collection[AlertKind],
         url: str,
-        clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._workspaces = workspaces
         self._reader = reader
         self._messenger = messenger
         self._alarms = [alarm for alarm in ALARMS if alarm.kind in kinds]
         self._url = url
-        self._clock = clock
         self._rounds: dict[tuple[str, AlertKind], _Round] = {}
 
     async def run(self) -> None:
@@ -68,10 +66,10 @@ class Notifier:
         for name, head in heads.items():
             for alarm in self._alarms:
                 round = self._rounds.setdefault((name, alarm.kind), _Round())
-                if self._clock() < round.due or (head == round.head and not alarm.lasting):
+                if time.monotonic() < round.due or (head == round.head and not alarm.lasting):
                     continue
                 seen = await self._try(name, alarm)
-                round.due = self._clock() + (_RETRY_SECONDS if seen is None else alarm.seconds)
+                round.due = time.monotonic() + (_RETRY_SECONDS if seen is None else alarm.seconds)
                 round.head = seen or 0
 
     async def _try(self, name: str, alarm: Alarm) -> int | None:
@@ -98,8 +96,8 @@ class Notifier:
             return None
         standing = tuple(sorted(alert.subject for alert in alerts)) if alarm.lasting else ()
         if news or standing != noted.standing:
-            now = AlertsNoted(alarm.kind, snapshot.position, standing, len(news))
-            event = Event(alerts_id(alarm.kind), version + 1, now, datetime.now().astimezone(), SYSTEM)
+            latest = AlertsNoted(alarm.kind, snapshot.position, standing, len(news))
+            event = Event(alerts_id(alarm.kind), version + 1, latest, now(), SYSTEM)
             await asyncio.to_thread(workspace.observe, [event])
         return snapshot.position
 

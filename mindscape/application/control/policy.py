@@ -40,6 +40,6 @@ def charge_for(workspace: Workspace, id: str, deed: Deed, cause: Cause) -> list[
     """What to save if the deed is allowed. Call it before `ruling_for`: a charge between them voids it."""
     if not deed.cost:
         return []
-    last = workspace.store.select_events(CHARGES_ID, desc=True, limit=1)
+    last = workspace.last_event(CHARGES_ID)
     charged = CostCharged(id, deed.agent, deed.action, deed.cost, deed.run_id)
-    return [Event(CHARGES_ID, last[0].originator_version + 1 if last else 1, charged, cause.at, cause.actor)]
+    return [Event(CHARGES_ID, last.originator_version + 1 if last else 1, charged, cause.at, cause.actor)]
