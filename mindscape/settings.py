@@ -34,6 +34,7 @@ class Settings:
     public_url: str | None = None
     allowed_origins: tuple[str, ...] = ()
     remember_runs: bool = True
+    nightly: bool = True
     embedder: str = "Xenova/all-MiniLM-L6-v2"
     reranker: str | None = None
     extractor: str = "rules"
@@ -139,6 +140,7 @@ _PARSERS: dict[str, Any] = {
         AlertKind(_one_of(*AlertKind)(word)) for word in text.replace(",", " ").split()
     ),
     "remember_runs": _switch,
+    "nightly": _switch,
     "owner_token": _token,
     "token": _token,
 }

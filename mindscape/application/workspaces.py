@@ -18,6 +18,7 @@ from mindscape.domain.control.steering import STEERING_ID, Steering, evolve_stee
 from mindscape.domain.errors import NotFound, Refused, Unavailable
 from mindscape.domain.events import Cause, Event
 from mindscape.domain.keeping import KEEPING_ID, Keeping, evolve_keeping
+from mindscape.domain.night.garden import GARDEN_ID, Garden, evolve_garden
 from mindscape.domain.skips import SKIPS_ID, Skips, evolve_skips
 from mindscape.domain.watches import WATCHES_ID, Watches, evolve_watches
 from mindscape.domain.workspaces import create_workspace, is_workspace_name
@@ -52,6 +53,9 @@ class Workspace(Application[UUID]):
         assert self.repository.cache is not None
         self.repository.cache.put(id, aggregate)
         return aggregate
+
+    def garden(self) -> Garden:
+        return self.aggregate(GARDEN_ID, evolve_garden)
 
     def keyring(self) -> Keyring:
         return self.aggregate(KEYRING_ID, evolve_keyring)

@@ -28,6 +28,14 @@ from mindscape.domain.memory.graph.findings import MessageUnderstood
 from mindscape.domain.memory.lane import ReprocessRequested
 from mindscape.domain.memory.messages import MessageRemembered, MessageSighted
 from mindscape.domain.memory.sensitivity import MessageClassified, MessageReclassified
+from mindscape.domain.night.garden import (
+    NightBegun,
+    NightEnded,
+    NightRequested,
+    NightStepBegun,
+    NightStepEnded,
+    TimeZoneSet,
+)
 from mindscape.domain.notes import NoteObserved
 from mindscape.domain.prices import RateListed, RateSet
 from mindscape.domain.reports import HeartbeatHeard, ItemsDropped, OrganismRegistered, StateReported
@@ -62,6 +70,11 @@ PAYLOADS: dict[str, type[Payload]] = {
         MessageRemembered,
         MessageSighted,
         MessageUnderstood,
+        NightBegun,
+        NightEnded,
+        NightRequested,
+        NightStepBegun,
+        NightStepEnded,
         NoteObserved,
         OrganismRegistered,
         OverrideAcknowledged,
@@ -80,6 +93,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         SpanObserved,
         StateReported,
         TierChanged,
+        TimeZoneSet,
         TokenIssued,
         TokenRevoked,
         TrustRecovered,

@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from dataclasses import replace
 from datetime import datetime
 
 import psycopg
@@ -18,8 +19,10 @@ from mindscape.domain.errors import Unavailable
 from mindscape.domain.health import MONITOR
 from mindscape.domain.keeping import LISTENER, RETENTION
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
+from mindscape.entrypoints.chores import Chores
 from mindscape.entrypoints.reactors import Reactors
 from mindscape.entrypoints.sweep import Sweep
+from mindscape.entrypoints.timekeeper import Timekeeper
 from mindscape.infrastructure.machine import Gauge
 from mindscape.infrastructure.postgres.appending import CHANNEL
 from mindscape.infrastructure.postgres.engines import connection_options, outages
@@ -38,9 +41,11 @@ logger = logging.getLogger(__name__)
 def run_worker(url: str, stop: threading.Event) -> None:
     with open_storage(url) as storage:
         worker = _Worker(url, storage, stop)
-        # A daemon, since a model may be in the middle of a long call. What it leaves undone is done again.
+        # Daemons, since a model may be in the middle of a long call. What they leave undone is done again.
         reacting = threading.Thread(target=worker.reactors.run, name="reactors", daemon=True)
+        timed = threading.Thread(target=worker.timekeeper.run, name="timekeeper", daemon=True)
         reacting.start()
+        timed.start()
         while not stop.is_set():
             try:
                 with outages():
@@ -51,6 +56,7 @@ def run_worker(url: str, stop: threading.Event) -> None:
                 worker.connected = False
                 stop.wait(0.5)
         reacting.join(2)
+        timed.join(1)
 
 
 class _Worker:
@@ -61,10 +67,12 @@ class _Worker:
         self._projector = Projector(storage.views, storage.workspaces, PROJECTIONS)
         self._repriced: set[str] = set()
         self._woken_at: dict[str, float] = {}
-        settings = Settings.from_environment()
+        settings = replace(Settings.from_environment(), database_url=url)
         self._lane = make_lane(storage, settings)
         listener, retention = Listener(storage.views, settings), Retention(storage.views, settings)
-        duties = LaneSteering(storage.views, self._lane).duties()
+        self._chores = Chores(storage, settings, stop)
+        self.timekeeper = Timekeeper(storage.workspaces, self._chores.all, stop)
+        duties = LaneSteering(storage.views, self._lane).duties() | self._chores.duties
         duties |= {
             LISTENER.name: listener.carry_out,
             RETENTION.name: retention.carry_out,
@@ -81,6 +89,7 @@ class _Worker:
         with psycopg.connect(**connection_options(self._url), autocommit=True) as listener:
             listener.execute(f"LISTEN {CHANNEL}")
             self._lane.introduce(self._storage.workspaces.get(DEFAULT_WORKSPACE))
+            self._chores.introduce(self._storage.workspaces.get(DEFAULT_WORKSPACE))
             behind: set[str] = set()
             sweep, sweep_at = Sweep(), 0.0
             while not self._stop.is_set():
@@ -112,6 +121,7 @@ class _Worker:
         if not stepped or time.monotonic() > self._woken_at.get(workspace, 0) + _WAKE_SECONDS:
             self._woken_at[workspace] = time.monotonic()
             self.reactors.wake(workspace)
+            self.timekeeper.wake(workspace)
         if stepped:
             return True
         if workspace not in self._repriced:

@@ -8,13 +8,14 @@ from typing import Annotated, Any
 import strawberry
 
 from mindscape.domain import usage as domain
+from mindscape.domain.night.schedule import checked_time_zone
 from mindscape.domain.waste import Rewrite, Thread, burdens, rewrites
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
 from mindscape.graphql.cost_groups import CostGroup, group_connection
 from mindscape.graphql.describing import argument, described, input_type, object_type, resolver
 from mindscape.graphql.filters import selection_of
 from mindscape.graphql.scalars import BigInt
-from mindscape.graphql.usage import TimeZone, Usage, checked_time_zone, usage_type
+from mindscape.graphql.usage import TimeZone, Usage, usage_type
 from mindscape.graphql.view import View
 from mindscape.graphql.waste import (
     CacheRewrite,

@@ -10,6 +10,7 @@ from mindscape.application.services import Services
 from mindscape.domain import usage as domain
 from mindscape.domain.access import Principal, Right
 from mindscape.domain.instants import from_micros
+from mindscape.domain.night.schedule import checked_time_zone
 from mindscape.graphql.board.boards import BoardReads
 from mindscape.graphql.caller import caller_of
 from mindscape.graphql.causes import CauseReads
@@ -41,7 +42,6 @@ from mindscape.graphql.usage import (
     TimeZone,
     Usage,
     UsageGroup,
-    checked_time_zone,
     usage_groups_type,
     usage_type,
 )

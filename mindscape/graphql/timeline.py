@@ -7,13 +7,14 @@ from zoneinfo import ZoneInfo
 import strawberry
 
 from mindscape.domain.errors import Refused
+from mindscape.domain.night.schedule import checked_time_zone
 from mindscape.domain.timeline import Period, TimelineLevel, periods_of, read_bucket_id, steps_below
 from mindscape.graphql.briefs import SpanBrief, brief
 from mindscape.graphql.buckets import TimelineBucket, merged, period_bucket, span_bucket
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
 from mindscape.graphql.describing import argument, object_type, resolver
 from mindscape.graphql.filters import Since, Until, selection_of
-from mindscape.graphql.usage import TimeZone, checked_time_zone
+from mindscape.graphql.usage import TimeZone
 from mindscape.graphql.view import View
 from mindscape.projections.paging import Window
 from mindscape.projections.traces import timeline

@@ -1,12 +1,10 @@
 from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import strawberry
 
 from mindscape.domain import usage as domain
-from mindscape.domain.errors import Refused
 from mindscape.graphql.describing import argument, describe_enum, described, object_type, resolver
 from mindscape.graphql.scalars import BigInt
 from mindscape.projections.traces.usage import Grouping
@@ -102,10 +100,3 @@ def _calls_only(by: Grouping, key: str | None, usage: domain.Usage) -> domain.Us
     if key is None and by is Grouping.MODEL:
         return replace(usage, spans=usage.llm_calls, prompts=0, tool_calls=0, errors=0)
     return usage
-
-
-def checked_time_zone(name: str) -> str:
-    try:
-        return ZoneInfo(name).key
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise Refused(f"{name[:80]!r} is not a time zone. Use a name such as Europe/Lisbon or UTC.") from None

@@ -42,6 +42,7 @@ def clean_environment(home, **extra):
     environment |= _way_to_conda_forge() | {"HF_HUB_CACHE": MODEL_CACHE}
     # Without bytecode, each of the many processes that tests start would compile all that it imports.
     environment |= {"HOME": home, "MINDSCAPE_HOME": home, "PYTHONDONTWRITEBYTECODE": None}
+    environment["MINDSCAPE_NIGHTLY"] = "off"  # Or a run across three o'clock would meet events of its own.
     environment |= {"COLUMNS": None, **extra}  # Output would wrap at the width of whoever runs the tests.
     return {name: str(value) for name, value in environment.items() if value is not None}
 

@@ -18,10 +18,10 @@ Duty = Callable[[Workspace, Override], Answer]
 logger = logging.getLogger(__name__)
 
 
-def introduce(workspace: Workspace, organism: Registration) -> None:
+def introduce(workspace: Workspace, *organisms: Registration) -> None:
     """A registration with a key is recorded only once."""
-    voice = Voice(organism.name, Cause(SYSTEM, now()), workspace.store.key, own=True)
-    workspace.observe([voice.register(organism)])
+    cause, key = Cause(SYSTEM, now()), workspace.store.key
+    workspace.observe(Voice(each.name, cause, key, own=True).register(each) for each in organisms)
 
 
 class Obedience:

@@ -1,13 +1,15 @@
-"""What the lane's organisms say of one batch: a trace of milestones and micro-steps, and their states."""
+"""What Mindscape's organisms say of one piece of work: a trace, and their states."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Any
 
-from mindscape.application.clock import now
+from mindscape.application import clock
 from mindscape.application.workspaces import Workspace
+from mindscape.domain.errors import MindscapeError
 from mindscape.domain.events import SYSTEM, Cause, Event
 from mindscape.domain.language import ModelCall
 from mindscape.domain.organisms import OrganismState
@@ -27,6 +29,7 @@ class Milestone:
     """Its name and summary stay after an erasure, so they may hold counts, but no message's words."""
 
     room: int
+    now: Callable[[], datetime] = clock.now
     summary: str | None = None
     steps: list[tuple[Step, tuple[int, ...]]] = field(default_factory=list)
     unshown: int = 0
@@ -34,7 +37,8 @@ class Milestone:
     def step(self, sources: Sequence[int], name: str, reason: str | None = None, detail: Any = None) -> None:
         """`sources` are all the messages whose words it uses: it is as guarded, and is erased with them."""
         if len(self.steps) < self.room:
-            step = Step(kind=StepKind.MICRO_STEP, name=name, reason=reason, detail=detail, ended_at=now())
+            at = self.now()
+            step = Step(kind=StepKind.MICRO_STEP, name=name, reason=reason, detail=detail, ended_at=at)
             self.steps.append((step, tuple(sources)))
         else:
             self.unshown += 1
@@ -57,42 +61,59 @@ class Milestone:
 
 
 class Journal:
-    def __init__(self, workspace: Workspace, *, bulk: bool) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        *,
+        bulk: bool,
+        trace: str | None = None,
+        within: str | None = None,
+        now: Callable[[], datetime] = clock.now,
+    ) -> None:
+        """`trace` and `within` continue a trace, beneath one of its steps."""
         self.workspace = workspace
         self.bulk = bulk
-        self._trace = secrets.token_hex(16)
-        self._open: list[str] = []
+        self.trace = trace or secrets.token_hex(16)
+        self._now = now
+        self._open = [within] if within else []
         self._events: list[Event[Any]] = []
 
     @contextmanager
-    def milestone(self, organism: str, name: str) -> Iterator[Milestone]:
-        id, parent, began = secrets.token_hex(8), self._open[-1] if self._open else None, now()
-        milestone = Milestone(_MOST_BULK_STEPS if self.bulk else _MOST_STEPS)
+    def milestone(self, organism: str, name: str, *, candid: bool = False) -> Iterator[Milestone]:
+        """`candid` shows the message of a `MindscapeError`, for work whose errors quote no message."""
+        id, parent, began = secrets.token_hex(8), self._open[-1] if self._open else None, self._now()
+        milestone = Milestone(_MOST_BULK_STEPS if self.bulk else _MOST_STEPS, self._now)
         step = Step(kind=StepKind.MILESTONE, name=name, id=id, parent_id=parent, started_at=began)
         self._open.append(id)
         try:
             yield milestone
         except Exception as error:
             # An exception's own words could quote a message.
-            step = replace(step, outcome=StepOutcome.ERROR, message=type(error).__name__)
+            message = str(error) if candid and isinstance(error, MindscapeError) else type(error).__name__
+            step = replace(step, outcome=StepOutcome.ERROR, message=message)
             raise
         finally:
             self._open.pop()
             unshown = {"stepsNotShown": milestone.unshown} if milestone.unshown else None
-            ended = max(began, now())
-            self._add(organism, replace(step, ended_at=ended, reason=milestone.summary, detail=unshown))
+            self.end(organism, replace(step, reason=milestone.summary, detail=unshown))
             for inner, sources in milestone.steps:
-                self._add(organism, replace(inner, parent_id=id), sources)
+                self.add(organism, replace(inner, parent_id=id), sources)
 
     def state(self, organism: str, state: OrganismState, **words: Any) -> None:
-        voice = Voice(organism, Cause(SYSTEM, now()), self.workspace.store.key, own=True)
+        voice = Voice(organism, Cause(SYSTEM, self._now()), self.workspace.store.key, own=True)
         self._events.append(voice.state(State(state=state, **words)))
 
     def close(self) -> None:
+        """Write what has been said so far."""
         self.workspace.observe(self._events)
+        self._events = []
 
-    def _add(self, organism: str, step: Step, sources: tuple[int, ...] = ()) -> None:
-        step = replace(step, trace_id=self._trace)
-        glimpse = glimpse_of(step, organism, now(), secrets.token_hex(8), own=True)
+    def end(self, organism: str, step: Step) -> None:
+        ended = self._now()
+        self.add(organism, replace(step, ended_at=max(step.started_at or ended, ended)))
+
+    def add(self, organism: str, step: Step, sources: tuple[int, ...] = ()) -> None:
+        step = replace(step, trace_id=self.trace)
+        glimpse = glimpse_of(step, organism, self._now(), secrets.token_hex(8), own=True)
         event = observe(glimpse, SYSTEM, None, self.workspace.store.key, _NESTING)
         self._events.append(replace(event, sources=sources))

@@ -7,18 +7,16 @@ from typing import Protocol
 
 from sqlalchemy import Engine
 
-from mindscape.application.clock import now
+from mindscape.application.control.obeying import introduce
 from mindscape.application.memory.classifying import classify_all
 from mindscape.application.memory.journal import Journal
 from mindscape.application.memory.ports import ModelLoading, ModelMissing, Vectors
 from mindscape.application.projector import is_circumstance
 from mindscape.application.workspaces import Workspace
-from mindscape.domain.events import SYSTEM, Cause
 from mindscape.domain.memory.lane import EMBEDDER, QUEUE, Job, Stage, open_stages, registrations
 from mindscape.domain.memory.messages import Episode
 from mindscape.domain.memory.sensitivity import Sensitivity
 from mindscape.domain.organisms import OrganismState
-from mindscape.domain.reports import Voice
 from mindscape.domain.wording import counted
 from mindscape.projections.memory import jobs
 from mindscape.projections.memory.episodes import Kept, as_kept, fitting, select_kept
@@ -69,10 +67,7 @@ class Lane:
 
     def introduce(self, workspace: Workspace) -> None:
         if workspace.name not in self._introduced:
-            cause, key = Cause(SYSTEM, now()), workspace.store.key
-            workspace.observe(
-                Voice(each.name, cause, key, own=True).register(each) for each in registrations()
-            )
+            introduce(workspace, *registrations())
             self._introduced.add(workspace.name)
 
     def turn(self, workspace: Workspace, calm: bool) -> bool:

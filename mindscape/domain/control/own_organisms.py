@@ -19,6 +19,15 @@ OWN_OVERRIDES: dict[str, tuple[str, ...]] = {
     "mindscape.retention": (*_PAUSING, OverrideKind.RETRY),
     "mindscape.watcher": (*_PAUSING, OverrideKind.RETRY),
     "mindscape.health": _PAUSING,
+    "mindscape.garden": (*_PAUSING, OverrideKind.RETRY),
+    "mindscape.decay": (*_PAUSING, OverrideKind.RETRY),
+    "mindscape.consolidation": (*_PAUSING, OverrideKind.RETRY),
+    "mindscape.reindex": (*_PAUSING, OverrideKind.RETRY),
+    "mindscape.habits": (*_PAUSING, OverrideKind.RETRY),
+    "mindscape.consistency": (*_PAUSING, OverrideKind.RETRY),
+    "mindscape.vault": (*_PAUSING, OverrideKind.RETRY),
+    "mindscape.backup": (*_PAUSING, OverrideKind.RETRY),
+    "mindscape.low-power": (*_PAUSING, OverrideKind.RETRY),
 }
 
 

@@ -75,6 +75,13 @@ def select_unread(workspace: str) -> Select[Any]:
     return select(func.count()).where(_j.workspace == workspace, _j.bulk, _j.stage < Stage.EMBED.value)
 
 
+def is_reading(connection: Connection, workspace: str, stages: Collection[Stage], upto: int) -> bool:
+    """Whether a message up to that position still awaits one of these stages, embedding aside."""
+    reading = among(_j.stage, [stage.value for stage in stages if stage < Stage.EMBED])
+    waiting = select(_j.position).where(_j.workspace == workspace, _j.position <= upto, reading)
+    return connection.scalar(waiting.limit(1)) is not None
+
+
 def awaits_vectors(connection: Connection, workspace: str) -> bool:
     waiting = select(_j.position).where(_j.workspace == workspace, _j.bulk, _j.stage == Stage.EMBED.value)
     return connection.scalar(waiting.limit(1)) is not None

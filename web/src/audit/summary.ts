@@ -1,10 +1,11 @@
 import { formatDuration } from "../time/instant";
 import { formatCount } from "../usage/figures";
 import { BOARD_TOPICS } from "./cards";
+import { NIGHT_TOPICS } from "./night";
 
 type Fields = Record<string, unknown>;
 
-interface Topic {
+export interface Topic {
   name: string;
   /** `label` is whatever the event has for one: an object, a text, or nothing. */
   tell: (payload: Fields, label: Fields, raw: unknown) => string;
@@ -96,6 +97,7 @@ export const TOPICS: Record<string, Topic> = {
       `${model} was priced at $${fieldsOf(rate).input} in and $${fieldsOf(rate).output} out per million tokens`,
   },
   ...BOARD_TOPICS,
+  ...NIGHT_TOPICS,
   "action.requested": {
     name: "Requests to act",
     tell: ({ agent, action, verdict }, { reason }) =>

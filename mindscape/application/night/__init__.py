@@ -1,0 +1,1 @@
+"""The Nightly Garden, its steps and its narrator."""

@@ -1,0 +1,1 @@
+"""The Nightly Garden and the dream diary."""

@@ -1,0 +1,31 @@
+"""The worker's timed work. A step of the night, or another chore, is one line here."""
+
+import threading
+
+from mindscape.application.control.obeying import Duty
+from mindscape.application.night.gardener import Gardener
+from mindscape.application.night.night import NightStep
+from mindscape.application.workspaces import Workspace
+from mindscape.bootstrap import Storage
+from mindscape.entrypoints.timekeeper import Chore
+from mindscape.settings import Settings
+
+
+def night_steps(storage: Storage, settings: Settings) -> list[NightStep]:
+    """In any order. `settings.database_url` is filled in."""
+    steps: list[NightStep] = []
+    return steps
+
+
+class Chores:
+    def __init__(self, storage: Storage, settings: Settings, stop: threading.Event) -> None:
+        self._settings = settings
+        steps = night_steps(storage, settings)
+        self._gardener = Gardener(storage.views, steps, stop, by_the_clock=settings.nightly)
+        self.all: list[Chore] = [self._gardener]
+        self.duties: dict[str, Duty] = self._gardener.duties()
+
+    def introduce(self, workspace: Workspace) -> None:
+        """So that they can be seen, and paused, before their first hour comes."""
+        if self._settings.nightly:
+            self._gardener.introduce(workspace)
