@@ -16,6 +16,7 @@ import { TimeBar } from "./time/TimeBar";
 import "./shell/page.css";
 
 const PLAIN_PAGES: Record<Exclude<View, "reef">, ComponentType<{ access: Access }>> = {
+  morning: lazy(() => import("./morning/MorningPage")),
   inbox: lazy(() => import("./inbox/InboxPage")),
   memory: lazy(() => import("./memory/MemoryPage")),
   traces: lazy(() => import("./traces/TracesPage")),

@@ -17,6 +17,7 @@ interface Props {
 
 const TITLES: Record<View, string> = {
   reef: "Reef",
+  morning: "Morning",
   inbox: "Inbox",
   memory: "Memory",
   traces: "Traces",

@@ -3,6 +3,7 @@ import { keyOf, readSelected, type Selected } from "./selected";
 
 export const VIEWS = [
   "reef",
+  "morning",
   "inbox",
   "trust",
   "policy",

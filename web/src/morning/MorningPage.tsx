@@ -1,0 +1,20 @@
+import type { Access } from "../access/SignedIn";
+import { Calm } from "../plain/Calm";
+import "./morning.css";
+
+const PAUSE_MS = 1500;
+
+export default function MorningPage({ access }: { access: Access }) {
+  return (
+    <Calm pauseMs={PAUSE_MS}>
+      <section className="panel" aria-label="Morning">
+        <div className="plain-scroll morning-sheet">
+          <div className="morning-column" />
+          <div className="morning-column" key={access.viewer.workspace}>
+            {/* Nudges: a section.morning-card, with its h2 in a header. */}
+          </div>
+        </div>
+      </section>
+    </Calm>
+  );
+}
