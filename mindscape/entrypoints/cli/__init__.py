@@ -1,5 +1,7 @@
 """The `mindscape` command. A subcommand's module is imported only when it is asked for."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 
@@ -68,6 +70,9 @@ def mindscape() -> None:
 def main() -> None:
     # httpx loads its own command line whenever it can, which is a third of the time that most commands take.
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
+    # Imports make many objects and no garbage. The collector would walk them again and again, and at exit.
+    gc.set_threshold(200_000, 10, 10)
+    atexit.register(gc.freeze)
     try:
         mindscape(prog_name="mindscape")
     except MindscapeError as error:

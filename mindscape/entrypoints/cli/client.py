@@ -1,6 +1,7 @@
 """The CLI's way to a running server."""
 
 import json
+import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -40,12 +41,15 @@ class Client:
         headers = {"Authorization": token and f"Bearer {token}", "Mindscape-Workspace": workspace}
         self.url = url
         self.settings = settings
+        address = httpx.URL(url)
         self._http = httpx.Client(
             base_url=url,
             headers={name: value for name, value in headers.items() if value},
             timeout=httpx.Timeout(None if patient else seconds, connect=5),
             # A proxy cannot reach this machine's loopback.
-            trust_env=httpx.URL(url).host not in _LOOPBACK,
+            trust_env=address.host not in _LOOPBACK,
+            # Plain HTTP needs no authorities, and reading them takes longer than most requests.
+            verify=address.scheme != "http" or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
         )
 
     def close(self) -> None:
