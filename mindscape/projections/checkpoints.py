@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import BigInteger, Column, Connection, MetaData, Select, Table, Text, select, update
@@ -51,7 +52,9 @@ class Progress:
         return min(running, default=self.head)
 
 
+@lru_cache(maxsize=256)
 def select_progress(workspace: str) -> Select[*tuple[Any, ...]]:
+    """Kept, since every request and every step of the worker begins with it."""
     joined = workspaces.outerjoin(checkpoints, checkpoints.c.workspace == workspace)
     return (
         select(workspaces.c.head, checkpoints.c.projection, checkpoints.c.position, checkpoints.c.failure)

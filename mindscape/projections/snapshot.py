@@ -25,9 +25,18 @@ def nanos(micros: int) -> int:
 async def fetch(
     engine: AsyncEngine, statement: Executable, values: Mapping[str, Any] | None = None
 ) -> Sequence[AnyRow]:
-    try:
+    async def read() -> Sequence[AnyRow]:
         async with engine.connect() as connection:
             return (await connection.execute(statement, values)).all()
+
+    try:
+        try:
+            return await read()
+        except exc.DBAPIError as error:
+            if not error.connection_invalidated:
+                raise
+            # The pool has now given up all its old connections, as it must after a restart of Postgres.
+            return await read()
     except exc.TimeoutError as error:
         raise Unavailable("The server is too busy to answer. Try again shortly.") from error
     except (exc.OperationalError, exc.InterfaceError) as error:

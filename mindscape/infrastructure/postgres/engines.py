@@ -27,6 +27,9 @@ DURABLE = (
 # Rows and checkpoint commit together, and what a crash loses of them is folded again.
 DERIVED = "SET synchronous_commit = off"
 
+# Filters multiply the shapes of statements, of which SQLAlchemy would keep only 500 compiled.
+_COMPILED = 2000
+
 
 def connection_options(url: str) -> dict[str, Any]:
     """Keywords for psycopg. SQLAlchemy's `postgresql+driver://` form is taken too."""
@@ -58,10 +61,12 @@ def sync_engine(url: str, session: str) -> Engine:
         pool_size=8,
         max_overflow=8,
         pool_timeout=5,
+        query_cache_size=_COMPILED,
     )
 
 
 def read_engine(url: str, seconds: int) -> AsyncEngine:
+    """It does not test a connection before each use: `fetch` reads again if it finds one broken."""
     options = connection_options(url)
 
     async def connect() -> psycopg.AsyncConnection[Any]:
@@ -73,10 +78,10 @@ def read_engine(url: str, seconds: int) -> AsyncEngine:
         "postgresql+psycopg://",
         async_creator=connect,
         isolation_level="AUTOCOMMIT",
-        pool_pre_ping=True,
         pool_size=10,
         max_overflow=0,
         pool_timeout=seconds,
+        query_cache_size=_COMPILED,
     )
 
 
