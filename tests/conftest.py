@@ -1,6 +1,9 @@
+import gc
 import signal
 
 import pytest
+
+from mindscape.bootstrap import collect_garbage_rarely
 
 pytest_plugins = ["tests.support.postgres", "tests.support.fixtures"]
 
@@ -18,6 +21,15 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         if item.get_closest_marker("installs") and not config.getoption("installs"):
             item.add_marker(pytest.mark.skip("It installs everything anew: `make test ARGS=--installs`."))
+
+
+def pytest_collection():
+    gc.disable()  # It imports everything, and makes next to no garbage.
+
+
+def pytest_collection_finish():
+    collect_garbage_rarely()
+    gc.enable()
 
 
 def pytest_configure():

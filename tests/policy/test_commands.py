@@ -77,6 +77,7 @@ def test_policies_stand_by_name_until_withdrawn_and_the_past_keeps_them(tenant):
     assert tenant.command("withdrawPolicy", name="shop")["errors"] == []
     assert "No policy" in tenant.command("withdrawPolicy", name="shop")["errors"][0]["message"]
     assert verdict(tenant) == "ALLOWED"
+    tenant.settle()
     assert tenant.mind("policies { name }")["policies"] == [{"name": "default"}]
     assert tenant.mind("policies { name gates { id conditions } }", position=first["position"])[
         "policies"

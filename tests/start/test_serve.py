@@ -32,7 +32,7 @@ def assert_stops_quietly(server, number):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP], ids=lambda each: each.name)
 def test_a_signal_stops_the_api_the_worker_and_postgres(home, number):
-    with Server(home) as server:
+    with Server(home, command=MINDSCAPE if number == signal.SIGINT else None) as server:
         assert workers(server.process.pid)
         assert postmaster(home) in descendants(server.process.pid)
         assert_stops_quietly(server, number)
@@ -49,7 +49,7 @@ def test_an_open_subscription_does_not_hold_up_the_stop(home):
 
 
 def test_ctrl_c_during_the_download_stops_quietly(folder):
-    server = Server(folder)
+    server = Server(folder, command=MINDSCAPE)
     with Channel() as channel:
         channel.stall_at = "repodata.json"
         server.environment |= {"MINDSCAPE_CONDA_CHANNEL": channel.url, "RATTLER_CACHE_DIR": str(folder)}
@@ -65,7 +65,7 @@ def test_ctrl_c_while_the_database_is_made_stops_quietly_and_the_next_start_work
     server = Server(folder)
     server.launch("--port", "0")
     try:
-        eventually(lambda: list(folder.glob("postgres/*/PG_VERSION")))
+        eventually(lambda: list(folder.glob("postgres/*/PG_VERSION")), longest_pause=0.02)
         assert_stops_quietly(server, signal.SIGINT)
         assert health(server.start().url) == 200
     finally:

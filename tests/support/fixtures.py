@@ -49,12 +49,22 @@ def tenant(request):
     assert "Traceback" not in server.stderr[logged:], server.stderr[logged:]
 
 
-@pytest.fixture(scope="module")
-def installation(postgres_url):
+@pytest.fixture(scope="session")
+def prepared_database(postgres_url):
+    """Only to be copied, which is quicker than making its tables again."""
     with scratch_database(postgres_url) as url:
         prepare_database(url)
-        with open_storage(url) as storage, closing(Installation(url, storage)) as installation:
-            yield installation
+        yield url
+
+
+@pytest.fixture(scope="module")
+def installation(postgres_url, prepared_database):
+    with (
+        scratch_database(postgres_url, prepared_database) as url,
+        open_storage(url) as storage,
+        closing(Installation(url, storage)) as installation,
+    ):
+        yield installation
 
 
 @pytest.fixture(scope="session")

@@ -62,8 +62,6 @@ def tables_holding(installation, text):
         "WHERE schemaname NOT IN ('pg_catalog', 'information_schema')"
     )
     holds = "strpos(lower(t::text), lower(%s)) > 0 OR strpos(t::text, %s) > 0"
-    return [
-        table
-        for (table,) in tables
-        if installation.sql(f"SELECT 1 FROM {table} AS t WHERE {holds} LIMIT 1", text, text.encode().hex())
-    ]
+    searches = ", ".join(f"EXISTS (SELECT FROM {table} AS t WHERE {holds})" for (table,) in tables)
+    [found] = installation.sql(f"SELECT {searches}", *[text, text.encode().hex()] * len(tables))
+    return [table for (table,), is_there in zip(tables, found, strict=True) if is_there]

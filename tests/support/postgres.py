@@ -20,13 +20,19 @@ def postgres_url():
         yield OWN_DATABASE_URL
         return
     with scratch_folder() as home, EmbeddedPostgres(home, ROUTE.channel) as url:
+        # Tests of what survives a crash start a Postgres of their own, as configured for users.
+        for setting in ("fsync", "full_page_writes"):
+            _execute(url, f"ALTER SYSTEM SET {setting} = off")
+        _execute(url, "SELECT pg_reload_conf()")
         yield url
 
 
 @contextmanager
-def scratch_database(postgres_url):
+def scratch_database(postgres_url, template=None):
+    """Empty, or a copy of the database at the URL `template`."""
     name = f"mindscape_test_{uuid.uuid4().hex}"
-    _execute(postgres_url, f"CREATE DATABASE {name}")
+    copied = f" TEMPLATE {urlsplit(template).path[1:]}" if template else ""
+    _execute(postgres_url, f"CREATE DATABASE {name}{copied}")
     try:
         parts = urlsplit(postgres_url)
         yield f"{parts.scheme}://{parts.netloc}/{name}" + (f"?{parts.query}" if parts.query else "")

@@ -5,12 +5,14 @@ import time
 import psutil
 
 
-def eventually(condition, patience=120):
+def eventually(condition, patience=120, longest_pause=0.2):
     """The condition's first true value. The patience only ends a test that would hang."""
-    deadline = time.monotonic() + patience
+    began = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, "The condition never came true."
-        time.sleep(0.02)
+        waited = time.monotonic() - began
+        assert waited < patience, "The condition never came true."
+        # Ever more seldom, since asking takes the processor from the work that is awaited.
+        time.sleep(min(0.02 + waited / 10, longest_pause))
     return value
 
 

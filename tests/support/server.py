@@ -4,6 +4,7 @@ import json
 import os
 import select
 import signal
+import ssl
 import subprocess
 import sys
 import tempfile
@@ -11,24 +12,37 @@ from contextlib import suppress
 from pathlib import Path
 
 import httpx
+import psycopg
 
+from mindscape.infrastructure.home import Home
+from mindscape.infrastructure.postgres.appending import CHANNEL
 from mindscape.infrastructure.postgres.embedded import leftovers
+from mindscape.infrastructure.postgres.engines import connection_options
+from tests.support import forks
+from tests.support.processes import eventually
 from tests.support.scratch import clean_environment
 
 MINDSCAPE = [str(Path(sys.executable).with_name("mindscape"))]
 PATIENCE = 240
 OWNER = object()
 
+# For httpx, which would otherwise read every authority's certificate for each client and each lone request.
+PLAIN = {"trust_env": False, "verify": ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
+
 # Remembered runs would add events at moments of their own, and load a model.
 _DEFAULTS = {"MINDSCAPE_GRPC_PORT": 0, "MINDSCAPE_REMEMBER_RUNS": "off"}
 
 
 class Server:
-    """Use it in a `with` block, or call `start` and `stop`. Keyword arguments become variables."""
+    """Use it in a `with` block, or call `start` and `stop`. Keyword arguments become variables.
 
-    def __init__(self, home, *, command=MINDSCAPE, user=None, **environment):
+    Its processes are forked, which spares them their imports. A `command` is run from the start instead.
+    """
+
+    def __init__(self, home, *, command=None, user=None, **environment):
         self.home = Path(home)
-        self.command = command
+        self.command = command or MINDSCAPE
+        self._forks = not (command or user)
         self.environment = clean_environment(home, **_DEFAULTS | environment)
         self.process = None
         self._as_user = {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []} if user else {}
@@ -43,15 +57,18 @@ class Server:
     def launch(self, *arguments):
         """Run `mindscape serve` with these arguments, and do not wait for it."""
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
+        command = [*self.command, "serve", *arguments]
+        options = {"env": self.environment, "cwd": "/", "stderr": self._stderr}
+        if self._forks and forks.can_fork(self.environment):
+            self.process = forks.launch(command, **options)
+            return
         self.process = subprocess.Popen(
-            [*self.command, "serve", *arguments],
-            env=self.environment,
-            cwd="/",
+            command,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
-            stderr=self._stderr,
             text=True,
             start_new_session=True,
+            **options,
             **self._as_user,
         )
 
@@ -62,12 +79,21 @@ class Server:
             line = self.process.stdout.readline() if spoke else ""
             assert line, f"The server did not start:\n{self.stderr}"
             self.banner = json.loads(line)
+            if isinstance(self.process, forks.Fork) and "--no-worker" not in arguments:
+                self._wait_for_the_worker()
         except BaseException:
             self.stop()
             raise
         self.url, self.token, self.link = (self.banner[name] for name in ("url", "token", "link"))
         self.port = httpx.URL(self.url).port
         return self
+
+    def _wait_for_the_worker(self):
+        """A forked server is ready before its worker, which has its imports to do."""
+        listening = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND query = %s"
+        url = Home(Path(self.banner["home"])).server().database_url
+        with psycopg.connect(**connection_options(url), autocommit=True) as database:
+            eventually(lambda: database.execute(listening, [f"LISTEN {CHANNEL}"]).rowcount)
 
     def stop(self):
         """Stop it as Ctrl-C would, and end the Postgres that a killed server left behind."""
@@ -104,12 +130,12 @@ class Server:
             json={"query": query, "variables": variables or {}},
             headers={name: value for name, value in headers.items() if value},
             timeout=60,
-            trust_env=False,
+            **PLAIN,
         ).json()
 
     def cli(self, *arguments, **options):
-        return subprocess.run(
-            [*self.command, *map(str, arguments)],
-            **{"env": self.environment, "capture_output": True, "text": True, "timeout": PATIENCE} | options,
-            **self._as_user,
-        )
+        command = [*self.command, *map(str, arguments)]
+        options = {"env": self.environment, "timeout": PATIENCE} | options
+        if self._forks and options.keys() <= forks.OPTIONS and forks.can_fork(options["env"]):
+            return forks.run(command, **options)
+        return subprocess.run(command, **{"capture_output": True, "text": True} | options, **self._as_user)

@@ -9,6 +9,7 @@ from websockets.sync.client import connect
 
 from tests.support.otlp import export
 from tests.support.processes import eventually
+from tests.support.server import PLAIN
 
 USAGE = """spans prompts llmCalls toolCalls errors inputTokens cacheReadTokens cacheWriteTokens outputTokens
     reasoningTokens costUsd unpricedCalls"""
@@ -24,7 +25,7 @@ class Tenant:
             )
             assert created == {"data": {"createWorkspace": {"position": 1}}}
         self.headers = {"Authorization": f"Bearer {server.token}", "Mindscape-Workspace": self.name}
-        self.http = httpx.Client(base_url=server.url, timeout=120, trust_env=False)
+        self.http = httpx.Client(base_url=server.url, timeout=120, **PLAIN)
 
     def post(self, body, content_type="application/json", **headers):
         content = json.dumps(body) if isinstance(body, dict) else body
@@ -48,8 +49,11 @@ class Tenant:
         return self.settle()
 
     def settle(self):
-        head = self.ask("{ status { head } }")["status"]["head"]
-        eventually(lambda: self.ask("{ status { projected } }")["status"]["projected"] >= head)
+        head, projected = self.ask("{ status { head projected } }")["status"].values()
+        if projected < head:
+            # `mind` waits a moment for the worker, which costs the server less than being asked again.
+            self.execute("{ mind { position } }")
+            eventually(lambda: self.ask("{ status { projected } }")["status"]["projected"] >= head)
         return head
 
     def execute(self, query, token=None, **variables):
