@@ -19,6 +19,7 @@ from mindscape.application.memory.lane import Lane
 from mindscape.application.memory.means import Means
 from mindscape.application.memory.ports import EmbedderSource, Extractor
 from mindscape.application.memory.understanding import Understander
+from mindscape.application.night.narrating import Narrator
 from mindscape.application.prices import RateCopier
 from mindscape.application.reading import Reader
 from mindscape.application.services import Services
@@ -92,6 +93,11 @@ def make_language_model(settings: Settings) -> LanguageModel | None:
     return AnthropicModel(settings.llm_model, settings.llm_seconds) if settings.llm else None
 
 
+def make_narrator(reader: Reader, storage: Storage, settings: Settings) -> Narrator | None:
+    model = make_language_model(settings)
+    return Narrator(reader, storage.rates, model, Sensitivity(settings.llm_ceiling)) if model else None
+
+
 def make_extractor(settings: Settings) -> Extractor:
     """Its patterns take a while to compile, which only the worker needs to do."""
     from mindscape.application.memory.relating import RelatingExtractor
@@ -130,7 +136,7 @@ async def notifying(services: Services) -> AsyncIterator[None]:
 def make_lane(storage: Storage, settings: Settings) -> Lane:
     embedding = EmbeddingGenerator(storage.views, make_embedder(settings))
     understanding = Understander(storage.views, storage.workspaces, make_extractor(settings))
-    return Lane(storage.views, embedding, understanding)
+    return Lane(storage.views, embedding, understanding, storage.rates)
 
 
 def collect_garbage_rarely() -> None:
@@ -172,6 +178,7 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
                 reader,
                 Follower(reader),
                 make_recall(settings),
+                make_narrator(reader, storage, settings),
             )
     finally:
         listening.cancel()

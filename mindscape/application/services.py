@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from mindscape.application.access import Authenticator
 from mindscape.application.following import Follower
 from mindscape.application.memory.means import Means
+from mindscape.application.night.narrating import Narrator
 from mindscape.application.prices import RateCopier
 from mindscape.application.reading import Reader
 from mindscape.application.workspaces import Workspaces
@@ -20,3 +21,4 @@ class Services:
     reader: Reader
     follower: Follower
     recall: Means
+    narrator: Narrator | None = None

@@ -36,6 +36,8 @@ from mindscape.domain.night.garden import (
     NightStepEnded,
     TimeZoneSet,
 )
+from mindscape.domain.night.narratives import DreamNarrated, NarrationBegun
+from mindscape.domain.night.upkeep import MessagesReindexed, MessagesRepaired
 from mindscape.domain.notes import NoteObserved
 from mindscape.domain.prices import RateListed, RateSet
 from mindscape.domain.reports import HeartbeatHeard, ItemsDropped, OrganismRegistered, StateReported
@@ -58,6 +60,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         ContentBarred,
         ContentErased,
         CostCharged,
+        DreamNarrated,
         EventSkipped,
         FolderUnwatched,
         FolderWatched,
@@ -70,6 +73,9 @@ PAYLOADS: dict[str, type[Payload]] = {
         MessageRemembered,
         MessageSighted,
         MessageUnderstood,
+        MessagesReindexed,
+        MessagesRepaired,
+        NarrationBegun,
         NightBegun,
         NightEnded,
         NightRequested,
@@ -102,7 +108,7 @@ PAYLOADS: dict[str, type[Payload]] = {
     )
 } | {payload.topic: payload for payload in BOARD_PAYLOADS}
 
-PLAIN_BODIES = {MessageRemembered.topic, *BOARD_TOPICS}
+PLAIN_BODIES = {DreamNarrated.topic, MessageRemembered.topic, *BOARD_TOPICS}
 """Their bodies are text as it was written, even where that looks like JSON."""
 
 _DECODERS = {topic: msgspec.json.Decoder(payload) for topic, payload in PAYLOADS.items()}

@@ -31,6 +31,7 @@ from mindscape.graphql.memory.episodes import EpisodeReads
 from mindscape.graphql.memory.graph import GraphReads
 from mindscape.graphql.memory.recall import RecallReads
 from mindscape.graphql.memory.view import MemoryView
+from mindscape.graphql.night.dreams import DreamReads
 from mindscape.graphql.organisms import OrganismReads
 from mindscape.graphql.portals import PortalReads
 from mindscape.graphql.prices import Price, price_types
@@ -58,6 +59,7 @@ TraceId = Annotated[strawberry.ID | None, argument("Only this trace.")]
 
 @object_type
 class Mind(
+    DreamReads,
     TrustReads,
     ActionReads,
     GraphReads,

@@ -26,6 +26,7 @@ from mindscape.graphql.memory.curating import CurateMutations
 from mindscape.graphql.memory.erasing import EraseMutations, EraseQueries
 from mindscape.graphql.memory.remembering import RememberMutations
 from mindscape.graphql.mind import MindQueries
+from mindscape.graphql.night.garden import GardenMutations, GardenQueries
 from mindscape.graphql.prices import PriceMutations
 from mindscape.graphql.reports import ReportMutations
 from mindscape.graphql.scalars import SCALARS
@@ -41,6 +42,7 @@ _CALLERS_OWN = (GraphQLError, MissingQueryError, CannotGetOperationTypeError, In
 
 @object_type
 class Query(
+    GardenQueries,
     ActionQueries,
     EraseQueries,
     KeepingQueries,
@@ -56,6 +58,7 @@ class Query(
 
 @object_type
 class Mutation(
+    GardenMutations,
     TierMutations,
     ActionMutations,
     CurateMutations,

@@ -11,6 +11,7 @@ from mindscape.projections.folding import Projection
 from mindscape.projections.memory.episodes import EPISODES
 from mindscape.projections.memory.graph.fold import GRAPH
 from mindscape.projections.memory.keywords import KEYWORDS
+from mindscape.projections.night.diary import DIARY
 from mindscape.projections.notes import NOTES
 from mindscape.projections.organisms.fold import ORGANISMS
 from mindscape.projections.prices import PRICES
@@ -30,6 +31,7 @@ PROJECTIONS: tuple[Projection, ...] = (
     OVERRIDES,
     SIGNALS,
     DIMENSION_MARKS,
+    DIARY,
 )
 
 

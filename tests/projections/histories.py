@@ -24,6 +24,7 @@ from mindscape.domain.testimony import Glimpse, Note
 from tests.projections.actions import action_steps
 from tests.projections.boards import board_steps
 from tests.projections.memories import memory_steps
+from tests.projections.nights import night_steps
 from tests.projections.overrides import override_steps
 from tests.projections.policies import policy_steps
 from tests.projections.setpoints import result_steps
@@ -221,6 +222,7 @@ def histories(draw):
     steps += draw(board_steps(moments))
     steps += draw(result_steps(moments))
     steps += draw(action_steps(moments))
+    steps += draw(night_steps(moments))
     memory = draw(memory_steps(moments))
     woven, in_order = draw(st.permutations(steps + [None] * len(memory))), iter(memory)
     return [step or next(in_order) for step in woven]

@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from mindscape.application import clock
+from mindscape.application.prices import RateCopier
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.errors import MindscapeError
 from mindscape.domain.events import SYSTEM, Cause, Event
@@ -103,8 +104,10 @@ class Journal:
         voice = Voice(organism, Cause(SYSTEM, self._now()), self.workspace.store.key, own=True)
         self._events.append(voice.state(State(state=state, **words)))
 
-    def close(self) -> None:
-        """Write what has been said so far."""
+    def close(self, rates: RateCopier | None = None) -> None:
+        """Write what has been said so far. With `rates`, its calls to models are priced."""
+        if rates:
+            rates.copy_for(self.workspace, (event.payload for event in self._events))
         self.workspace.observe(self._events)
         self._events = []
 

@@ -11,6 +11,7 @@ from mindscape.application.control.obeying import introduce
 from mindscape.application.memory.classifying import classify_all
 from mindscape.application.memory.journal import Journal
 from mindscape.application.memory.ports import ModelLoading, ModelMissing, Vectors
+from mindscape.application.prices import RateCopier
 from mindscape.application.projector import is_circumstance
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.memory.lane import EMBEDDER, QUEUE, Job, Stage, open_stages, registrations
@@ -55,7 +56,14 @@ class Understanding(Protocol):
 
 
 class Lane:
-    def __init__(self, engine: Engine, embedding: Embedding, understanding: Understanding) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        embedding: Embedding,
+        understanding: Understanding,
+        rates: RateCopier | None = None,
+    ) -> None:
+        self._rates = rates
         self._engine = engine
         self._embedding = embedding
         self._understanding = understanding
@@ -131,7 +139,7 @@ class Lane:
             unread = (job.position for job in taken if job.stage is not Stage.EMBED)
             self._report(journal, sum(owed.get(position) is not Stage.UNDERSTAND for position in unread))
         finally:
-            journal.close()
+            journal.close(self._rates)
         # Last, so that an empty backlog means that everything is in the log.
         with self._engine.begin() as connection:
             jobs.finish(connection, workspace.name, [job for job in taken if job.position not in owed])

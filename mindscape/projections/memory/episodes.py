@@ -164,3 +164,10 @@ async def scope_rows(snapshot: Snapshot, most: int) -> Sequence[AnyRow]:
     statement = select(e.scope, func.count().label("episodes"), last, func.min(e.position).label("example"))
     statement = statement.where(visible(snapshot)).group_by(e.scope).order_by(last.desc(), e.scope)
     return await snapshot.rows(statement.limit(most), EPISODES.name)
+
+
+async def scope_name(snapshot: Snapshot, scope: str) -> str | None:
+    """From any of its messages that is seen."""
+    one = select(episodes.c.position).where(_chosen(snapshot, scope, None)).limit(1)
+    found = await episodes_at(snapshot, [position for (position,) in await snapshot.rows(one, EPISODES.name)])
+    return next((kept.episode.names.scope for kept in found if kept), None)

@@ -1,4 +1,7 @@
+import { formatCount } from "../usage/figures";
 import type { Topic } from "./summary";
+
+const counted = (messages: unknown) => formatCount(Array.isArray(messages) ? messages.length : 0, "message");
 
 export const NIGHT_TOPICS: Record<string, Topic> = {
   "time_zone.set": {
@@ -13,5 +16,15 @@ export const NIGHT_TOPICS: Record<string, Topic> = {
     tell: ({ organism, ending }) =>
       `${organism} ${{ done: "finished", failed: "failed in" }[String(ending)] ?? "was paused for"} its step`,
   },
+  "night.reindexed": { name: "Reindexing", tell: ({ messages }) => `${counted(messages)} got new vectors` },
+  "night.repaired": {
+    name: "Repairs",
+    tell: ({ part, messages }) => `The ${part} of ${counted(messages)} were put right`,
+  },
+  "dream.narration_begun": {
+    name: "Narratives asked for",
+    tell: ({ day }) => `A model was asked to tell of the night of ${day}`,
+  },
+  "dream.narrated": { name: "Narratives", tell: ({ day }) => `A model told of the night of ${day}` },
   "night.ended": { name: "Nights ended", tell: ({ day }) => `The night of ${day} ended` },
 };
