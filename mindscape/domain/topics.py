@@ -28,6 +28,8 @@ from mindscape.domain.memory.graph.findings import MessageUnderstood
 from mindscape.domain.memory.lane import ReprocessRequested
 from mindscape.domain.memory.messages import MessageRemembered, MessageSighted
 from mindscape.domain.memory.sensitivity import MessageClassified, MessageReclassified
+from mindscape.domain.morning.manners import Manners
+from mindscape.domain.morning.marks import HabitMarked, PromiseMarked
 from mindscape.domain.night.garden import (
     NightBegun,
     NightEnded,
@@ -65,9 +67,11 @@ PAYLOADS: dict[str, type[Payload]] = {
         FolderUnwatched,
         FolderWatched,
         GraphCorrected,
+        HabitMarked,
         HealthSampled,
         HeartbeatHeard,
         ItemsDropped,
+        Manners,
         MessageClassified,
         MessageReclassified,
         MessageRemembered,
@@ -88,6 +92,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         OverrideSent,
         PolicyApplied,
         PolicyWithdrawn,
+        PromiseMarked,
         PromotionDeclined,
         RateListed,
         RateSet,

@@ -11,6 +11,7 @@ from mindscape.projections.folding import Projection
 from mindscape.projections.memory.episodes import EPISODES
 from mindscape.projections.memory.graph.fold import GRAPH
 from mindscape.projections.memory.keywords import KEYWORDS
+from mindscape.projections.morning.intentions import INTENTIONS
 from mindscape.projections.night.diary import DIARY
 from mindscape.projections.notes import NOTES
 from mindscape.projections.organisms.fold import ORGANISMS
@@ -27,6 +28,7 @@ PROJECTIONS: tuple[Projection, ...] = (
     EPISODES,
     KEYWORDS,
     GRAPH,
+    INTENTIONS,
     ACTIONS,
     OVERRIDES,
     SIGNALS,

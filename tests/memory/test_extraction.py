@@ -73,7 +73,7 @@ def named(reading, name):
         ("I'm vegetarian.", "User is vegetarian"),
         ("Remind me to call Ana on Sunday.", "User promised call Ana"),
         ("The meeting with Priya is on Friday.", "meeting with Priya involves Priya"),
-        ("Every morning I drink green tea.", "User has_habit drink green tea"),
+        ("Every morning I drink green tea.", "User has_habit drink green tea every morning"),
         ("The project uses React and TypeScript.", "project uses TypeScript"),
         ("We switched to Vite.", "switched to Vite about Vite"),
         ("The billing service depends on Redis.", "billing service depends_on Redis"),

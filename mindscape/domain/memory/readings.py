@@ -61,6 +61,16 @@ class Claim:
 
 
 @dataclass(frozen=True)
+class Doing:
+    """Something that the speaker tells as done, or as given up."""
+
+    speaker: str
+    phrase: str
+    days_ago: int = 0
+    ceased: bool = False
+
+
+@dataclass(frozen=True)
 class Reading:
     mentions: tuple[Mention, ...] = ()
     claims: tuple[Claim, ...] = ()
@@ -68,3 +78,4 @@ class Reading:
     """What the extractor dropped or could not do, and why. Each shows as a micro-step."""
     calls: tuple[ModelCall, ...] = ()
     """Each shows as a step, with its tokens."""
+    doings: tuple[Doing, ...] = ()

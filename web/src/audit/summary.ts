@@ -2,6 +2,7 @@ import { formatDuration } from "../time/instant";
 import { formatCount } from "../usage/figures";
 import { BOARD_TOPICS } from "./cards";
 import { NIGHT_TOPICS } from "./night";
+import { NUDGE_TOPICS } from "./nudges";
 
 type Fields = Record<string, unknown>;
 
@@ -98,6 +99,7 @@ export const TOPICS: Record<string, Topic> = {
   },
   ...BOARD_TOPICS,
   ...NIGHT_TOPICS,
+  ...NUDGE_TOPICS,
   "action.requested": {
     name: "Requests to act",
     tell: ({ agent, action, verdict }, { reason }) =>

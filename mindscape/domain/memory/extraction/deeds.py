@@ -10,7 +10,7 @@ from mindscape.domain.memory.extraction.clauses import Clause, Who
 from mindscape.domain.memory.extraction.draft import Backing, Draft
 from mindscape.domain.memory.extraction.phrases import deed_name, object_of
 from mindscape.domain.memory.extraction.relations import start_of
-from mindscape.domain.memory.extraction.tokens import NAME, Token, spelled, word_at
+from mindscape.domain.memory.extraction.tokens import NAME, Token, shown, spelled, word_at
 from mindscape.domain.memory.extraction.words import FUNCTION_WORDS, words
 from mindscape.domain.memory.readings import EntityKind, Mention
 
@@ -66,6 +66,8 @@ class _Deed:
     certainty: float
     ahead: bool = False
     is_noun: bool = False
+    often: str = ""
+    """How often, if that is said before the verb."""
 
 
 def find_deed(
@@ -89,6 +91,7 @@ def find_deed(
             )
     if deed is None or not (name := deed_name(deed.tokens)):
         return
+    name = f"{name} {deed.often}".strip()
     days = periods_in(clause.when.text, at, ahead=deed.ahead) if clause.when else []
     days = days or periods_in(
         " ".join(each.text for each in deed.tokens if each.period), at, ahead=deed.ahead
@@ -177,7 +180,7 @@ def _habit(clause: Clause, sentence: Sequence[Token]) -> _Deed | None:
         return _Deed(EntityKind.HABIT, "has_habit", clause.tokens, 0.85)
     lead = [token for token in sentence[:5] if token.end <= clause.start and token.is_word]
     if _OFTEN.fullmatch(spelled(lead)) and _is_concrete(clause.tokens):
-        return _Deed(EntityKind.HABIT, "has_habit", clause.tokens, 0.8)
+        return _Deed(EntityKind.HABIT, "has_habit", clause.tokens, 0.8, often=shown(lead).lower())
     if not _USUALLY.isdisjoint(clause.auxiliaries) and verb not in _STATES and _is_concrete(clause.tokens):
         return _Deed(EntityKind.HABIT, "has_habit", clause.tokens, 0.7)
     return None

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
-from mindscape.domain.memory.readings import Claim, EntityKind, Mention, Reading
+from mindscape.domain.memory.readings import Claim, Doing, EntityKind, Mention, Reading
 from mindscape.domain.wording import counted
 
 MOST_MENTIONS = 24
 MOST_CLAIMS = 24
+MOST_DOINGS = 6
 
 _NAMED = (EntityKind.PERSON, EntityKind.PLACE, EntityKind.TOPIC)
 
@@ -30,6 +31,7 @@ class Draft:
         self._claims: dict[tuple[_Key, str, _Key], Claim] = {}
         self._aliased: dict[_Key, _Key] = {}
         self.remarks: list[str] = []
+        self.doings: list[Doing] = list(reading.doings) if reading else []
         if reading:
             keys = [self.add(mention) for mention in reading.mentions]
             self._claims = {
@@ -88,7 +90,8 @@ class Draft:
         remarks = [f"Left out {counted(surplus, 'finding')}: a message keeps its most certain."] * bool(
             surplus
         )
-        return Reading(tuple(self._mentions[key] for key in kept), tuple(standing), (*self.remarks, *remarks))
+        mentions, doings = tuple(self._mentions[key] for key in kept), tuple(dict.fromkeys(self.doings))
+        return Reading(mentions, tuple(standing), (*self.remarks, *remarks), doings=doings[:MOST_DOINGS])
 
 
 def _key(kind: EntityKind, name: str) -> _Key:

@@ -7,6 +7,7 @@ from mindscape.domain.memory.extraction.acronyms import mark_acronyms
 from mindscape.domain.memory.extraction.clauses import Clause, Who, asserted, clauses_of
 from mindscape.domain.memory.extraction.code import in_listing, mark_code
 from mindscape.domain.memory.extraction.deeds import find_deed
+from mindscape.domain.memory.extraction.doings import doings_in
 from mindscape.domain.memory.extraction.draft import Draft
 from mindscape.domain.memory.extraction.emotions import find_emotion
 from mindscape.domain.memory.extraction.lexicon import Hunches, Lexicon
@@ -57,7 +58,11 @@ def read(
         relate_by_position(draft, stated, speaker)
         if speaker:
             find_appointment(draft, stated, speaker, episode.at)
-        for clause in clauses_of(stated, speaker, next(iter(others.values())) if len(others) == 1 else None):
+        latest = next(iter(others.values())) if len(others) == 1 else None
+        clauses = list(clauses_of(stated, speaker, latest))
+        if speaker:
+            draft.doings += doings_in(clauses, stated, speaker.name, episode.at)
+        for clause in clauses:
             _read_clause(draft, clause, stated, episode, technical)
         for token in tokens:
             if token.named:

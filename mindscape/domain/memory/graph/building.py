@@ -9,11 +9,13 @@ from hashlib import blake2b
 from msgspec.structs import replace
 
 from mindscape.domain.instants import DAY, to_micros
+from mindscape.domain.memory.gists import gist_of
 from mindscape.domain.memory.graph.confidence import KEEP, PROMOTE, SOURCES, Factors, is_direct, percent
 from mindscape.domain.memory.graph.curation import Curation, Triple
 from mindscape.domain.memory.graph.echoes import Echoes, Wording
 from mindscape.domain.memory.graph.findings import (
     MOST_FINDINGS,
+    Done,
     Mentioned,
     MessageUnderstood,
     Skip,
@@ -63,6 +65,13 @@ class Draft:
             if (subject := self.keys.get(claim.subject)) and (object := self.keys.get(claim.object))
             if subject.name != object.name
         ]
+        self.doings = tuple(
+            Done(
+                namer.id(EntityKind.PERSON, shown(it.speaker)), gist.whole, gist.core, it.days_ago, it.ceased
+            )
+            for it in reading.doings
+            if (gist := gist_of(it.phrase, key, episode.ids.scope))
+        )
 
     @property
     def names(self) -> set[str]:
@@ -134,6 +143,7 @@ class Builder:
             tuple(mentions),
             tuple(fact for fact, _ in told),
             echoes.fresh,
+            draft.doings,
         )
         written = [[shown(found[place].name), *_aliases(found[place])] for place in places]
         return Understood(payload, Words(written, [relation for _, relation in told]))

@@ -82,6 +82,16 @@ class Stated(Struct, frozen=True, omit_defaults=True):
     skipped: Skip | None = None
 
 
+class Done(Struct, frozen=True, omit_defaults=True):
+    """A doing, by its `Gist`."""
+
+    doer: str
+    whole: int
+    core: int
+    days_ago: int = 0
+    ceased: bool = False
+
+
 class MessageUnderstood(Payload, frozen=True):
     """Its source is the message, and its body the `Words`. A later round replaces the earlier."""
 
@@ -94,6 +104,7 @@ class MessageUnderstood(Payload, frozen=True):
     facts: tuple[Stated, ...] = ()
     sentences: tuple[int, ...] = ()
     """Keyed digests of those that were new to the scope."""
+    doings: tuple[Done, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""The morning: promises, habits, nudges and the briefing."""
