@@ -29,6 +29,7 @@ from mindscape.domain.memory.sensitivity import Sensitivity
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
 from mindscape.infrastructure.language import AnthropicModel
 from mindscape.infrastructure.models.hub import Model
+from mindscape.infrastructure.models.loading import unload_idle_models
 from mindscape.infrastructure.models.sources import (
     EmbedderLoader,
     RerankerLoader,
@@ -164,7 +165,7 @@ def prepare_database(url: str) -> None:
 async def open_services(settings: Settings) -> AsyncIterator[Services]:
     url = settings.database_url
     assert url is not None
-    engine, pulse = read_engine(url, settings.max_query_seconds), PostgresPulse(url)
+    engine, pulse = read_engine(url, settings.max_query_seconds), PostgresPulse(url, unload_idle_models)
     listening = asyncio.create_task(pulse.listen())
     try:
         with open_storage(url) as storage:

@@ -1,6 +1,7 @@
 """Checking that the log is as it was written, and that the live tables say what the log says."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, Engine, and_, select
@@ -10,7 +11,7 @@ from mindscape.application.rebuild import Rebuilder, Report, fill
 from mindscape.application.workspaces import Workspaces
 from mindscape.domain.chain import GENESIS, chain_hash, content_digest, event_digest
 from mindscape.domain.erasure import ContentErased
-from mindscape.domain.instants import to_micros
+from mindscape.domain.instants import FOREVER, to_micros
 from mindscape.domain.keeping import BodiesDropped
 from mindscape.projections import schemas
 from mindscape.projections.erasure import positions_named
@@ -42,14 +43,7 @@ def check_chains(engine: Engine, goals: Mapping[str, int], report: Report) -> It
             position, previous = 0, GENESIS
             fates = _fates(connection, workspace, head.head)
             for event in _whole_events(connection, workspace):
-                if event.position != position + 1:
-                    yield Finding(
-                        workspace, "log", position + 1, f"Events up to {event.position - 1} are missing."
-                    )
-                elif event.hash != _hash(event, previous):
-                    yield Finding(workspace, "log", event.position, "The event does not match its hash.")
-                for problem in _content_problems(event, fates[min(event.position, head.head + 1)]):
-                    yield Finding(workspace, "log", event.position, problem)
+                yield from _findings(workspace, event, position, previous, fates)
                 position, previous = event.position, event.hash
                 if position % _PAGE == 0:
                     report(min(total, done + position), total)
@@ -60,22 +54,51 @@ def check_chains(engine: Engine, goals: Mapping[str, int], report: Report) -> It
             done += goals[workspace]
 
 
-def _fates(connection: Connection, workspace: str, head: int) -> bytearray:
+def check_stretch(engine: Engine, workspace: str, after: int, upto: int) -> Finding | None:
+    """The first fault among the events `after` + 1 to `upto`."""
+    with engine.connect().execution_options(isolation_level="REPEATABLE READ") as connection:
+        before = select(events.c.hash).where(events.c.workspace == workspace, events.c.position == after)
+        position, previous = after, connection.scalar(before) or GENESIS
+        fates = _fates(connection, workspace, upto, after)
+        with closing(_whole_events(connection, workspace, (after + 1, upto))) as stretch:
+            for event in stretch:
+                if found := next(_findings(workspace, event, position, previous, fates), None):
+                    return found
+                position, previous = event.position, event.hash
+    return None if position == upto else Finding(workspace, "log", position + 1, "It is missing.")
+
+
+def _findings(
+    workspace: str, event: AnyRow, before: int, previous: bytes, fates: bytearray
+) -> Iterator[Finding]:
+    if event.position != before + 1:
+        yield Finding(workspace, "log", before + 1, f"Events up to {event.position - 1} are missing.")
+    elif event.hash != _hash(event, previous):
+        yield Finding(workspace, "log", event.position, "The event does not match its hash.")
+    for problem in _content_problems(event, fates[min(event.position, len(fates) - 1)]):
+        yield Finding(workspace, "log", event.position, problem)
+
+
+def _fates(connection: Connection, workspace: str, head: int, after: int = 0) -> bytearray:
     """What the log says became of each event's content. A byte each, since most may have expired."""
     fates = bytearray(head + 2)
     for fate, topic in ((_EXPIRED, BodiesDropped.topic), (_ERASED, ContentErased.topic)):
-        for position in positions_named(connection, workspace, topic):
+        for position in positions_named(connection, workspace, topic, after):
             if 0 < position <= head:
                 fates[position] = fate
     return fates
 
 
-def _whole_events(connection: Connection, workspace: str) -> Iterator[AnyRow]:
+def _whole_events(
+    connection: Connection, workspace: str, within: tuple[int, int] = (0, FOREVER)
+) -> Generator[AnyRow]:
     c = content.c
-    joined = events.outerjoin(content, and_(c.workspace == workspace, c.position == events.c.position))
+    beside = and_(c.workspace == workspace, c.position == events.c.position, c.position.between(*within))
+    joined = events.outerjoin(content, beside)
     statement = select(events, c.label_salt, c.label, c.body_salt, c.body).select_from(joined)
-    statement = statement.where(events.c.workspace == workspace).order_by(events.c.position)
-    yield from connection.execute(statement.execution_options(yield_per=_PAGE))
+    statement = statement.where(events.c.workspace == workspace, events.c.position.between(*within))
+    with connection.execute(statement.order_by(events.c.position).execution_options(yield_per=_PAGE)) as rows:
+        yield from rows
 
 
 def _hash(event: AnyRow, previous: bytes) -> bytes:

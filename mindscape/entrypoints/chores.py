@@ -3,17 +3,22 @@
 import threading
 
 from mindscape.application.control.obeying import Duty
+from mindscape.application.night.checking import ConsistencyCheck
 from mindscape.application.night.gardener import Gardener
 from mindscape.application.night.night import NightStep
+from mindscape.application.night.reindexing import Reindex
+from mindscape.application.night.resting import LowPowerMode
 from mindscape.application.workspaces import Workspace
-from mindscape.bootstrap import Storage
+from mindscape.bootstrap import Storage, make_embedder
 from mindscape.entrypoints.timekeeper import Chore
+from mindscape.infrastructure.models.loading import unload_idle_models
 from mindscape.settings import Settings
 
 
 def night_steps(storage: Storage, settings: Settings) -> list[NightStep]:
     """In any order. `settings.database_url` is filled in."""
     steps: list[NightStep] = []
+    steps += [Reindex(make_embedder(settings)), ConsistencyCheck(), LowPowerMode(unload_idle_models)]
     return steps
 
 

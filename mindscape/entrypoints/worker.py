@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 
@@ -12,6 +13,7 @@ from mindscape.application.control.obeying import Obedience
 from mindscape.application.health import HealthMonitor, steer_monitor
 from mindscape.application.memory.listener import Listener
 from mindscape.application.memory.steering import LaneSteering
+from mindscape.application.night.resting import CHANNEL as REST
 from mindscape.application.projector import Projector
 from mindscape.application.retention import Retention
 from mindscape.bootstrap import Storage, make_lane, open_storage
@@ -24,6 +26,7 @@ from mindscape.entrypoints.reactors import Reactors
 from mindscape.entrypoints.sweep import Sweep
 from mindscape.entrypoints.timekeeper import Timekeeper
 from mindscape.infrastructure.machine import Gauge
+from mindscape.infrastructure.models.loading import unload_idle_models
 from mindscape.infrastructure.postgres.appending import CHANNEL
 from mindscape.infrastructure.postgres.engines import connection_options, outages
 from mindscape.projections.catalogue import PROJECTIONS
@@ -59,6 +62,14 @@ def run_worker(url: str, stop: threading.Event) -> None:
         timed.join(1)
 
 
+def _workspaces_of(notices: Iterable[psycopg.Notify]) -> Iterator[str]:
+    for notice in notices:
+        if notice.channel == REST:
+            unload_idle_models()
+        else:
+            yield notice.payload
+
+
 class _Worker:
     def __init__(self, url: str, storage: Storage, stop: threading.Event) -> None:
         self._url = url
@@ -87,7 +98,7 @@ class _Worker:
 
     def follow(self) -> None:
         with psycopg.connect(**connection_options(self._url), autocommit=True) as listener:
-            listener.execute(f"LISTEN {CHANNEL}")
+            listener.execute(f"LISTEN {CHANNEL}; LISTEN {REST}")
             self._lane.introduce(self._storage.workspaces.get(DEFAULT_WORKSPACE))
             self._chores.introduce(self._storage.workspaces.get(DEFAULT_WORKSPACE))
             behind: set[str] = set()
@@ -103,8 +114,8 @@ class _Worker:
                 behind = {name for name in behind if self._step(name)}
                 self.connected = True
                 if not behind:
-                    behind.update(notice.payload for notice in listener.notifies(timeout=0.25, stop_after=1))
-                behind.update(notice.payload for notice in listener.notifies(timeout=0))
+                    behind.update(_workspaces_of(listener.notifies(timeout=0.25, stop_after=1)))
+                behind.update(_workspaces_of(listener.notifies(timeout=0)))
 
     def _sample(self) -> None:
         try:

@@ -30,10 +30,10 @@ def select_reached(workspace: str, positions: Collection[int]) -> Select[int, st
     return select(reach.c.position, topic.scalar_subquery())
 
 
-def positions_named(connection: Connection, workspace: str, topic: str) -> Iterator[int]:
-    """By the erasures, or by the expiries, in the log."""
-    statement = select_logged(workspace).where(events.c.topic == topic).execution_options(yield_per=50)
-    for rows in connection.execute(statement).partitions():
+def positions_named(connection: Connection, workspace: str, topic: str, after: int = 0) -> Iterator[int]:
+    """By the erasures, or by the expiries, that the log has after a position."""
+    statement = select_logged(workspace).where(events.c.topic == topic, events.c.position > after)
+    for rows in connection.execute(statement.execution_options(yield_per=50)).partitions():
         yield from (position for event in as_logged(rows) for position in event.payload.positions)
 
 

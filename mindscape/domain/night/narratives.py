@@ -21,7 +21,13 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _VALUES = {
     **{word: value for value, word in enumerate(_UNITS.split())},
     **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
-    "single": 1, "twice": 2, "pair": 2, "couple": 2, "thrice": 3, "trio": 3, "dozen": 12,
+    "single": 1,
+    "twice": 2,
+    "pair": 2,
+    "couple": 2,
+    "thrice": 3,
+    "trio": 3,
+    "dozen": 12,
 }
 _UNCHECKABLE = words(
     "hundred hundreds thousand thousands million millions billion billions dozens half quarter percent"

@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
+from msgspec.json import encode
+
+from mindscape.domain.events import OBSERVED, Cause, Event, stream_id
 from mindscape.domain.night.deeds import Count, Deed, Item
 
 
@@ -32,3 +35,7 @@ class MessagesRepaired(Deed, frozen=True):
 
     def items(self) -> Iterable[Item]:
         return (Item(Count.REPAIRED, message=message) for message in self.messages)
+
+
+def observed(deed: MessagesReindexed | MessagesRepaired, round: str, cause: Cause) -> Event[Deed]:
+    return Event(stream_id(deed.topic, round, encode(deed).decode()), OBSERVED, deed, cause.at, cause.actor)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mindscape.application.memory.ports import Embedder
+from mindscape.application.memory.ports import EmbedderSource
 from mindscape.domain.memory.readings import EntityKind
 
 _EXAMPLES: dict[EntityKind | None, str] = {
@@ -34,9 +34,9 @@ _MOST_REMEMBERED = 10_000
 
 
 class EmbeddedHunches:
-    def __init__(self, embedder: Embedder) -> None:
-        self._embedder = embedder
-        self._examples = {kind: embedder.embed(names.split(", ")) for kind, names in _EXAMPLES.items()}
+    def __init__(self, source: EmbedderSource) -> None:
+        self._source = source  # Holding the model itself would keep it from being unloaded.
+        self._examples = {kind: source.get().embed(names.split(", ")) for kind, names in _EXAMPLES.items()}
         self._known: dict[int, EntityKind | None] = {}
 
     def kind_of(self, name: str) -> EntityKind | None:
@@ -44,7 +44,7 @@ class EmbeddedHunches:
         if key not in self._known:
             if len(self._known) >= _MOST_REMEMBERED:
                 self._known.clear()
-            (vector,) = self._embedder.embed([name])
+            (vector,) = self._source.get().embed([name])
             scores = {
                 kind: np.sort(each @ vector)[-_NEAREST:].mean() for kind, each in self._examples.items()
             }

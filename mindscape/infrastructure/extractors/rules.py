@@ -32,7 +32,7 @@ class RuleExtractor:
         from mindscape.infrastructure.extractors.hunches import EmbeddedHunches
 
         try:
-            self._hunches = self._hunches or EmbeddedHunches(self._embedder.get())
+            self._hunches = self._hunches or EmbeddedHunches(self._embedder)
         except (ModelLoading, ModelMissing):
             return None
         return self._hunches

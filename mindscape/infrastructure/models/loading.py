@@ -1,10 +1,14 @@
-"""Loading a model in the background, and trying again while it cannot be had."""
+"""Loading a model in the background, trying again while it cannot be had, and unloading it when idle."""
 
+import ctypes
+import gc
 import logging
 import threading
 import time
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from contextlib import suppress
+from typing import Any, Generic, TypeVar
+from weakref import WeakSet
 
 from mindscape.application.memory.ports import ModelLoading, ModelMissing
 from mindscape.infrastructure.models.hub import Found, Model
@@ -13,7 +17,13 @@ _LOOK_AGAIN = 2.0
 _FETCH_AGAIN = 300.0
 """Seconds. Looking on the disk is cheap, and finds what `mindscape models fetch` has brought."""
 
+IDLE_AFTER = 60.0
+_RELOADING = 60.0
+"""Seconds that any caller waits for a model that was unloaded: resting must not change an answer."""
+
 T = TypeVar("T")
+
+_loaders: WeakSet["Loader[Any]"] = WeakSet()
 
 logger = logging.getLogger(__name__)
 
@@ -28,22 +38,37 @@ class Loader(Generic[T]):
         self._thread: threading.Thread | None = None
         self._began = self._look_at = self._fetch_at = 0.0
         self._unreadable: tuple[Found, float] | None = None
+        self._used = 0.0
+        self._rests = False
+        _loaders.add(self)
 
     def get(self, patience: float = 0) -> T:
         """Raises `ModelLoading` or `ModelMissing`. `patience` counts from when the first call began."""
-        if self._loaded is None:
-            with self._lock:
-                if not (self._thread and self._thread.is_alive()) and time.monotonic() >= self._look_at:
-                    self._began = self._began or time.monotonic()
-                    self._thread = threading.Thread(target=self._load, name="model", daemon=True)
-                    self._thread.start()
-            if self._thread and self._missing is None:
-                self._thread.join(max(0, self._began + patience - time.monotonic()))
+        with self._lock:
+            self._used, loaded = time.monotonic(), self._loaded
+            loading = self._thread and self._thread.is_alive()
+            if loaded is None and not loading and time.monotonic() >= self._look_at:
+                self._began = self._began or time.monotonic()
+                self._thread = threading.Thread(target=self._load, name="model", daemon=True)
+                self._thread.start()
+        if loaded is not None:
+            return loaded
+        patience = _RELOADING if self._rests else patience
+        if self._thread and self._missing is None:
+            self._thread.join(max(0, self._began + patience - time.monotonic()))
         if self._loaded is not None:
             return self._loaded
         if self._missing:
             raise ModelMissing(str(self._missing), self._missing.remedy)
         raise ModelLoading(f"The model {self.model.name} is being loaded.")
+
+    def unload_if_idle(self) -> bool:
+        with self._lock:
+            if self._loaded is None or time.monotonic() < self._used + IDLE_AFTER:
+                return False
+            self._loaded, self._missing, self._unreadable, self._rests = None, None, None, True
+            self._began = self._look_at = 0.0
+            return True
 
     def _load(self) -> None:
         try:
@@ -70,3 +95,13 @@ class Loader(Generic[T]):
             return None
         self._unreadable = state
         return self._read(found)
+
+
+def unload_idle_models() -> list[str]:
+    """Those of this process. Returns their names."""
+    unloaded = [loader.model.name for loader in list(_loaders) if loader.unload_if_idle()]
+    if unloaded:
+        gc.collect()
+        with suppress(AttributeError, OSError):  # Only glibc keeps freed memory, and has this.
+            ctypes.CDLL(None).malloc_trim(0)
+    return unloaded

@@ -2,17 +2,20 @@
 
 import asyncio
 from collections import defaultdict
+from collections.abc import Callable
 from typing import NoReturn
 
 import psycopg
 
+from mindscape.application.night.resting import CHANNEL as REST
 from mindscape.application.projector import CHANNEL as PROJECTED
 from mindscape.infrastructure.postgres.appending import CHANNEL as APPENDED
 from mindscape.infrastructure.postgres.engines import connection_options
 
 
 class PostgresPulse:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, rest: Callable[[], object] = lambda: None) -> None:
+        self._rest = rest
         self._options = connection_options(url)
         self._signals: dict[tuple[str, str], asyncio.Event] = defaultdict(asyncio.Event)
 
@@ -31,11 +34,13 @@ class PostgresPulse:
                 async with await psycopg.AsyncConnection.connect(
                     **self._options, autocommit=True
                 ) as connection:
-                    await connection.execute(f"LISTEN {APPENDED}; LISTEN {PROJECTED}")
+                    await connection.execute(f"LISTEN {APPENDED}; LISTEN {PROJECTED}; LISTEN {REST}")
                     # Anything may have happened while nobody listened.
                     for key in list(self._signals):
                         self._wake(*key)
                     async for notice in connection.notifies():
+                        if notice.channel == REST:
+                            await asyncio.to_thread(self._rest)
                         self._wake(notice.channel, notice.payload)
             except psycopg.Error:
                 await asyncio.sleep(0.5)

@@ -64,8 +64,14 @@ def select_unheard(workspace: str, posts: Sequence[Post]) -> Select[Any]:
 
 
 def advance(connection: Connection, workspace: str, name: str, position: int) -> None:
+    place(connection, workspace, name, position, func.greatest(checkpoints.c.position, position))
+
+
+def place(
+    connection: Connection, workspace: str, name: str, position: int, moved: ColumnElement[Any] | None = None
+) -> None:
     statement = insert(checkpoints).values(workspace=workspace, projection=name, position=position)
-    further = {"position": func.greatest(checkpoints.c.position, statement.excluded.position)}
+    change = {"position": position if moved is None else moved}
     connection.execute(
-        statement.on_conflict_do_update(index_elements=["workspace", "projection"], set_=further)
+        statement.on_conflict_do_update(index_elements=["workspace", "projection"], set_=change)
     )

@@ -8,6 +8,7 @@ from sqlalchemy import Executable, and_, func, select
 
 from mindscape.domain.erasure import ContentErased
 from mindscape.domain.memory.recall.roster import Roster
+from mindscape.domain.night.upkeep import MessagesRepaired
 from mindscape.projections.checkpoints import checkpoints
 from mindscape.projections.clearance import select_withheld
 from mindscape.projections.log import events, levels
@@ -28,7 +29,7 @@ class _Held:
     roster: Roster
     upto: int
     erasure: int
-    """The last that the projection had followed. Only an erasure takes rows away."""
+    """The last erasure or repair that the projection had passed. Nothing else changes older rows."""
 
 
 class Rosters:
@@ -72,10 +73,13 @@ def _select_since(snapshot: Snapshot) -> Executable:
     """One statement, so that the rows are exactly those of the checkpoint."""
     t, c, e, workspace = traits.c, checkpoints.c, events.c, snapshot.workspace
     later = and_(t.workspace == workspace, t.scope == given("in_scope"), t.position > given("after"))
-    erasures = and_(e.workspace == workspace, e.topic == ContentErased.topic, e.position <= c.position)
-    last = select(e.position).where(erasures).order_by(e.topic.desc(), e.position.desc()).limit(1)
+    passed = select(e.position).where(e.workspace == workspace, e.position <= c.position)
+    passed = passed.order_by(e.topic.desc(), e.position.desc()).limit(1)
+    lasts = (
+        passed.where(e.topic == each.topic).scalar_subquery() for each in (ContentErased, MessagesRepaired)
+    )
     rows = select(packed(_TRAITS)).where(later)
-    statement = select(rows.scalar_subquery(), c.position, func.coalesce(last.scalar_subquery(), 0))
+    statement = select(rows.scalar_subquery(), c.position, func.greatest(*lasts, 0))
     return statement.where(c.workspace == workspace, c.projection == KEYWORDS.name)
 
 

@@ -77,15 +77,37 @@ _STORE = text("""
         LIMIT 1 FOR KEY SHARE
     ) AS kept
 """)
-_REQUEUE = text(f"""
-    INSERT INTO mindscape.jobs (workspace, position, conversation, bulk, stage)
-    SELECT workspace, position, conversation, true, {Stage.EMBED:d} FROM mindscape.levels AS l
+_WITHOUT = f"""
+    FROM mindscape.levels AS l
     WHERE workspace = :workspace AND level < {Sensitivity.FORBIDDEN.rank} AND NOT EXISTS (
         SELECT FROM mindscape.vectors
         WHERE workspace = :workspace AND position = l.position AND model = :model OFFSET 0
     )
-    FOR KEY SHARE
-    ON CONFLICT DO NOTHING
+"""
+_QUEUE = f"""
+    INSERT INTO mindscape.jobs (workspace, position, conversation, bulk, stage)
+    SELECT workspace, position, conversation, true, {Stage.EMBED:d}
+"""
+_REQUEUE = text(f"{_QUEUE} {_WITHOUT} FOR KEY SHARE ON CONFLICT DO NOTHING")
+_LACKING = text(f"""
+    SELECT position {_WITHOUT}
+    AND NOT EXISTS (
+        SELECT FROM mindscape.jobs WHERE workspace = :workspace AND position = l.position OFFSET 0
+    )
+    ORDER BY position
+""")
+_UNSOUND = text("""
+    SELECT position FROM mindscape.vectors AS v
+    WHERE workspace = :workspace AND position > :after AND position <= :upto
+    GROUP BY position
+    HAVING count(*) <> max(passage) + 1 OR bool_or(abs(l2_norm(embedding) - 1) > 0.05) OR bool_or(
+        scope <> (SELECT scope FROM mindscape.levels WHERE workspace = :workspace AND position = v.position)
+    )
+""")
+_QUEUE_THESE = text(f"""
+    {_QUEUE} FROM mindscape.levels
+    WHERE workspace = :workspace AND position = ANY(CAST(:positions AS bigint[]))
+    FOR KEY SHARE ON CONFLICT DO NOTHING
 """)
 
 
@@ -124,6 +146,20 @@ def stored(
 def requeue(connection: Connection, workspace: str, model: str | None) -> None:
     """Queue every classified message that a model may read, and that has no vector of this one."""
     connection.execute(_REQUEUE, {"workspace": workspace, "model": model})
+
+
+def lacking(connection: Connection, workspace: str, model: str | None) -> list[int]:
+    """The same messages, but for those that have a job."""
+    return list(connection.scalars(_LACKING, {"workspace": workspace, "model": model}))
+
+
+def replace_unsound(connection: Connection, workspace: str, after: int, upto: int) -> set[int]:
+    """Have the lane make again those that lack a passage, have no unit length, or lie in another scope."""
+    unsound = set(connection.scalars(_UNSOUND, {"workspace": workspace, "after": after, "upto": upto}))
+    if unsound:
+        connection.execute(delete(vectors).where(_v.workspace == workspace, among(_v.position, unsound)))
+        connection.execute(_QUEUE_THESE, {"workspace": workspace, "positions": list(unsound)})
+    return unsound
 
 
 def _distance(embedding: ColumnElement[Any] = _v.embedding) -> ColumnElement[Any]:
