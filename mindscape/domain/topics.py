@@ -39,6 +39,7 @@ from mindscape.domain.night.garden import (
     TimeZoneSet,
 )
 from mindscape.domain.night.narratives import DreamNarrated, NarrationBegun
+from mindscape.domain.night.salience import EntitiesArchived, MessagesArchived, MessagesRenewed
 from mindscape.domain.night.upkeep import MessagesReindexed, MessagesRepaired
 from mindscape.domain.notes import NoteObserved
 from mindscape.domain.prices import RateListed, RateSet
@@ -63,6 +64,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         ContentErased,
         CostCharged,
         DreamNarrated,
+        EntitiesArchived,
         EventSkipped,
         FolderUnwatched,
         FolderWatched,
@@ -80,6 +82,8 @@ PAYLOADS: dict[str, type[Payload]] = {
         MessagesReindexed,
         MessagesRepaired,
         NarrationBegun,
+        MessagesArchived,
+        MessagesRenewed,
         NightBegun,
         NightEnded,
         NightRequested,

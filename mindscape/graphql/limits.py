@@ -41,6 +41,7 @@ _COSTS = {
     **dict.fromkeys(("boards", "board"), 100),
     "results": 100,
     **dict.fromkeys(("dreams", "items"), 100),
+    "archive": 200,
     "setpoints": 1000,
     "series": 1000,
     **dict.fromkeys(("actions", "trust", "trusts", "history"), 100),

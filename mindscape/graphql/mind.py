@@ -31,6 +31,7 @@ from mindscape.graphql.memory.episodes import EpisodeReads
 from mindscape.graphql.memory.graph import GraphReads
 from mindscape.graphql.memory.recall import RecallReads
 from mindscape.graphql.memory.view import MemoryView
+from mindscape.graphql.night.archive import ArchiveReads
 from mindscape.graphql.night.dreams import DreamReads
 from mindscape.graphql.organisms import OrganismReads
 from mindscape.graphql.portals import PortalReads
@@ -65,6 +66,7 @@ class Mind(
     GraphReads,
     EpisodeReads,
     RecallReads,
+    ArchiveReads,
     BoardReads,
     ComparisonReads,
     CauseReads,

@@ -26,6 +26,7 @@ from mindscape.graphql.memory.curating import CurateMutations
 from mindscape.graphql.memory.erasing import EraseMutations, EraseQueries
 from mindscape.graphql.memory.remembering import RememberMutations
 from mindscape.graphql.mind import MindQueries
+from mindscape.graphql.night.archive import ArchiveMutations
 from mindscape.graphql.night.garden import GardenMutations, GardenQueries
 from mindscape.graphql.prices import PriceMutations
 from mindscape.graphql.reports import ReportMutations
@@ -66,6 +67,7 @@ class Mutation(
     BoardMutations,
     EraseMutations,
     RememberMutations,
+    ArchiveMutations,
     OverrideMutations,
     ReportMutations,
     WatchMutations,

@@ -12,6 +12,7 @@ from mindscape.projections.memory.episodes import EPISODES
 from mindscape.projections.memory.graph.fold import GRAPH
 from mindscape.projections.memory.keywords import KEYWORDS
 from mindscape.projections.morning.intentions import INTENTIONS
+from mindscape.projections.night.archive.fold import ARCHIVE
 from mindscape.projections.night.diary import DIARY
 from mindscape.projections.notes import NOTES
 from mindscape.projections.organisms.fold import ORGANISMS
@@ -29,6 +30,7 @@ PROJECTIONS: tuple[Projection, ...] = (
     KEYWORDS,
     GRAPH,
     INTENTIONS,
+    ARCHIVE,
     ACTIONS,
     OVERRIDES,
     SIGNALS,

@@ -37,6 +37,7 @@ OPERATIONS = {
     "mutation answerOverride": ("(input: {id: 1, done: true}) { position }", {"OWNER", "AGENT"}),
     "subscription overrides": ('(organism: "x") { paused }', {"OWNER", "AGENT"}),
     "mutation remember": ("(input: {messages: []}) { position }", {"OWNER", "AGENT"}),
+    "mutation reactivate": ('(input: {keys: ["x"]}) { position }', {"OWNER"}),
     "mutation reclassify": ('(input: {key: "x", sensitivity: OPEN}) { position }', {"OWNER"}),
     "mutation renameEntity": ('(input: {id: "x", name: "x"}) { position }', {"OWNER"}),
     "mutation aliasEntity": ('(input: {id: "x", alias: "x"}) { position }', {"OWNER"}),

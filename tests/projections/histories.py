@@ -23,6 +23,7 @@ from mindscape.domain.steps import Rejected, Step, StepKind, StepOutcome
 from mindscape.domain.testimony import Glimpse, Note
 from tests.projections.actions import action_steps
 from tests.projections.boards import board_steps
+from tests.projections.decay import decay_steps
 from tests.projections.memories import memory_steps
 from tests.projections.nights import night_steps
 from tests.projections.overrides import override_steps
@@ -224,6 +225,7 @@ def histories(draw):
     steps += draw(action_steps(moments))
     steps += draw(night_steps(moments))
     memory = draw(memory_steps(moments))
+    memory += draw(decay_steps(moments))
     woven, in_order = draw(st.permutations(steps + [None] * len(memory))), iter(memory)
     return [step or next(in_order) for step in woven]
 

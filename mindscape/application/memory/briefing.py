@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 _PROMPTS = 3
 """A run that has had no brief by then gets none. Its first prompt may be a mere greeting."""
-_SELECTION = Selection(runs=3, messages=2, share=0.5)
+_SELECTION = Selection(runs=3, messages=2, share=0.5, archived=False)
 _LONGEST_LINE = 400
 _MOST_RUNS = 1000
 _HEADING = (

@@ -21,6 +21,8 @@ class Selection:
     """A run to leave out."""
     share: float = 0
     """Of the best score, which a run must reach."""
+    archived: bool = True
+    """Whether to take what has faded too."""
 
 
 async def earlier_runs(
@@ -34,8 +36,11 @@ async def earlier_runs(
 
 
 def _select(selection: Selection, found: Sequence[Recollection]) -> list[Recollection]:
-    runs = [said for run, said in _by_run(found).items() if run != selection.besides][: selection.runs]
-    near = (said for said in runs if said[0].score >= selection.share * runs[0][0].score)
+    others = [each for each in found if each.kept.episode.ids.run_id != selection.besides]
+    # The best sets the bar even if it is archived, or weak matches would take its place.
+    bar = selection.share * others[0].score if others else 0
+    runs = _by_run([each for each in others if selection.archived or not each.archived]).values()
+    near = [said for said in runs if said[0].score >= bar][: selection.runs]
     return [each for said in near for each in said[: selection.messages]]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
+from uuid import uuid4
 
 from mindscape.application.clock import now
 from mindscape.application.memory.ports import ModelLoading, ModelMissing, RerankerSource
@@ -13,6 +14,8 @@ from mindscape.application.reports import voice_of
 from mindscape.application.services import Services
 from mindscape.domain.access import Principal, Right, Role
 from mindscape.domain.errors import LimitExceeded, Refused
+from mindscape.domain.events import Cause
+from mindscape.domain.instants import to_micros
 from mindscape.domain.memory.messages import scope_id
 from mindscape.domain.memory.recall.passages import best_passage
 from mindscape.domain.memory.recall.question import LONGEST_QUERY
@@ -20,11 +23,15 @@ from mindscape.domain.memory.recall.reminders import Reminder, as_recall
 from mindscape.domain.memory.recall.signals import SignalKind, explained, reranked
 from mindscape.domain.memory.recall.wishes import Asker, Wish
 from mindscape.domain.memory.sensitivity import Sensitivity
+from mindscape.domain.night.salience import Vitality, renewals
 from mindscape.domain.steps import Step, StepKind, checked_id, glimpse_of
 from mindscape.domain.testimony import observe
 from mindscape.domain.text import storable
 from mindscape.domain.wording import counted
 from mindscape.projections.memory.episodes import Kept, episodes_at
+from mindscape.projections.memory.graph.sight import sight_of
+from mindscape.projections.night.archive.fold import ARCHIVE
+from mindscape.projections.night.archive.messages import message_vitalities
 from mindscape.projections.snapshot import Snapshot
 
 __all__ = ["Asker", "Recollection", "Wish", "recall"]
@@ -40,6 +47,12 @@ class Recollection:
     signals: dict[SignalKind, float]
     query: str
     passage: int
+    vitality: Vitality | None = None
+    """As the recall found it. Only an agent's looks."""
+
+    @property
+    def archived(self) -> bool:
+        return self.vitality is not None and self.vitality.archived
 
     @property
     def score(self) -> float:
@@ -63,7 +76,7 @@ async def recall(
     asker: Asker | None = None,
     keep: Callable[[list[Recollection]], list[Recollection]] = list,
 ) -> list[Recollection]:
-    """The best first. At the present, what an agent is given is in the log when this returns."""
+    """The best first. At the present, what an agent is given is traced and renewed when this returns."""
     from mindscape.application.memory.searching import Search
 
     began, means = now(), services.recall
@@ -85,7 +98,10 @@ async def recall(
         ]
     if means.reranker and found:
         found = await asyncio.to_thread(_rerank, means.reranker, found)
-    found = keep(sorted(found, key=lambda each: -each.score)[: wish.first])
+    found = sorted(found, key=lambda each: -each.score)[: wish.first]
+    if asker and found and ARCHIVE.name not in snapshot.halted:
+        found = await _with_vitality(snapshot, scope, found)
+    found = keep(found)
     if asker and present:
         await asyncio.to_thread(_trace, services, reader, asker, wish, scope, found, began)
     return found
@@ -116,6 +132,12 @@ def _identified(services: Services, reader: Principal, asker: Asker) -> Asker | 
         raise Refused("A parent needs its trace id.", field="trace_id")
     voice = voice_of(services.workspaces.get(reader.workspace), name, "agent", reader, now())
     return replace(asker, agent=voice.organism)
+
+
+async def _with_vitality(snapshot: Snapshot, scope: str, found: list[Recollection]) -> list[Recollection]:
+    said = {each.kept.episode.position: to_micros(each.kept.episode.at) for each in found}
+    vitalities = await message_vitalities(await sight_of(snapshot, scope), said)
+    return [replace(each, vitality=vitalities[each.kept.episode.position]) for each in found]
 
 
 def _rerank(source: RerankerSource, found: list[Recollection]) -> list[Recollection]:
@@ -158,4 +180,9 @@ def _trace(
     reminders = [Reminder(each.kept.episode.position, each.score) for each in found]
     glimpse = as_recall(glimpse_of(step, asker.agent, ended, secrets.token_hex(8)), scope, reminders)
     event = observe(glimpse, reader.actor, reader.agent, workspace.store.key, services.settings.max_nesting)
-    workspace.observe([replace(event, sources=tuple(sorted(each.position for each in reminders)))])
+    span = replace(event, sources=tuple(sorted(each.position for each in reminders)))
+    stale = [each for each in found if each.vitality is None or each.vitality.is_stale(to_micros(ended))]
+    used = renewals(
+        scope, [each.kept.episode.position for each in stale], Cause(reader.actor, ended), uuid4()
+    )
+    workspace.observe([span, *used])

@@ -20,7 +20,7 @@ _RECALL = """query(
   since: $since, until: $until, fromRuns: $fromRuns
 ) {
   key text excerpt score reason signals { kind points }
-  episode { scope conversation speaker author at sensitivity runId }
+  episode { scope conversation speaker author at sensitivity runId salience archived }
 } } }"""
 
 _scope = click.option("--scope", metavar="NAME", help="The memory.  [default: the token's own, else default]")
@@ -136,6 +136,7 @@ def _print(rank: int, found: dict[str, Any], text: str) -> None:
     episode = found["episode"]
     place = f"run {episode['runId']}" if episode["runId"] else episode["conversation"]
     heading = [f"{datetime.fromisoformat(episode['at']):%Y-%m-%d %H:%M}", episode["speaker"], place]
+    heading += ["archived"] * episode["archived"]
     if rank > 1:
         click.echo()
     click.secho(one_line(f"{rank}. {' · '.join(filter(None, heading))}"), bold=True)

@@ -90,6 +90,8 @@ def _said(found: Recollection) -> dict[str, Any]:
         said["speaker"] = defused(episode.names.speaker)
     if len(found.excerpt) < len(episode.text.strip()):
         said["excerpt"] = True
+    if found.archived:
+        said["archived"] = True
     return said
 
 

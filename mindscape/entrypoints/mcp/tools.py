@@ -51,7 +51,8 @@ class Remember(Call, kw_only=True):
 
 class Recall(Call, kw_only=True):
     """Search memory for what was said or stored earlier, by keywords and by meaning. Dates in the query, such
-    as "last week", are understood. Results come best first, and the last may be beside the point.
+    as "last week", are understood. Results come best first, and the last may be beside the point. One that
+    is `archived` had gone unused for months.
     """
 
     query: Query

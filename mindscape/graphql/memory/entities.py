@@ -19,6 +19,7 @@ from mindscape.graphql.memory.enums import EntityKind, Tier
 from mindscape.graphql.memory.facts import Fact, Mention, fact_type, mention_type, relation_of
 from mindscape.graphql.memory.graph_view import GraphView
 from mindscape.graphql.memory.history import EntityChange, EntityMerge, history_of, merges_of
+from mindscape.graphql.night.salience import FadingEntity
 from mindscape.projections.memory.graph.entities import name_of
 from mindscape.projections.memory.graph.mentions import RECENT, companions, mention_page
 from mindscape.projections.paging import Page
@@ -39,7 +40,7 @@ class RelatedEntity:
 
 
 @object_type
-class Entity:
+class Entity(FadingEntity):
     """Someone or something that messages mention. All of it is from the messages that this token may read."""
 
     graph: strawberry.Private[GraphView]

@@ -6,16 +6,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import strawberry
 
-from mindscape.domain.instants import from_micros
+from mindscape.domain.instants import from_micros, to_micros
 from mindscape.domain.memory.messages import within_scope
+from mindscape.domain.night.salience import Vitality
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
 from mindscape.graphql.describing import argument, described, object_type, resolver
 from mindscape.graphql.memory.enums import Author, Sensitivity
 from mindscape.graphql.memory.graph_view import graph_of
 from mindscape.graphql.memory.view import MemoryView, Scope
+from mindscape.graphql.night.archive import Archived
+from mindscape.graphql.night.salience import Fading, Vitalities, vitalities_of
 from mindscape.graphql.scalars import BigInt
 from mindscape.graphql.view import Loads
 from mindscape.projections.memory.episodes import Kept, episode_count, episode_page, scope_rows
+from mindscape.projections.night.archive.messages import archive_count, archive_page
 from mindscape.projections.paging import Page
 
 if TYPE_CHECKING:
@@ -23,7 +27,7 @@ if TYPE_CHECKING:
 
 
 @object_type
-class Episode:
+class Episode(Fading):
     """A remembered message, whole."""
 
     view: strawberry.Private[Loads]
@@ -50,6 +54,10 @@ class Episode:
 
         graph = await graph_of(self.view, self.scope_id)
         return await entities_with(graph, await graph.within.load(self.position))
+
+    async def vitality(self) -> tuple[Vitalities, Vitality]:
+        loaders = await vitalities_of(await graph_of(self.view, self.scope_id))
+        return loaders, await loaders.messages.load((self.position, to_micros(self.at)))
 
 
 def episode_type(kept: Kept, view: Loads) -> Episode:
@@ -108,6 +116,7 @@ class EpisodeReads:
         self,
         scope: Scope = None,
         conversation: Annotated[str | None, argument("Only this conversation.")] = None,
+        archived: Archived = None,
         first: First = None,
         after: After = None,
         last: Last = None,
@@ -119,9 +128,14 @@ class EpisodeReads:
         thread = (
             None if conversation is None else within_scope(memory.key, "conversation", in_scope, conversation)
         )
-        page = await episode_page(
-            memory.snapshot, in_scope, thread, window(memory.settings, first, after, last, before)
-        )
+        chosen = window(memory.settings, first, after, last, before)
+        if archived is None:
+            page = await episode_page(memory.snapshot, in_scope, thread, chosen)
+            count = partial(episode_count, memory.snapshot, in_scope, thread)
+        else:
+            sight = (await graph_of(memory, in_scope)).sight
+            page = await archive_page(sight, thread, archived, chosen)
+            count = partial(archive_count, sight, thread, archived)
         found = await memory.episodes.load_many([row.position for _, row in page.entries])
         entries = [
             (key, episode_type(kept, memory))
@@ -129,9 +143,7 @@ class EpisodeReads:
             if kept
         ]
         return connection(
-            Page(entries, page.has_previous, page.has_next),
-            [episode for _, episode in entries],
-            partial(episode_count, memory.snapshot, in_scope, thread),
+            Page(entries, page.has_previous, page.has_next), [episode for _, episode in entries], count
         )
 
     @resolver

@@ -22,6 +22,7 @@ from mindscape.graphql.memory.entities import (
 from mindscape.graphql.memory.enums import EntityKind, Tier
 from mindscape.graphql.memory.graph_view import GraphView, graph_of
 from mindscape.graphql.memory.view import MemoryView, Scope
+from mindscape.graphql.night.archive import Archived, sifted
 from mindscape.graphql.scalars import BigInt
 from mindscape.projections.memory.episodes import episode_count
 from mindscape.projections.memory.graph import entities
@@ -106,6 +107,7 @@ class GraphReads:
         search: Annotated[str | None, argument("Only those with this in a name or an alias.")] = None,
         kinds: Kinds = None,
         tier: Annotated[Tier | None, argument("Only this tier.")] = None,
+        archived: Archived = None,
         first: First = None,
         after: After = None,
         last: Last = None,
@@ -115,7 +117,9 @@ class GraphReads:
         chosen = window(self.memory.settings, first, after, last, before)
         graph = await graph_of(self.memory, self.memory.scope_id(scope))
         matching = await entities.ids_matching(graph.sight, search) if search and search.strip() else None
-        ids = await entities.ranked_ids(graph.sight, matching, kinds, tier)
+        ids = await sifted(
+            graph.sight, await entities.ranked_ids(graph.sight, matching, kinds, tier), archived
+        )
         page = chosen.slice(ids, str)
         found = {str(each.id): each for each in await entities_with(graph, [id for _, id in page.entries])}
         return present(page, [found.get(id) for _, id in page.entries], len(ids))

@@ -1,6 +1,7 @@
 import { formatDuration } from "../time/instant";
 import { formatCount } from "../usage/figures";
 import { BOARD_TOPICS } from "./cards";
+import { DECAY_TOPICS } from "./decay";
 import { NIGHT_TOPICS } from "./night";
 import { NUDGE_TOPICS } from "./nudges";
 
@@ -100,6 +101,7 @@ export const TOPICS: Record<string, Topic> = {
   ...BOARD_TOPICS,
   ...NIGHT_TOPICS,
   ...NUDGE_TOPICS,
+  ...DECAY_TOPICS,
   "action.requested": {
     name: "Requests to act",
     tell: ({ agent, action, verdict }, { reason }) =>

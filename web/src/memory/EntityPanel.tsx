@@ -6,6 +6,7 @@ import { IconButton } from "../plain/Icon";
 import { useKey } from "../shell/keys";
 import { formatDay, fromIso } from "../time/instant";
 import { formatCount } from "../usage/figures";
+import { SaliencePart } from "./Archive";
 import { useMemory, useVisit } from "./asking";
 import { Corrections } from "./Corrections";
 import { Dot, EntityLink, openEntity, tinted } from "./Dot";
@@ -77,6 +78,7 @@ export function EntityPanel({ id }: { id: string }) {
             <Figures entity={entity} />
             {curates && <Corrections entity={entity} />}
           </div>
+          <SaliencePart entity={entity} />
           <Part title="Confidence" figure={entity.confidence.score.toFixed(2)}>
             {Object.entries(FACTORS).map(([factor, [name, note]]) => {
               const share = entity.confidence[factor as keyof typeof FACTORS];

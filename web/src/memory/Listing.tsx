@@ -5,6 +5,7 @@ import { Unanswered } from "../plain/Empty";
 import { Search } from "../plain/Search";
 import { Pager, usePages } from "../shell/Pager";
 import { formatCount } from "../usage/figures";
+import { archivedOf } from "./Archive";
 import { useMemory, useVisit } from "./asking";
 import { Dot, type Named, NamedFields, openEntity } from "./Dot";
 import { type Filters, useMemoryFilters } from "./filters";
@@ -16,13 +17,16 @@ const PER_PAGE = { entities: 50, matches: 6, messages: 20 };
 
 const EntitiesQuery = graphql(
   `query MemoryEntities(
-    $at: DateTime, $scope: String!, $search: String, $kinds: [EntityKind!], $tier: Tier, $first: Int!, $after: String
+    $at: DateTime, $scope: String!, $search: String, $kinds: [EntityKind!], $tier: Tier, $first: Int!, $after: String,
+    $archived: Boolean
   ) {
     mind(at: $at) {
-      entities(scope: $scope, search: $search, kinds: $kinds, tier: $tier, first: $first, after: $after) {
+      entities(
+        scope: $scope, search: $search, kinds: $kinds, tier: $tier, archived: $archived, first: $first, after: $after
+      ) {
         totalCount
         pageInfo { hasNextPage endCursor }
-        nodes { ...MemoryNamed mentionCount pinned }
+        nodes { ...MemoryNamed mentionCount pinned archived }
       }
     }
   }`,
@@ -30,9 +34,9 @@ const EntitiesQuery = graphql(
 );
 
 const MessagesQuery = graphql(
-  `query MemoryMessages($at: DateTime, $scope: String!, $first: Int!, $after: String) {
+  `query MemoryMessages($at: DateTime, $scope: String!, $archived: Boolean, $first: Int!, $after: String) {
     mind(at: $at) {
-      episodes(scope: $scope, first: $first, after: $after) {
+      episodes(scope: $scope, archived: $archived, first: $first, after: $after) {
         pageInfo { hasNextPage endCursor }
         nodes { ...MemoryMessage }
       }
@@ -41,8 +45,10 @@ const MessagesQuery = graphql(
   [MessageFields],
 );
 
-export function useEntities({ text, kind, tier }: Filters, first: number, after: string | null = null) {
-  return useMemory(EntitiesQuery, { search: text, kinds: kind && [kind], tier, first, after });
+export function useEntities(filters: Filters, first: number, after: string | null = null) {
+  const { text, kind, tier } = filters;
+  const archived = archivedOf(filters);
+  return useMemory(EntitiesQuery, { search: text, kinds: kind && [kind], tier, archived, first, after });
 }
 
 /** Entities or messages; for a search, some of both. */
@@ -75,7 +81,7 @@ export function Listing({ open }: { open: string | null }) {
           <Recalled query={filters.text} kind={filters.kind} />
         </div>
       ) : filters.list ? (
-        <Messages />
+        <Messages archived={archivedOf(filters)} />
       ) : (
         <Entities filters={filters} open={open} size={PER_PAGE.entities} />
       )}
@@ -84,7 +90,7 @@ export function Listing({ open }: { open: string | null }) {
 }
 
 function Entities({ filters, open, size }: { filters: Filters; open: string | null; size: number }) {
-  const pages = usePages(JSON.stringify([filters.text, filters.kind, filters.tier]));
+  const pages = usePages(JSON.stringify([filters.text, filters.kind, filters.tier, filters.archived]));
   const asked = useEntities(filters, size, pages.after);
   const page = asked.data?.entities;
   // A question is seldom a name, and the recalled messages need the room.
@@ -98,6 +104,7 @@ function Entities({ filters, open, size }: { filters: Filters; open: string | nu
         {page?.nodes.map((entity) => (
           <EntityRow key={entity.id} entity={entity} current={entity.id === open}>
             {entity.pinned ? "pinned · " : ""}
+            {entity.archived ? "archived · " : ""}
             {formatCount(entity.mentionCount, "mention")}
           </EntityRow>
         ))}
@@ -109,7 +116,13 @@ function Entities({ filters, open, size }: { filters: Filters; open: string | nu
   );
 }
 
-function EntityRow({ entity, current, children }: { entity: Named; current: boolean; children: ReactNode }) {
+interface RowProps {
+  entity: Named & { archived: boolean };
+  current: boolean;
+  children: ReactNode;
+}
+
+function EntityRow({ entity, current, children }: RowProps) {
   const { scope } = useVisit();
   return (
     <li ref={useInView(current)}>
@@ -117,6 +130,7 @@ function EntityRow({ entity, current, children }: { entity: Named; current: bool
         type="button"
         className="plain-row memory-row"
         aria-current={current}
+        data-archived={entity.archived}
         onClick={() => openEntity(scope, entity.id)}
       >
         <Dot {...entity} />
@@ -129,13 +143,14 @@ function EntityRow({ entity, current, children }: { entity: Named; current: bool
   );
 }
 
-function Messages() {
-  const pages = usePages("");
-  const asked = useMemory(MessagesQuery, { first: PER_PAGE.messages, after: pages.after });
+function Messages({ archived }: { archived: boolean | undefined }) {
+  const pages = usePages(String(archived));
+  const asked = useMemory(MessagesQuery, { archived, first: PER_PAGE.messages, after: pages.after });
   const page = asked.data?.episodes;
   return (
     <section className="memory-list" aria-label="Messages" aria-busy={asked.busy}>
       <Unanswered asked={asked} what="messages" />
+      {page?.nodes.length === 0 && <p className="placeholder">No messages here.</p>}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing else to focus. */}
       <ul className="plain-scroll" key={pages.after} tabIndex={0}>
         {page?.nodes.map((episode) => (

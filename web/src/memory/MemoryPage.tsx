@@ -8,6 +8,7 @@ import { place } from "../shell/navigation";
 import { useStore } from "../shell/store";
 import { formatMoment } from "../time/instant";
 import { formatCount } from "../usage/figures";
+import { ArchiveChoice } from "./Archive";
 import { useMemory, useRevision, useVisit, VisitContext } from "./asking";
 import { Dot, tinted } from "./Dot";
 import { EntityPanel } from "./EntityPanel";
@@ -104,6 +105,7 @@ function Narrowing({ counts }: { counts: Count[] }) {
         name={(each) => nameTier(each as Tier)}
         onChoose={(each) => change({ tier: (each || undefined) as Tier | undefined })}
       />
+      <ArchiveChoice />
       <fieldset className="memory-kinds" aria-label="Kinds">
         {ALL_KINDS.map((each) => (
           <button

@@ -4,6 +4,7 @@ import { openWaterfall } from "../plain/jumps";
 import { Cut } from "../readable/Cut";
 import { go } from "../shell/navigation";
 import { formatMoment, fromIso } from "../time/instant";
+import { Faded } from "./Archive";
 import { useCommander, useVisit } from "./asking";
 import { Reclassify } from "./commands";
 import { Opener, Refusal } from "./Dialog";
@@ -11,7 +12,7 @@ import { Erasure } from "./Erasure";
 import { passageOf } from "./passage";
 
 export const MessageFields = graphql(`fragment MemoryMessage on Episode {
-  position key conversation speaker author at text sensitivity corrected runId traceId spanId
+  position key conversation speaker author at text sensitivity corrected runId traceId spanId salience archived
 }`);
 
 type Episode = ResultOf<typeof MessageFields>;
@@ -36,7 +37,7 @@ export function Message({ episode, quoted, excerpt, children }: Props) {
   const passage = passageOf(excerpt ?? text, quoted?.start ?? 0, quoted?.end ?? 260);
   const whole = passage.whole && (excerpt ?? text) === text;
   return (
-    <li className="memory-message">
+    <li className="memory-message" data-archived={episode.archived}>
       <p className="memory-byline">
         <b className="clip">{speaker ?? AUTHORS[author]}</b>
         {conversation && !runId && <span className="clip">{conversation}</span>}
@@ -76,6 +77,7 @@ export function Message({ episode, quoted, excerpt, children }: Props) {
             Open trace
           </button>
         )}
+        <Faded episode={episode} />
         <Guarding episode={episode} />
       </div>
     </li>

@@ -1,5 +1,6 @@
 import { Facts } from "../plain/Facts";
 import { formatCount } from "../usage/figures";
+import { ArchivePart } from "./Archive";
 import { useVisit } from "./asking";
 import { Reread } from "./Corrections";
 import { Opener } from "./Dialog";
@@ -60,6 +61,7 @@ export function Overview({ episodes, counts }: { episodes: number; counts: Count
             );
           })}
         </Part>
+        <ArchivePart messages={episodes} entities={all} />
         <Part title="Kinds">
           {ALL_KINDS.map((kind) => {
             const count = total(counts, { kind });

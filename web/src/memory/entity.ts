@@ -7,6 +7,7 @@ export const EntityQuery = graphql(
       entity(scope: $scope, id: $id) {
         ...MemoryNamed
         pinned aliases mentionCount firstSeenAt lastSeenAt on
+        salience archived evergreen lastUsedAt
         confidence { score certainty directness corroboration source identity }
         related(first: 12) { entity { ...MemoryNamed } }
         merges { part name reason }

@@ -8,6 +8,7 @@ const CHECKS = {
   kind: (value: string) => ALL_KINDS.includes(value as Kind),
   tier: (value: string) => ALL_TIERS.includes(value as Tier),
   list: (value: string) => value === "messages",
+  archived: (value: string) => value === "only" || value === "hide",
   graph: (value: string) => value === "around",
 };
 
@@ -16,6 +17,7 @@ export interface Filters {
   kind?: Kind;
   tier?: Tier;
   list?: "messages";
+  archived?: "only" | "hide";
   graph?: "around";
 }
 

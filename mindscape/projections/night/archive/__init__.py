@@ -1,0 +1,1 @@
+"""What was used, and what the night has archived."""
