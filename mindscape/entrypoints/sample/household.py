@@ -1,4 +1,4 @@
-"""What a made-up household said over the sample's first days. The real lane makes a memory of it."""
+"""What a made-up household said over the sample's first days, and months before. The lane reads it."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -8,6 +8,11 @@ from mindscape.domain.memory.messages import Message
 OWNER = "Maren"
 
 _TALKS: tuple[tuple[int, float, str, str], ...] = (
+    (-140, 18.5, "back from Skye", """
+        Maren: We went to Skye last week, and I climbed with Fenella.
+        Fenella: I live in Oban. The blue door by the harbour is mine.
+        Maren: The bakery in Portree had the best oatcakes.
+    """),
     (0, 7.5, "breakfast", """
         Maren: I live in Eastbourne, and I work at Halden Maps.
         assistant: Noted. Is there anything that I should keep track of?
