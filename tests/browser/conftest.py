@@ -13,6 +13,8 @@ from tests.support.scratch import scratch_folder
 from tests.support.server import Server
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+SHELL = "chromium-headless-shell"
+"""The same engine without the browser around it, which opens a profile at a fraction of the cost."""
 UNWANTED = (
     # Every window would load its address bar as a web page, which costs more than most tests do.
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,PreloadTopChromeWebUI",
@@ -33,7 +35,7 @@ expect.set_options(timeout=PATIENCE_MS)
 def browser():
     """Closed after each module: Playwright's event loop would get in the way of other tests' loops."""
     with sync_playwright() as playwright:
-        candidates = [*map(shutil.which, BROWSERS), playwright.chromium.executable_path]
+        candidates = [*map(shutil.which, (SHELL, *BROWSERS)), playwright.chromium.executable_path]
         if program := next((path for path in candidates if path and Path(path).exists()), None):
             with playwright.chromium.launch(executable_path=program, args=QUIET) as browser:
                 yield browser
