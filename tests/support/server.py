@@ -14,8 +14,8 @@ from pathlib import Path
 import httpx
 import psycopg
 
+from mindscape.application.projector import CHANNEL as PROJECTED
 from mindscape.infrastructure.home import Home
-from mindscape.infrastructure.postgres.appending import CHANNEL
 from mindscape.infrastructure.postgres.embedded import leftovers
 from mindscape.infrastructure.postgres.engines import connection_options
 from tests.support import forks
@@ -90,10 +90,12 @@ class Server:
 
     def _wait_for_the_worker(self):
         """A forked server is ready before its worker, which has its imports to do."""
-        listening = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND query = %s"
+        # Of the two, only the server listens for what has been projected.
+        listening = """SELECT FROM pg_stat_activity
+            WHERE datname = current_database() AND starts_with(query, 'LISTEN') AND strpos(query, %s) = 0"""
         url = Home(Path(self.banner["home"])).server().database_url
         with psycopg.connect(**connection_options(url), autocommit=True) as database:
-            eventually(lambda: database.execute(listening, [f"LISTEN {CHANNEL}"]).rowcount)
+            eventually(lambda: database.execute(listening, [PROJECTED]).rowcount)
 
     def stop(self):
         """Stop it as Ctrl-C would, and end the Postgres that a killed server left behind."""
