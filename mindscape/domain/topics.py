@@ -30,6 +30,7 @@ from mindscape.domain.memory.messages import MessageRemembered, MessageSighted
 from mindscape.domain.memory.sensitivity import MessageClassified, MessageReclassified
 from mindscape.domain.morning.manners import Manners
 from mindscape.domain.morning.marks import HabitMarked, PromiseMarked
+from mindscape.domain.night.consolidation.events import CONSOLIDATION_PAYLOADS
 from mindscape.domain.night.garden import (
     NightBegun,
     NightEnded,
@@ -114,6 +115,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         TrustRecovered,
         TrustWeighed,
         WorkspaceCreated,
+        *CONSOLIDATION_PAYLOADS,
     )
 } | {payload.topic: payload for payload in BOARD_PAYLOADS}
 

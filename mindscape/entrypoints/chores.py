@@ -5,6 +5,7 @@ import threading
 from mindscape.application.control.obeying import Duty
 from mindscape.application.night.checking import ConsistencyCheck
 from mindscape.application.night.decay import TemporalDecay
+from mindscape.application.night.consolidation import Consolidation
 from mindscape.application.night.gardener import Gardener
 from mindscape.application.night.night import NightStep
 from mindscape.application.night.reindexing import Reindex
@@ -21,6 +22,7 @@ def night_steps(storage: Storage, settings: Settings) -> list[NightStep]:
     steps: list[NightStep] = []
     steps += [Reindex(make_embedder(settings)), ConsistencyCheck(), LowPowerMode(unload_idle_models)]
     steps.append(TemporalDecay())
+    steps.append(Consolidation())
     return steps
 
 

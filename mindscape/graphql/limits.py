@@ -49,6 +49,7 @@ _COSTS = {
     "testPolicy": 2000,
     **dict.fromkeys(("dimension", "curve"), 100),
     "dimensions": 1200,
+    "communities": 100,
     **dict.fromkeys(("mentions", "facts", "related"), 100),
     **dict.fromkeys(("scopes", "episodes", "entities", "entity", "strata"), 100),
     **dict.fromkeys(("recall", "memoryGraph"), 500),

@@ -27,6 +27,7 @@ from mindscape.graphql.cost import CostReads
 from mindscape.graphql.describing import argument, object_type, resolver
 from mindscape.graphql.events import Event, Topics, event_type
 from mindscape.graphql.filters import Since, Until, criteria_of, micros, selection_of
+from mindscape.graphql.memory.communities import CommunityReads
 from mindscape.graphql.memory.episodes import EpisodeReads
 from mindscape.graphql.memory.graph import GraphReads
 from mindscape.graphql.memory.recall import RecallReads
@@ -64,6 +65,7 @@ class Mind(
     TrustReads,
     ActionReads,
     GraphReads,
+    CommunityReads,
     EpisodeReads,
     RecallReads,
     ArchiveReads,

@@ -28,6 +28,7 @@ from mindscape.graphql.memory.remembering import RememberMutations
 from mindscape.graphql.mind import MindQueries
 from mindscape.graphql.night.archive import ArchiveMutations
 from mindscape.graphql.night.garden import GardenMutations, GardenQueries
+from mindscape.graphql.night.undoing import UndoMutations
 from mindscape.graphql.prices import PriceMutations
 from mindscape.graphql.reports import ReportMutations
 from mindscape.graphql.scalars import SCALARS
@@ -63,6 +64,7 @@ class Mutation(
     TierMutations,
     ActionMutations,
     CurateMutations,
+    UndoMutations,
     KeepingMutations,
     BoardMutations,
     EraseMutations,

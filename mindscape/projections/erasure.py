@@ -48,12 +48,15 @@ async def kept_among(snapshot: Snapshot, positions: Collection[int]) -> set[int]
     return {position for (position,) in await snapshot.rows(_select_kept(snapshot.workspace, positions))}
 
 
+def still_kept(batch: Batch, positions: Collection[int]) -> set[int]:
+    """As `kept_among`, for a fold."""
+    return set(batch.connection.scalars(_select_kept(batch.workspace, positions))) if positions else set()
+
+
 def unerased(batch: Batch, topic: str) -> list[Logged]:
     """The batch's events of a topic that still have content. A rebuild thus never sees the others."""
     found = [event for event in batch.events if event.topic == topic]
-    if not found:
-        return []
-    kept = set(batch.connection.scalars(_select_kept(batch.workspace, [event.position for event in found])))
+    kept = still_kept(batch, [event.position for event in found])
     return [event for event in found if event.position in kept]
 
 

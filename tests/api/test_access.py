@@ -48,6 +48,7 @@ OPERATIONS = {
     "mutation correctEntity": ('(input: {id: "x"}) { position }', {"OWNER"}),
     "mutation correctFact": ('(input: {id: "x"}) { position }', {"OWNER"}),
     "mutation undoCorrection": ("(input: {correction: 1}) { position }", {"OWNER"}),
+    "mutation undoDeed": ('(input: {deed: 1, entity: "x"}) { position }', {"OWNER"}),
     "mutation reprocess": ("(input: {}) { position }", {"OWNER"}),
     "mutation addCard": ('(input: {title: "x"}) { position }', {"OWNER", "AGENT"}),
     "mutation editCard": ("(input: {number: 1}) { position }", {"OWNER", "AGENT"}),

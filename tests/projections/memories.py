@@ -19,6 +19,7 @@ from mindscape.domain.memory.messages import scope_id
 from mindscape.domain.memory.readings import EntityKind
 from mindscape.projections.traces.turns import OBSERVATIONS
 from mindscape.settings import Settings
+from tests.projections.consolidations import Consolidate
 from tests.support.installation import CAUSE
 from tests.support.memory import Memory, said
 from tests.support.otlp import NOON
@@ -114,6 +115,7 @@ def memory_steps(draw, moments):
     steps = [*draw(st.lists(remembered, min_size=2, max_size=5)), Work()]
     actions = st.sampled_from(["merge", "rename", "pin", "retract"])
     steps += draw(st.lists(st.builds(Correct, actions, moments), min_size=1, max_size=3))
+    steps.append(Consolidate(draw(moments)))
     steps += draw(st.sampled_from([[Correct("reprocess", 0), Work()], []]))
     steps += draw(st.lists(st.builds(EraseSpans, st.integers(2, 5)), max_size=1))
     return steps + draw(

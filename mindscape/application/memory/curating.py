@@ -49,6 +49,12 @@ class Curator:
         subject = await self._subject(id)
         return await self._save(self._decide.unmerge(subject, part, await self._places(subject)))
 
+    async def take_back(self, merge: int) -> int:
+        return await self._save(self._decide.take_back(merge))
+
+    async def demote(self, id: str) -> int:
+        return await self._save(self._decide.demote(await self._subject(id, "entity")))
+
     async def split(
         self, id: str, messages: Collection[int], mentions: Collection[str], name: str | None
     ) -> tuple[int, str | None]:

@@ -6,15 +6,16 @@ from typing import Annotated
 import strawberry
 
 from mindscape.application.memory.curating import Curator
-from mindscape.domain.access import Right
+from mindscape.domain.access import Principal, Right
 from mindscape.domain.errors import Refused
 from mindscape.domain.memory.messages import scope_id
-from mindscape.graphql.caller import caller_of, cause_of
+from mindscape.graphql.caller import Caller, caller_of, cause_of
 from mindscape.graphql.describing import argument, described, input_type, object_type, resolver
 from mindscape.graphql.memory.enums import EntityKind
 from mindscape.graphql.receipts import Receipt, user_error
 from mindscape.graphql.scalars import BigInt
 from mindscape.projections.memory.graph.sight import sight_of
+from mindscape.projections.snapshot import Snapshot
 
 _WHAT = argument("What to change.")
 
@@ -52,7 +53,7 @@ class MergeEntitiesInput(OfEntity):
 
 @input_type
 class UnmergeEntityInput(OfEntity):
-    """A merge to undo, be it the owner's or the builder's."""
+    """A merge to undo, be it the owner's, the builder's or a night's."""
 
     part: strawberry.ID = described("From the entity's `merges`. It is the id of what comes out.")
 
@@ -112,15 +113,19 @@ class SplitReceipt(Receipt):
     entity: strawberry.ID | None = described("The new entity.")
 
 
+async def snapshot_at_head(caller: Caller, owner: Principal) -> Snapshot:
+    """So that a correction is decided on every one before it."""
+    reader = caller.services.reader
+    return await reader.snapshot(owner, None, (await reader.progress(owner.workspace)).head)
+
+
 async def _curate(
     info: strawberry.Info, input: InScope, command: Callable[[Curator], Awaitable[int]]
 ) -> Receipt:
     caller = caller_of(info)
     owner, services = await caller.identify(Right.CURATE), caller.services
     workspace = services.workspaces.get(owner.workspace)
-    # At the head, so that it is decided on every correction before it.
-    head = (await services.reader.progress(owner.workspace)).head
-    snapshot = await services.reader.snapshot(owner, None, head)
+    snapshot = await snapshot_at_head(caller, owner)
     try:
         scope = owner.scope_for(input.scope)
         sight = await sight_of(snapshot, scope_id(workspace.store.key, scope))

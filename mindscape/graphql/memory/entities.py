@@ -5,7 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import strawberry
 
@@ -24,6 +24,9 @@ from mindscape.projections.memory.graph.entities import name_of
 from mindscape.projections.memory.graph.mentions import RECENT, companions, mention_page
 from mindscape.projections.paging import Page
 from mindscape.projections.snapshot import AnyRow
+
+if TYPE_CHECKING:
+    from mindscape.graphql.memory.communities import Community
 
 T = TypeVar("T")
 
@@ -114,6 +117,13 @@ class Entity(FadingEntity):
             RelatedEntity(entity=entity, relations=words, together=together[entity.id])
             for entity, words in zip(found, relations, strict=True)
         ]
+
+    @resolver
+    async def community(self) -> Annotated["Community", strawberry.lazy(".communities")] | None:
+        """The one that it is a member of, if it is in L2."""
+        from mindscape.graphql.memory.communities import community_with
+
+        return await community_with(self.graph, self.row.community)
 
     @resolver
     async def merges(self) -> list[EntityMerge]:

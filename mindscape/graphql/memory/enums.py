@@ -41,14 +41,17 @@ describe_enum(
     Tier,
     "How deep in memory an entity lies.",
     L0="Only mentioned in episodes.",
-    L1="Part of the graph proper: promoted on high confidence, or pinned.",
-    L2="A community of entities. Nothing forms them yet.",
+    L1="Part of the graph proper: promoted on high confidence or because it recurs, or pinned.",
+    L2="A member of a community.",
 )
 
 
 class EntityChangeKind(StrEnum):
     FIRST_SEEN = "first_seen"
     PROMOTED = "promoted"
+    DEMOTED = "demoted"
+    JOINED = "joined"
+    LEFT = "left"
     MERGED = "merged"
     UNMERGED = "unmerged"
     SPLIT = "split"
@@ -65,7 +68,10 @@ describe_enum(
     "A sort of step in an entity's history.",
     FIRST_SEEN="Its first mention.",
     PROMOTED="It rose to L1.",
-    MERGED="The builder or the owner joined something to it.",
+    DEMOTED="The owner undid a night's promotion.",
+    JOINED="It joined a community, in L2.",
+    LEFT="It left a community.",
+    MERGED="The builder, a night or the owner joined something to it.",
     UNMERGED="The owner undid a merge.",
     SPLIT="The owner split it.",
     RENAMED="The owner renamed it.",

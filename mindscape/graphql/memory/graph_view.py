@@ -7,9 +7,11 @@ from strawberry.dataloader import DataLoader
 
 from mindscape.domain.memory.graph.confidence import Factors
 from mindscape.domain.memory.graph.facts import Fact
+from mindscape.domain.night.consolidation.communities import name_for
 from mindscape.graphql.view import Loads
 from mindscape.projections.memory.episodes import episodes_at
 from mindscape.projections.memory.graph import entities, mentions
+from mindscape.projections.memory.graph.communities import communities_with
 from mindscape.projections.memory.graph.facts import facts_about
 from mindscape.projections.memory.graph.sight import Sight, sight_of
 from mindscape.projections.snapshot import AnyRow
@@ -23,11 +25,17 @@ class GraphView:
         self.strands = DataLoader(self._strands)
         self.factors = DataLoader(self._factors)
         self.within = DataLoader(self._within)
+        self.communities = DataLoader(partial(communities_with, sight))
         self.episodes = DataLoader(partial(episodes_at, view.snapshot))
         self.understood = DataLoader(partial(entities.understood_at, view.snapshot))
 
     async def facts(self, id: str) -> list[Fact]:
         return await self.view.once(("facts", id), partial(self._facts, id))
+
+    async def community_name(self, id: str) -> str | None:
+        community = await self.communities.load(id)
+        rows = await self.entities.load_many(community.leaders) if community else []
+        return name_for([name for row in rows if row and (name := entities.name_of(self.sight, row))]) or None
 
     async def _facts(self, id: str) -> list[Fact]:
         """A fact's messages mention both its ends, but not an object that the owner has put in."""

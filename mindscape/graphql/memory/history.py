@@ -1,5 +1,6 @@
-"""What has happened to an entity: the builder's steps, and the owner's corrections."""
+"""What has happened to an entity: the builder's and the nights' steps, and the owner's corrections."""
 
+import asyncio
 from datetime import datetime
 
 import strawberry
@@ -13,6 +14,7 @@ from mindscape.graphql.describing import described, object_type
 from mindscape.graphql.memory.enums import EntityChangeKind
 from mindscape.graphql.memory.graph_view import GraphView
 from mindscape.graphql.scalars import BigInt
+from mindscape.projections.memory.graph.communities import moves_of
 from mindscape.projections.snapshot import AnyRow
 
 _KINDS = {
@@ -23,13 +25,14 @@ _KINDS = {
     Action.SPLIT: (EntityChangeKind.SPLIT, "split one entity into two"),
     Action.PIN: (EntityChangeKind.PINNED, "pinned it as evergreen"),
     Action.UNPIN: (EntityChangeKind.UNPINNED, "unpinned it"),
+    Action.DEMOTE: (EntityChangeKind.DEMOTED, "undid its promotion, and no night will raise it again"),
     Action.RETYPE: (EntityChangeKind.CORRECTED, "corrected its kind to {kind}"),
     Action.DISMISS: (EntityChangeKind.CORRECTED, "marked it as wrong"),
     Action.RETRACT: (EntityChangeKind.CORRECTED, "retracted a fact"),
     Action.REPLACE: (EntityChangeKind.CORRECTED, "replaced a fact"),
     Action.UNDO: (EntityChangeKind.UNDONE, "undid a correction"),
 }
-_OF_ITSELF = frozenset({Action.RENAME, Action.ALIAS, Action.PIN, Action.UNPIN, Action.RETYPE})
+_OF_ITSELF = frozenset({Action.RENAME, Action.ALIAS, Action.PIN, Action.UNPIN, Action.DEMOTE, Action.RETYPE})
 """The others tell of facts and entities that may be above a token's ceiling."""
 
 
@@ -39,7 +42,7 @@ class EntityMerge:
 
     part: strawberry.ID = described("For `unmergeEntity`.")
     name: str = described("What it is called.")
-    automatic: bool = described("Whether the builder joined it, rather than the owner.")
+    automatic: bool = described("Whether the builder or a night joined it, rather than the owner.")
     reason: str = described("Why.")
     at: datetime = described("When.")
 
@@ -48,7 +51,7 @@ class EntityMerge:
 class EntityChange:
     """One step in an entity's history."""
 
-    at: datetime = described("A message's time, or the server's for a correction.")
+    at: datetime = described("A message's time, or the server's for a night's step or a correction.")
     kind: EntityChangeKind = described("What sort of step it is.")
     text: str = described("In a sentence.")
     correction: BigInt | None = described("For `undoCorrection`; null if there is nothing to undo.")
@@ -76,11 +79,14 @@ async def merges_of(graph: GraphView, id: str) -> list[EntityMerge]:
         if (
             part in curation.parents
             and curation.root(part) == id
-            and (name := _part_name(graph, strands, part))
+            and (name := part_name(graph, strands, part))
         ):
-            reason, at = _sentence(graph, strands, correction), from_micros(correction.at_us)
+            reason, at = (
+                correction.reason or _sentence(graph, strands, correction),
+                from_micros(correction.at_us),
+            )
             found[part] = EntityMerge(
-                part=strawberry.ID(part), name=name, automatic=False, reason=reason, at=at
+                part=strawberry.ID(part), name=name, automatic=bool(correction.reason), reason=reason, at=at
             )
     return sorted(found.values(), key=lambda merge: (merge.at, merge.part))
 
@@ -105,7 +111,16 @@ async def history_of(graph: GraphView, entity: AnyRow) -> list[EntityChange]:
     if entity.promoted_us is not None:
         text = f"Promoted to L1: a mention's confidence reached {in_words(PROMOTE)}."
         steps.append(step(EntityChangeKind.PROMOTED, from_micros(entity.promoted_us), text))
-    for each in curation.concerning(entity.id):
+    if entity.raised_us is not None:
+        text = "Promoted to L1 by a night, because it recurs."
+        steps.append(step(EntityChangeKind.PROMOTED, from_micros(entity.raised_us), text))
+    moves = await moves_of(graph.sight, entity.id)
+    names = await asyncio.gather(*(graph.community_name(move.community) for move in moves))
+    for (at_us, _, sign), name in zip(moves, names, strict=True):
+        kind = EntityChangeKind.JOINED if sign > 0 else EntityChangeKind.LEFT
+        which = f"the community of {name}" if name else "a community"
+        steps.append(step(kind, from_micros(at_us), f"{kind.capitalize()} {which}."))
+    for each in (each for each in curation.concerning(entity.id) if each.reason is None):
         if graph.view.snapshot.clearance.ceiling and each.what.action not in _OF_ITSELF:
             continue
         stands = each.position not in curation.undone and each.what.action is not Action.UNDO
@@ -114,7 +129,7 @@ async def history_of(graph: GraphView, entity: AnyRow) -> list[EntityChange]:
     return sorted(steps, key=lambda each: each.at)
 
 
-def _part_name(graph: GraphView, strands: list[AnyRow], part: str) -> str | None:
+def part_name(graph: GraphView, strands: list[AnyRow], part: str) -> str | None:
     curation = graph.sight.curation
     within = [_name(s) for s in strands if part in curation.lineage(curation.node(s.entity, s.named))]
     return curation.aliases.get(part) or next(iter(within), None)
@@ -122,6 +137,6 @@ def _part_name(graph: GraphView, strands: list[AnyRow], part: str) -> str | None
 
 def _sentence(graph: GraphView, strands: list[AnyRow], correction: Correction) -> str:
     what = correction.what
-    part = what.part and _part_name(graph, strands, what.part)
+    part = what.part and part_name(graph, strands, what.part)
     words = {"name": correction.typed.name, "kind": what.kind, "part": f"“{part}”" if part else "an entity"}
     return f"The owner {_KINDS[what.action][1].format(**words)}."

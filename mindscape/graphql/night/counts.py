@@ -4,17 +4,22 @@ from datetime import date
 
 import strawberry
 
+from mindscape.domain.night.consolidation.events import COMMUNITY_DEEDS
 from mindscape.domain.night.deeds import Count, Item
 from mindscape.domain.night.diary import phrase
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
 from mindscape.graphql.describing import describe_enum, described, object_type, resolver
+from mindscape.graphql.memory.communities import Community, community_with
 from mindscape.graphql.memory.entities import Entity, entities_with
 from mindscape.graphql.memory.episodes import Episode, episode_type
-from mindscape.graphql.memory.graph_view import graph_of
+from mindscape.graphql.memory.graph_view import GraphView, graph_of
+from mindscape.graphql.memory.history import part_name
 from mindscape.graphql.memory.view import MemoryView
 from mindscape.graphql.scalars import BigInt
 from mindscape.projections.memory.episodes import scope_name
 from mindscape.projections.night.diary import items_of
+
+_OF_COMMUNITIES = frozenset(deed.count for deed in COMMUNITY_DEEDS)
 
 describe_enum(
     Count,
@@ -65,14 +70,47 @@ class DreamItem:
         """The message that it was done to."""
         return await self._episode()
 
+    @resolver
+    async def other_name(self) -> str | None:
+        """For a merge: what the entity that was merged is called, whether or not it has been undone."""
+        other, graph = self.item.other, await self._graph()
+        if graph is None or other is None:
+            return None
+        return part_name(graph, await graph.strands.load(graph.sight.curation.root(other)), other)
+
+    @resolver
+    async def reason(self) -> str | None:
+        """For a merge: why. Null once it is gone with an erased message."""
+        graph = await self._graph()
+        corrections = graph.sight.curation.corrections if graph else ()
+        return next((each.reason for each in corrections if each.position == self.deed), None)
+
+    @resolver
+    async def undone(self) -> bool:
+        """Whether the owner has undone it. Only merges and promotions can be, by `undoDeed`."""
+        if (graph := await self._graph()) is None:
+            return False
+        (kind, _, _, entity, other), curation = self.item, graph.sight.curation
+        if kind is Count.MERGED and other:
+            return curation.is_unmerged(other, self.deed)
+        return kind is Count.PROMOTED and curation.root(entity or "") in curation.demoted
+
+    @resolver
+    async def community(self) -> Community | None:
+        """The community that formed, changed or dissolved, as it is at the instant viewed."""
+        graph = await self._graph() if self.item.kind in _OF_COMMUNITIES else None
+        return await community_with(graph, self.item.entity) if graph else None
+
+    async def _graph(self) -> GraphView | None:
+        return None if self.item.scope is None else await graph_of(self.memory, self.item.scope)
+
     async def _episode(self) -> Episode | None:
         kept = None if self.item.message is None else await self.memory.episodes.load(self.item.message)
         return episode_type(kept, self.memory) if kept else None
 
     async def _entity(self, id: str | None) -> Entity | None:
-        if id is None or self.item.scope is None:
+        if id is None or (graph := await self._graph()) is None:
             return None
-        graph = await graph_of(self.memory, self.item.scope)
         return next(iter(await entities_with(graph, [graph.sight.curation.root(id)])), None)
 
 

@@ -29,7 +29,8 @@ from mindscape.domain.memory.messages import Author, Episode
 from mindscape.domain.memory.readings import Claim, EntityKind, Mention, Reading
 
 _ANYONE = ("user", "human")
-_SURE = 0.7
+SURE = 70
+"""Below this certainty, the kind of a capitalised topic is a guess."""
 _HEDGED_MENTION = 60
 """A name in a question still names something. A fact in one is no fact."""
 
@@ -225,7 +226,7 @@ def _aliases(mention: Mention) -> list[str]:
 
 def _is_guess(mention: Mention) -> bool:
     """A capitalised word that an extractor cannot place is a topic for want of better."""
-    return mention.kind is EntityKind.TOPIC and mention.certainty < _SURE and mention.name[:1].isupper()
+    return mention.kind is EntityKind.TOPIC and mention.certainty < SURE / 100 and mention.name[:1].isupper()
 
 
 def _is_echo(claim: Claim, object: Mention, echoes: Echoes) -> bool:

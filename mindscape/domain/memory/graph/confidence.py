@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from mindscape.domain.instants import DAY
 from mindscape.domain.memory.messages import Author
 
 KEEP = 60
@@ -10,6 +11,10 @@ PROMOTE = 85
 
 ENOUGH = 3
 """So many other messages corroborate in full."""
+
+RECURRING = 3
+APART = DAY // 2
+"""An entity recurs if it has so many mentions, or two that are so far apart."""
 
 SCORE_BITS = 32
 """In packed factors, so many bits lie below the score."""

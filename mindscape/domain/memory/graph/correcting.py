@@ -79,6 +79,16 @@ class Corrector:
             raise NotFound("That is not among the entity's `merges`.", field="part")
         return self._event(Action.UNMERGE, subject.id, part=part, joined_to=tuple(sorted(joined)))
 
+    def take_back(self, merge: int) -> Corrected | None:
+        """A night's, by its position. Mentions that the builder joined by itself stay where they are."""
+        curation = self.curation
+        part = next((each.what.part for each in curation.corrections if each.position == merge), None)
+        if part is None:
+            raise NotFound("That merge is gone, since a message that showed it was erased.", field="deed")
+        if curation.is_unmerged(part, merge):
+            return None
+        return self._event(Action.UNMERGE, curation.root(part), part=part)
+
     def split(
         self,
         subject: Subject,
@@ -108,6 +118,9 @@ class Corrector:
             return None
         return self._event(Action.PIN if pinned else Action.UNPIN, subject.id)
 
+    def demote(self, subject: Subject) -> Corrected | None:
+        return None if subject.id in self.curation.demoted else self._event(Action.DEMOTE, subject.id)
+
     def retype(self, subject: Subject, kind: EntityKind) -> Corrected | None:
         """What has its name and the new kind is then the same entity, unless the owner has said otherwise."""
         if kind is subject.kind:
@@ -135,7 +148,8 @@ class Corrector:
         return self._event(Action.REPLACE, fact.subject, relation=words, fact=fact, replacement=right)
 
     def undo(self, position: int) -> Corrected | None:
-        found = next((each.what for each in self.curation.corrections if each.position == position), None)
+        owners = (each for each in self.curation.corrections if each.reason is None)
+        found = next((each.what for each in owners if each.position == position), None)
         if found is None or found.action is Action.UNDO:
             raise NotFound("The scope has no correction at that position to undo.", field="correction")
         if position in self.curation.undone:

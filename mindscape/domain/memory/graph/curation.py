@@ -1,4 +1,4 @@
-"""The owner's corrections of one scope, and what they add up to. They are applied on read."""
+"""One scope's corrections and nightly merges, and what they add up to. They are applied on read."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ class Action(StrEnum):
     SPLIT = "split"
     PIN = "pin"
     UNPIN = "unpin"
+    DEMOTE = "demote"
     RETYPE = "retype"
     DISMISS = "dismiss"
     RETRACT = "retract"
@@ -69,6 +70,8 @@ class Correction:
     at_us: int
     what: GraphCorrected
     typed: Typed
+    reason: str | None = None
+    """Only for a merge that a night made. All others are the owner's."""
 
 
 class Curation:
@@ -95,6 +98,7 @@ class Curation:
         }
         """The typed words behind keyed relations."""
         self.dismissed: set[str] = set()
+        self._demoted: set[str] = set()
         self._pins: dict[str, int] = {}
         self._spoken_for: set[str] = set()
         self._revisions: list[Correction] = []
@@ -139,6 +143,16 @@ class Curation:
     def pins(self) -> dict[str, int]:
         """Since when each is pinned."""
         return {self.root(id): at for id, at in sorted(self._pins.items(), key=lambda pin: -pin[1])}
+
+    @property
+    def demoted(self) -> set[str]:
+        """Those that the nights may not raise."""
+        return {self.root(id) for id in self._demoted}
+
+    def is_unmerged(self, part: str, merge: int) -> bool:
+        """Whether the owner has taken the part out since the merge at that position."""
+        later = (c.what for c in self.corrections if c.position > merge and c.position not in self.undone)
+        return any(what.action is Action.UNMERGE and what.part == part for what in later)
 
     @property
     def replaced(self) -> list[Triple]:
@@ -204,6 +218,8 @@ class Curation:
                 self._pins.setdefault(entity, correction.at_us)
             case Action.UNPIN:
                 self._pins = {id: at for id, at in self._pins.items() if self.root(id) != self.root(entity)}
+            case Action.DEMOTE:
+                self._demoted.add(entity)
             case Action.DISMISS:
                 self.dismissed.add(entity)
             case Action.RETRACT | Action.REPLACE:

@@ -15,17 +15,19 @@ from sqlalchemy import (
     func,
     literal_column,
     null,
+    or_,
     select,
     true,
 )
 
-from mindscape.domain.memory.graph.confidence import ENOUGH, PROMOTE, SCORE_BITS, WEIGHTS
+from mindscape.domain.memory.graph.confidence import APART, ENOUGH, PROMOTE, RECURRING, SCORE_BITS, WEIGHTS
 from mindscape.domain.memory.graph.findings import MOST_FINDINGS, MessageUnderstood, Tier, Understood, Words
 from mindscape.domain.memory.graph.naming import Role, normalised
 from mindscape.domain.memory.readings import EntityKind
 from mindscape.domain.text import MAX_NAME
 from mindscape.domain.topics import decode_payload
 from mindscape.projections.log import among, content, each, events
+from mindscape.projections.memory.graph.raising import raised_since, seat_of
 from mindscape.projections.memory.graph.sight import (
     TIES,
     Query,
@@ -68,6 +70,7 @@ def census(sight: Sight, of: Collection[str] | None = None) -> Subquery:
     backing = func.least(func.count() - 1, ENOUGH) * WEIGHTS.corroboration // ENOUGH
     borne_out = func.max(m.factors).op(">>")(literal_column(str(SCORE_BITS))) + backing >= PROMOTE
     promoted = func.min(m.occurred_us).filter(m.standing == Standing.PROMOTING.value)
+    recurs = or_(func.count() >= RECURRING, func.max(m.occurred_us) - func.min(m.occurred_us) >= APART)
     summed = select(
         m.id,
         # Where kinds differ, one is a guessed `topic`, which sorts last, or the owner has chosen.
@@ -76,18 +79,23 @@ def census(sight: Sight, of: Collection[str] | None = None) -> Subquery:
         func.min(m.occurred_us).label("first_us"),
         func.max(m.occurred_us).label("last_us"),
         case((borne_out, promoted)).label("promoted_us"),
+        recurs.label("recurs"),
+        case((recurs, raised_since(sight, of, m.id, func.min(m.message)))).label("raised_us"),
+        *seat_of(sight, of, m.id),
         func.max(m.day).label("day"),
         (func.min(rank * _SPOTS + spot(found)) % _SPOTS).label("spot"),
     )
     s = summed.group_by(m.id).subquery().c
     pinned = cast(looked_up(curation.pins, s.id) if curation.pins else null(), BigInteger)
-    risen = func.least(s.promoted_us, pinned)
+    risen = func.least(s.promoted_us, s.raised_us, pinned)
+    deeper = (s.community.is_not(None), Tier.L2.value), (risen.is_not(None), Tier.L1.value)
     return select(
         *(column for column in s if column.name != "kind"),
         (func.coalesce(looked_up(curation.kinds, s.id), s.kind) if curation.kinds else s.kind).label("kind"),
         pinned.is_not(None).label("pinned"),
-        case((risen.is_(None), Tier.L0.value), else_=Tier.L1.value).label("tier"),
-        func.coalesce(risen, s.first_us).label("tier_us"),
+        risen.is_not(None).label("risen"),
+        case(*deeper, else_=Tier.L0.value).label("tier"),
+        func.coalesce(s.seated_us, risen, s.first_us).label("tier_us"),
     ).subquery()
 
 
@@ -96,7 +104,7 @@ def by_weight(entities: FromClause) -> list[ColumnElement[Any]]:
     return [e.pinned.desc(), e.mentions.desc(), e.last_us.desc(), e.id]
 
 
-def _named(sight: Sight, chosen: Query) -> Query:
+def with_names(sight: Sight, chosen: Query) -> Query:
     some = chosen.subquery()
     return select(some, name_at(sight.snapshot.workspace, some.c.spot).label("names")).order_by(
         *by_weight(some)
@@ -105,7 +113,7 @@ def _named(sight: Sight, chosen: Query) -> Query:
 
 async def entity_rows(sight: Sight, ids: Collection[str]) -> Sequence[AnyRow]:
     """Of those that are seen, the weightiest first."""
-    return await sight.rows(_named(sight, select(census(sight, ids)))) if ids else []
+    return await sight.rows(with_names(sight, select(census(sight, ids)))) if ids else []
 
 
 def _chosen(
@@ -127,7 +135,7 @@ async def ranked_ids(
 async def weightiest(sight: Sight, kinds: Collection[EntityKind] | None, most: int) -> Sequence[AnyRow]:
     entities, conditions = _chosen(sight, None, kinds, None)
     chosen = select(entities).where(*conditions).order_by(*by_weight(entities)).limit(most)
-    return await sight.rows(_named(sight, chosen))
+    return await sight.rows(with_names(sight, chosen))
 
 
 async def strata_rows(sight: Sight, most: int) -> Sequence[AnyRow]:
@@ -137,7 +145,7 @@ async def strata_rows(sight: Sight, most: int) -> Sequence[AnyRow]:
     turn = func.row_number().over(partition_by=cell, order_by=by_weight(entities)).label("turn")
     turns = select(entities, turn, func.count().over(partition_by=cell).label("total")).subquery()
     chosen = select(turns).order_by(turns.c.turn, *by_weight(turns))
-    return await sight.rows(_named(sight, chosen.limit(max(most, len(Tier) * len(EntityKind)))))
+    return await sight.rows(with_names(sight, chosen.limit(max(most, len(Tier) * len(EntityKind)))))
 
 
 async def strands(sight: Sight, of: Collection[str] | None = None) -> Sequence[AnyRow]:

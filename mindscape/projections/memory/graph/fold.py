@@ -11,11 +11,22 @@ from mindscape.domain.memory.graph.building import claim_key
 from mindscape.domain.memory.graph.curation import GraphCorrected
 from mindscape.domain.memory.graph.findings import MessageUnderstood
 from mindscape.domain.memory.graph.joining import ties_of
-from mindscape.projections.erasure import follow_erasures, unerased
+from mindscape.domain.night.consolidation.events import COMMUNITY_DEEDS, DuplicateMerged, EntitiesPromoted
+from mindscape.projections.erasure import follow_erasures, still_kept, unerased
 from mindscape.projections.folding import Batch, Projection
 from mindscape.projections.log import among, events
 from mindscape.projections.memory.graph import tables
 from mindscape.projections.memory.graph.tables import Standing
+
+_COMMUNITY_TOPICS = frozenset(deed.topic for deed in COMMUNITY_DEEDS)
+_FOLDED = (
+    MessageUnderstood,
+    GraphCorrected,
+    DuplicateMerged,
+    EntitiesPromoted,
+    *COMMUNITY_DEEDS,
+    ContentErased,
+)
 
 
 class GraphFold:
@@ -24,12 +35,22 @@ class GraphFold:
         for event in unerased(batch, MessageUnderstood.topic):
             for table, row in _rows(event.payload, event.occurred_us):
                 rows[table].append((event.position, event.payload.message, event.occurred_us, *row))
-        for event in unerased(batch, GraphCorrected.topic):
-            rows[tables.corrections].append((event.position, event.occurred_us, event.payload.scope))
+        for topic, nightly in ((GraphCorrected.topic, False), (DuplicateMerged.topic, True)):
+            for event in unerased(batch, topic):
+                rows[tables.corrections].append(
+                    (event.position, event.occurred_us, event.payload.scope, nightly)
+                )
+        rows[tables.promotions] = [
+            (event.position, event.occurred_us, event.payload.scope, entity)
+            for event in batch.events
+            if event.topic == EntitiesPromoted.topic
+            for entity in event.payload.entities
+        ]
+        rows[tables.seats] = _seats(batch)
         for table, found in rows.items():
             batch.append(table, found)
         _forget(batch)
-        follow_erasures(batch, [tables.corrections.c.position])
+        follow_erasures(batch, [tables.corrections.c.position, tables.seats.c.message])
 
 
 def _rows(understood: MessageUnderstood, said: int) -> Iterator[tuple[Table, tuple[Any, ...]]]:
@@ -52,6 +73,26 @@ def _rows(understood: MessageUnderstood, said: int) -> Iterator[tuple[Table, tup
             yield tables.statements, (claim, since, latest, fact.factors.packed, slot, fact.denied, *ends)
 
 
+def _seats(batch: Batch) -> list[tuple[Any, ...]]:
+    rows = [
+        (
+            event.position,
+            message,
+            event.occurred_us,
+            sign,
+            event.payload.scope,
+            entity,
+            event.payload.community,
+        )
+        for event in batch.events
+        if event.topic in _COMMUNITY_TOPICS
+        for sign, seats in ((1, event.payload.joined), (-1, event.payload.left))
+        for entity, message in seats
+    ]
+    kept = still_kept(batch, {row[1] for row in rows})
+    return [row for row in rows if row[1] in kept]
+
+
 def _forget(batch: Batch) -> None:
     """As `follow_erasures`, but by way of the messages, which spares each table an index."""
     gone = [
@@ -68,10 +109,4 @@ def _forget(batch: Batch) -> None:
             batch.connection.execute(delete(table).where(table.c.workspace == batch.workspace, *chosen))
 
 
-GRAPH = Projection(
-    "graph",
-    1,
-    frozenset({MessageUnderstood.topic, GraphCorrected.topic, ContentErased.topic}),
-    tables.metadata,
-    GraphFold,
-)
+GRAPH = Projection("graph", 1, frozenset(payload.topic for payload in _FOLDED), tables.metadata, GraphFold)

@@ -17,7 +17,7 @@ from mindscape.projections.snapshot import AnyRow
 RECENT = 2000
 """Being mentioned together is counted in so many of the latest messages."""
 
-_CROWD = 30
+CROWD = 30
 """A message that names more entities, such as a document, says little about any pair of them."""
 
 
@@ -53,7 +53,7 @@ async def _company(sight: Sight, ids: Collection[str], only: Collection[str] | N
     m = sight.mentions(within=[row.message for row in await sight.rows(latest.limit(RECENT))]).c
     named = func.array_agg(m.id.distinct())
     chosen = named if only is None else named.filter(among(m.id, only))
-    rows = await sight.rows(select(chosen).group_by(m.message).having(func.count() <= _CROWD))
+    rows = await sight.rows(select(chosen).group_by(m.message).having(func.count() <= CROWD))
     return [sorted(found) for (found,) in rows if found]
 
 

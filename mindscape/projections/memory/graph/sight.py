@@ -27,9 +27,10 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import JSONB
 
-from mindscape.domain.memory.graph.curation import Correction, Curation, GraphCorrected, Typed
+from mindscape.domain.memory.graph.curation import Action, Correction, Curation, GraphCorrected, Typed
+from mindscape.domain.night.consolidation.events import DuplicateMerged
 from mindscape.domain.topics import decode_payload
-from mindscape.projections.clearance import cleared
+from mindscape.projections.clearance import cleared, readable
 from mindscape.projections.log import among, content, each, events
 from mindscape.projections.memory.graph.fold import GRAPH
 from mindscape.projections.memory.graph.tables import Standing, corrections, mentions, names, rereadings
@@ -72,7 +73,7 @@ def select_corrections(workspace: str, scope: str, position: int, cut: int) -> Q
     event = beside(events, workspace, c.position, "topic_version", "payload")
     words = beside(content, workspace, c.position, "label")
     return (
-        select(c.position, c.occurred_us, event, words)
+        select(c.position, c.occurred_us, c.nightly, event, words)
         .select_from(corrections.join(event, true()).join(words, true()))
         .where(c.workspace == workspace, c.scope == scope, c.position <= position, c.occurred_us <= cut)
         .order_by(c.position)
@@ -81,10 +82,14 @@ def select_corrections(workspace: str, scope: str, position: int, cut: int) -> Q
 
 def as_curation(rows: Sequence[AnyRow]) -> Curation:
     found = []
-    for position, at, version, payload, label in rows:
-        what = decode_payload(GraphCorrected.topic, version, payload)
-        assert isinstance(what, GraphCorrected)
-        found.append(Correction(position, at, what, _TYPED.decode(label)))
+    for position, at, nightly, version, payload, label in rows:
+        what = decode_payload((DuplicateMerged if nightly else GraphCorrected).topic, version, payload)
+        if isinstance(what, DuplicateMerged):
+            merge = GraphCorrected(what.scope, Action.MERGE, what.entity, part=what.other)
+            found.append(Correction(position, at, merge, Typed(""), reason=label))
+        else:
+            assert isinstance(what, GraphCorrected)
+            found.append(Correction(position, at, what, _TYPED.decode(label)))
     return Curation(found)
 
 
@@ -165,9 +170,13 @@ class Sight:
         return union_all(*(found.where(way, among(id, of)) for way in ways)).subquery()
 
 
-_CORRECTIONS = Prebuilt(
-    lambda s: select_corrections(s.workspace, given("in_scope"), s.position, s.cut), GRAPH.name
-)
+def _select_seen_corrections(snapshot: Snapshot) -> Query:
+    """A night's merge is as guarded as the messages that show it."""
+    every = select_corrections(snapshot.workspace, given("in_scope"), snapshot.position, snapshot.cut)
+    return every.where(or_(not_(corrections.c.nightly), readable(snapshot, corrections.c.position)))
+
+
+_CORRECTIONS = Prebuilt(_select_seen_corrections, GRAPH.name)
 TIES = Prebuilt(lambda snapshot: select_ties(given("keys"), partial(seen, snapshot)), GRAPH.name)
 
 

@@ -84,7 +84,27 @@ corrections = fact_table(
     metadata,
     Column("occurred_us", BigInteger, nullable=False),
     Column("scope", Name, nullable=False),
+    Column("nightly", Boolean, nullable=False),
     Index("corrections_by_scope", "workspace", "scope", "position"),
+)
+
+promotions = fact_table(
+    "promotions",
+    metadata,
+    Column("occurred_us", BigInteger, nullable=False),
+    Column("scope", Name, nullable=False),
+    Column("entity", Name, nullable=False),
+    Index("promotions_by_entity", "workspace", "scope", "entity"),
+)
+
+# A seat is taken by a row with the sign 1, and left by one with -1. Both are seen through its message.
+seats = _found(
+    "seats",
+    Column("sign", SmallInteger, nullable=False),
+    Column("scope", Name, nullable=False),
+    Column("entity", Name, nullable=False),
+    Column("community", Name, nullable=False),
+    Index("seats_by_entity", "workspace", "scope", "entity"),
 )
 
 FINDINGS = (mentions, names, statements, sentences, rereadings)

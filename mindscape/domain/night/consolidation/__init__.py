@@ -1,0 +1,1 @@
+"""What Consolidation decides: duplicates, promotions and communities."""
