@@ -218,7 +218,9 @@ def test_communities_keep_their_identity_as_they_grow_shrink_and_dissolve(memory
     assert names(memory, "tier: L2") == ["Bergen", "Oslo", "Stockholm"]
 
     memory.command("erase", scope="default")
-    assert not memory.installation.sql("SELECT FROM mindscape_views.seats WHERE workspace = %s", memory.workspace.name)
+    assert not memory.installation.sql(
+        "SELECT FROM mindscape_views.seats WHERE workspace = %s", memory.workspace.name
+    )
 
 
 def test_a_night_leaves_later_messages_to_later_nights(memory):
@@ -240,7 +242,9 @@ def test_a_speaker_ties_nothing_together(memory):
 
 def test_a_token_sees_what_a_night_did_only_through_messages_that_it_may_read(tenant):
     routes = (*SOUTH, "Madrid Valencia", "Lisbon Madrid Seville")
-    trains = [{"text": f"Trains run between {' and '.join(route.split())}.", "key": route} for route in routes]
+    trains = [
+        {"text": f"Trains run between {' and '.join(route.split())}.", "key": route} for route in routes
+    ]
     trains.append({"text": "I visited Valencia.", "key": "alone"})
     greetings = [dict(zip(("speaker", "text"), line.split(": "), strict=True), key=line) for line in GREETED]
     tenant.command("remember", messages=trains)

@@ -15,7 +15,7 @@ _HUB_MENTIONS = 20
 _FEW = 5
 _TIES_EACH = 6
 _MOST_TIES = 50_000
-_LOYALTY = 2.0
+_LOYALTY = 1.3
 """A tie within one of last night's communities counts so many times, or chance would reshuffle them."""
 
 _SEED = 7
