@@ -4,8 +4,8 @@ import threading
 
 from mindscape.application.control.obeying import Duty
 from mindscape.application.night.checking import ConsistencyCheck
-from mindscape.application.night.decay import TemporalDecay
 from mindscape.application.night.consolidation import Consolidation
+from mindscape.application.night.decay import TemporalDecay
 from mindscape.application.night.gardener import Gardener
 from mindscape.application.night.night import NightStep
 from mindscape.application.night.reindexing import Reindex
