@@ -142,7 +142,6 @@ def make_lane(storage: Storage, settings: Settings) -> Lane:
 
 def collect_garbage_rarely() -> None:
     """For processes that go on to handle batches: by default the collector walks each one many times."""
-    gc.collect()
     gc.freeze()
     gc.set_threshold(50_000, 10, 10)
 

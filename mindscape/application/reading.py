@@ -4,8 +4,9 @@ import asyncio
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
-from sqlalchemy import select
+from sqlalchemy import Executable, select
 from sqlalchemy.ext.asyncio import AsyncEngine
 
 from mindscape.application.ports import Pulse
@@ -32,6 +33,13 @@ async def wait_for(signal: asyncio.Event, seconds: float) -> None:
             await signal.wait()
 
 
+@lru_cache(maxsize=64)
+def _select_backlog(workspace: str, posts: tuple[Post, ...]) -> Executable:
+    """Kept, since whoever waits for the lane asks again and again."""
+    counts = (select_owed(workspace), select_unheard(workspace, posts))
+    return select(*(count.scalar_subquery() for count in counts))
+
+
 class Reader:
     def __init__(
         self,
@@ -50,8 +58,7 @@ class Reader:
 
     async def backlog(self, workspace: str, posts: Sequence[Post]) -> int:
         """In one statement, since the listener's work becomes the lane's."""
-        counts = (select_owed(workspace), select_unheard(workspace, posts))
-        [owed] = await fetch(self._engine, select(*(count.scalar_subquery() for count in counts)))
+        [owed] = await fetch(self._engine, _select_backlog(workspace, tuple(posts)))
         return int(sum(owed))
 
     async def snapshot(self, reader: Principal, at: int | None, position: int | None) -> Snapshot:

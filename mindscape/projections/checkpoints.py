@@ -5,11 +5,27 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, Connection, MetaData, Select, Table, Text, select, update
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    Column,
+    Connection,
+    MetaData,
+    Select,
+    Table,
+    Text,
+    any_,
+    bindparam,
+    func,
+    literal,
+    select,
+    update,
+)
 from sqlalchemy.dialects.postgresql import insert
 
 from mindscape.projections.folding import LIVE, Name
 from mindscape.projections.log import workspaces
+from mindscape.projections.prebuilt import given
 from mindscape.projections.snapshot import AnyRow
 
 metadata = MetaData(schema=LIVE)
@@ -68,17 +84,24 @@ def as_progress(rows: Sequence[AnyRow], projections: Iterable[str]) -> Progress:
     return Progress(rows[0].head, {name: found.get(name, Checkpoint()) for name in projections})
 
 
+_c, _workspace = checkpoints.c, bindparam("in_workspace", type_=Text)
+_names = bindparam("names", type_=ARRAY(Text))
+_BEGIN = (
+    insert(checkpoints)
+    .from_select(["workspace", "projection", "position"], select(_workspace, func.unnest(_names), literal(0)))
+    .on_conflict_do_nothing()
+)
+_MOVE = update(checkpoints).where(
+    _c.workspace == _workspace, _c.projection == any_(_names), _c.position == given("start")
+)
+
+
 def move(
     connection: Connection, workspace: str, projections: Sequence[str], start: int, to: Checkpoint
 ) -> bool:
     """Lock the checkpoints and move them. False if another worker has moved one from `start` already."""
+    values: dict[str, Any] = {"in_workspace": workspace, "names": list(projections)}
     if start == 0:
-        first = insert(checkpoints).values([(workspace, name, 0) for name in projections])
-        connection.execute(first.on_conflict_do_nothing())
-    c = checkpoints.c
-    moved = update(checkpoints).where(
-        c.workspace == workspace, c.projection.in_(projections), c.position == start
-    )
-    return connection.execute(moved.values(position=to.position, failure=to.failure)).rowcount == len(
-        projections
-    )
+        connection.execute(_BEGIN, values)
+    values |= {"start": start, "position": to.position, "failure": to.failure}
+    return connection.execute(_MOVE, values).rowcount == len(projections)

@@ -137,7 +137,7 @@ def heads(connection: Connection) -> dict[str, int]:
     return {row.workspace: row.head for row in rows}
 
 
-def select_logged(workspace: str) -> Select[*tuple[Any, ...]]:
+def select_logged(workspace: str | BindParameter[str]) -> Select[*tuple[Any, ...]]:
     e = events.c
     columns = (e.position, e.topic, e.topic_version, e.occurred_at, e.recorded_at, e.payload)
     return select(*columns).where(e.workspace == workspace).order_by(e.position)
@@ -150,11 +150,16 @@ def as_logged(rows: Sequence[Sequence[Any]]) -> list[Logged]:
     ]
 
 
+_STRETCH = select_logged(bindparam("in_workspace")).where(
+    events.c.position > bindparam("after"), events.c.position <= bindparam("upto")
+)
+
+
 def read_log(connection: Connection, workspace: str, after: int, upto: int, at: int | None) -> list[Logged]:
-    statement = select_logged(workspace).where(events.c.position > after, events.c.position <= upto)
+    statement, values = _STRETCH, {"in_workspace": workspace, "after": after, "upto": upto}
     if at is not None:
         statement = statement.where(events.c.occurred_at <= from_micros(at))
-    return as_logged(connection.execute(statement).all())
+    return as_logged(connection.execute(statement, values).all())
 
 
 def read_again(batch: Batch, wanted: FromClause, folded: Select[int]) -> Iterator[tuple[int, Any]]:

@@ -1,11 +1,13 @@
 """Making, switching, comparing and dropping the Postgres schemas that hold projections' tables."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from hashlib import sha256
 
 from sqlalchemy import (
     Column,
     Connection,
+    Executable,
     MetaData,
     Table,
     Text,
@@ -75,8 +77,13 @@ def drop_schema(connection: Connection, schema: str) -> None:
 
 def hold(connection: Connection, schema: str, projections: Iterable[str], *, exclusive: bool) -> None:
     """Folds share a projection's lock until they commit; a switch takes it alone."""
+    connection.execute(_select_locks(schema, tuple(projections), exclusive))
+
+
+@lru_cache(maxsize=256)
+def _select_locks(schema: str, projections: tuple[str, ...], exclusive: bool) -> Executable:
     lock = func.pg_advisory_xact_lock if exclusive else func.pg_advisory_xact_lock_shared
-    connection.execute(select(*(lock(func.hashtextextended(f"{schema}.{name}", 0)) for name in projections)))
+    return select(*(lock(func.hashtextextended(f"{schema}.{name}", 0)) for name in projections))
 
 
 def analyze(connection: Connection, schema: str, projection: Projection) -> None:
@@ -110,7 +117,9 @@ def differences(
             yield table.name, count, first
 
 
+@lru_cache(maxsize=256)
 def _in_schema(table: Table, schema: str) -> Table:
+    """The same object each time, so that statements on it are compiled once."""
     return table.to_metadata(MetaData(), schema=schema)
 
 

@@ -1,27 +1,41 @@
 """The lane's queue. A job is added with its message, in one transaction, and goes with it."""
 
 from collections.abc import Collection, Sequence
+from functools import cache
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, delete, func, not_, select, update
 
 from mindscape.domain.memory.lane import Job, Stage
 from mindscape.projections.log import among, jobs
+from mindscape.projections.prebuilt import Statement, given
 
 _j = jobs.c
 
 
 def take_live(connection: Connection, workspace: str, stages: Collection[Stage], most: int) -> list[Job]:
-    return _take(connection, workspace, most, not_(_j.bulk), among(_j.stage, list(map(int, stages))))
+    return _take(connection, _select_next(tuple(stages), bulk=False), workspace, most)
 
 
 def take_bulk(connection: Connection, workspace: str, stage: Stage, most: int) -> list[Job]:
-    return _take(connection, workspace, most, _j.bulk, _j.stage == stage.value, not_(_j.blocked))
+    return _take(connection, _select_next((stage,), bulk=True), workspace, most)
 
 
-def _take(connection: Connection, workspace: str, most: int, *conditions: ColumnElement[bool]) -> list[Job]:
-    statement = select(_j.position, _j.stage, _j.bulk, _j.round).where(_j.workspace == workspace, *conditions)
-    rows = connection.execute(statement.order_by(_j.position).limit(most))
+@cache
+def _select_next(stages: tuple[Stage, ...], *, bulk: bool) -> Statement:
+    """Built once: the lane looks for work after every event, and mostly finds none."""
+    if bulk:
+        chosen = and_(_j.bulk, _j.stage == stages[0].value, not_(_j.blocked))
+    else:
+        chosen = and_(not_(_j.bulk), among(_j.stage, list(map(int, stages))))
+    found = select(_j.position, _j.stage, _j.bulk, _j.round).where(
+        _j.workspace == given("in_workspace"), chosen
+    )
+    return found.order_by(_j.position).limit(given("most"))
+
+
+def _take(connection: Connection, statement: Statement, workspace: str, most: int) -> list[Job]:
+    rows = connection.execute(statement, {"in_workspace": workspace, "most": most})
     return [Job(position, Stage(stage), bulk, round) for position, stage, bulk, round in rows]
 
 

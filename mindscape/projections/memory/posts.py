@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, func, literal, select
@@ -17,6 +18,8 @@ RUNS = "listener: runs"
 SWEEPER = "listener: erasures"
 
 TOPICS = (*OBSERVATIONS, ContentErased.topic)
+
+_erasures = events.alias()
 
 
 @dataclass(frozen=True)
@@ -35,9 +38,10 @@ def hearing_posts(keeping: Keeping, remember_runs: bool) -> list[Post]:
     return [Post(RUNS, 0), *services] if remember_runs else services
 
 
+@lru_cache(maxsize=256)
 def before_first_erasure(workspace: str) -> ColumnElement[Any]:
     """Where the sweeper begins. Null while there is nothing to sweep for."""
-    erasures = events.alias().c
+    erasures = _erasures.c
     first = select(erasures.position - 1).where(
         erasures.workspace == workspace, erasures.topic == ContentErased.topic
     )
