@@ -17,18 +17,25 @@ NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 PYTHON := $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
 	$$python $(NEW_ENOUGH) 2>/dev/null && echo $$python && break; done)
 
-.PHONY: run test lint bench schema constraints python environment tools
+.PHONY: run test pages lint bench schema constraints python environment tools
+
+# Two installs into one .venv would collide. The checks of `test` share theirs.
+ifndef SIDE_BY_SIDE
 .NOTPARALLEL:
+endif
 
 run: environment
 	@$(BIN)/python -m scripts.web
 	@exec $(BIN)/mindscape serve --demo $(if $(HOST),--host '$(HOST)') $(if $(PORT),--port '$(PORT)') $(ARGS)
 
-test: lint
+test: tools
+	@$(MAKE) --no-print-directory --jobs 2 SIDE_BY_SIDE=yes lint pages
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
+
+pages: tools
 	$(BIN)/python -m scripts.web lint typecheck test
 	$(BIN)/python -m scripts.subscriber
 	@$(BIN)/python -m scripts.browser
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: tools
 	$(BIN)/ruff check
