@@ -15,9 +15,23 @@ def pytest_addoption(parser):
     parser.addoption("--installs", action="store_true", help="also install Mindscape from scratch")
 
 
+def turn_of(item):
+    """The longest files go first, so that no worker is left with one of them at the end.
+
+    Those that need a shared server go last, one server after another, since each idles on once started.
+    """
+    if item.path.name in LONGEST:
+        return 0
+    if item.path.parent.name == "browser":
+        return 4
+    if item.get_closest_marker("remembers_runs"):
+        return 3
+    return 2 if {"tenant", "shared_server"} & set(item.fixturenames) else 1
+
+
 def pytest_collection_modifyitems(config, items):
-    """The longest files go first, so that no worker is left with one of them at the end."""
-    items.sort(key=lambda item: item.path.name not in LONGEST)
+    turns = {item.path: turn_of(item) for item in sorted(items, key=turn_of)}  # Each file's latest.
+    items.sort(key=lambda item: turns[item.path])
     for item in items:
         if item.get_closest_marker("installs") and not config.getoption("installs"):
             item.add_marker(pytest.mark.skip("It installs everything anew: `make test ARGS=--installs`."))

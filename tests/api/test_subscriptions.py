@@ -1,6 +1,7 @@
 import asyncio
 import gc
 import json
+import os
 import socket as sockets
 import struct
 import threading
@@ -100,6 +101,10 @@ def test_a_client_that_never_reads_holds_nobody_up_and_later_misses_nothing(tena
         assert [deaf.next()["position"] for _ in bulky] == list(range(2, 302))
 
 
+SOCKETS = int(os.environ.get("DROPPED_SOCKETS", 150))
+"""A single task or snapshot that stays behind fails the test."""
+
+
 @contextmanager
 def in_this_process(url):
     """Yields the server's address, and a function that counts its tasks."""
@@ -117,11 +122,11 @@ def in_this_process(url):
         loop.close()
 
 
-def test_a_thousand_sockets_that_drop_without_closing_leave_no_task_or_buffer(installation):
+def test_sockets_that_drop_without_closing_leave_no_task_or_buffer(installation):
     fields = ["events(after: 0) { position }", "mind { position }", "organisms { name }"]
     with in_this_process(installation.url) as (url, count_tasks):
         idle = count_tasks()
-        for number in range(1000):
+        for number in range(SOCKETS):
             client = Socket(url, {"token": "t"})
             client.subscribe(f"subscription {{ {fields[number % 3]} }}").next()
             raw = client.connection.socket

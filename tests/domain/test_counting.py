@@ -12,24 +12,32 @@ from mindscape.domain.waterfall import waterfall
 LLM, TOOL, AGENT = SpanKind.LLM, SpanKind.TOOL, SpanKind.AGENT
 
 
+# Made once, since making a strategy takes longer than drawing from it.
+ends = st.tuples(st.integers(0, 6), st.integers(0, 6))
+kinds = st.sampled_from([LLM, LLM, TOOL, AGENT, SpanKind.OTHER])
+results = st.lists(st.sampled_from("xy").map(ToolResult), unique=True).map(tuple)
+services, agents = st.sampled_from("aaab"), st.sampled_from([None, None, "ada", "bo"])
+parents = [st.sampled_from([None, str(number - 1), str(number - 1), *"01234"]) for number in range(7)]
+tokens = [st.sampled_from([None, Tokens(output=2**number)]) for number in range(7)]
+
+
 @st.composite
 def traces(draw):
     spans = []
     for number in range(draw(st.integers(1, 7))):
-        start, end = sorted(draw(st.tuples(st.integers(0, 6), st.integers(0, 6))))
-        kind = draw(st.sampled_from([LLM, LLM, TOOL, AGENT, SpanKind.OTHER]))
-        results = st.lists(st.sampled_from("xy").map(ToolResult), unique=True).map(tuple)
+        start, end = sorted(draw(ends))
+        kind = draw(kinds)
         spans.append(
             SpanObserved(
                 "t",
                 str(number),
                 start * 1000,
                 end * 1000,
-                draw(st.sampled_from("aaab")),
-                parent_id=draw(st.sampled_from([None, str(number - 1), str(number - 1), *"01234"])),
+                draw(services),
+                parent_id=draw(parents[number]),
                 kind=kind,
-                agent=draw(st.sampled_from([None, None, "ada", "bo"])),
-                tokens=draw(st.sampled_from([None, Tokens(output=2**number)])),
+                agent=draw(agents),
+                tokens=draw(tokens[number]),
                 tool_results=draw(results) if kind is LLM else (),
             )
         )
