@@ -26,7 +26,7 @@ from mindscape.domain.keeping import BodiesDropped, RetentionSet, ServiceSwitche
 from mindscape.domain.memory.graph.curation import GraphCorrected
 from mindscape.domain.memory.graph.findings import MessageUnderstood
 from mindscape.domain.memory.lane import ReprocessRequested
-from mindscape.domain.memory.messages import MessageRemembered, MessageSighted
+from mindscape.domain.memory.messages import MessageRemembered, MessageSighted, MessagesWithdrawn
 from mindscape.domain.memory.sensitivity import MessageClassified, MessageReclassified
 from mindscape.domain.morning.manners import Manners
 from mindscape.domain.morning.marks import HabitMarked, PromiseMarked
@@ -47,6 +47,7 @@ from mindscape.domain.prices import RateListed, RateSet
 from mindscape.domain.reports import HeartbeatHeard, ItemsDropped, OrganismRegistered, StateReported
 from mindscape.domain.skips import EventSkipped
 from mindscape.domain.spans import SpanObserved
+from mindscape.domain.vault.pages.shelf import PageFound, PageRead, PageRemoved
 from mindscape.domain.watches import FolderUnwatched, FolderWatched
 from mindscape.domain.workspaces import WorkspaceCreated
 
@@ -79,6 +80,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         MessageReclassified,
         MessageRemembered,
         MessageSighted,
+        MessagesWithdrawn,
         MessageUnderstood,
         MessagesReindexed,
         MessagesRepaired,
@@ -95,6 +97,9 @@ PAYLOADS: dict[str, type[Payload]] = {
         OverrideAcknowledged,
         OverrideAnswered,
         OverrideSent,
+        PageFound,
+        PageRead,
+        PageRemoved,
         PolicyApplied,
         PolicyWithdrawn,
         PromiseMarked,

@@ -1,4 +1,4 @@
-"""The folders of transcripts that the server itself follows."""
+"""The folders of transcripts, and the vaults, that the server itself follows."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -7,6 +7,7 @@ from uuid import UUID
 
 from mindscape.domain.errors import NotFound, Refused
 from mindscape.domain.events import Cause, Event, Payload, stream_id
+from mindscape.domain.memory.messages import checked_label
 from mindscape.domain.workspaces import keyed_id
 
 WATCHES_ID = stream_id("watches", "")
@@ -15,7 +16,7 @@ _LONGEST_PATH = 4096
 
 
 class FolderWatched(Payload, frozen=True):
-    """Its label is the folder's path."""
+    """Its label is the folder's path, and its body the scope of its notes."""
 
     topic = "folder.watched"
 
@@ -34,6 +35,7 @@ class FolderUnwatched(Payload, frozen=True):
 class Watch:
     path: str
     since_us: int | None
+    scope: str | None = None
 
 
 @dataclass(frozen=True)
@@ -47,11 +49,13 @@ class Watches:
         path = watch.path
         if not path.startswith("/") or not path.isprintable() or len(path) > _LONGEST_PATH:
             raise Refused("Name the folder by its whole path on the server, starting with /.", field="path")
+        if watch.scope is not None:
+            checked_label(watch.scope, "scope")
         key = keyed_id(workspace_key, "folder", path)
         if self.folders.get(key) == watch:
             return None
         watched = FolderWatched(key, watch.since_us)
-        return Event(self.id, self.version + 1, watched, cause.at, cause.actor, label=path)
+        return Event(self.id, self.version + 1, watched, cause.at, cause.actor, label=path, body=watch.scope)
 
     def unwatch(self, path: str, workspace_key: bytes, cause: Cause) -> Event[FolderUnwatched]:
         key = keyed_id(workspace_key, "folder", path)
@@ -66,7 +70,7 @@ def evolve_watches(watches: Watches | None, events: Iterable[Event[Any]]) -> Wat
     for event in events:
         version = event.originator_version
         if isinstance(event.payload, FolderWatched) and event.label:
-            folders[event.payload.key] = Watch(event.label, event.payload.since_us)
+            folders[event.payload.key] = Watch(event.label, event.payload.since_us, event.body)
         else:
             folders.pop(event.payload.key, None)
     return Watches(version=version, folders=folders)

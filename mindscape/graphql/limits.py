@@ -46,6 +46,7 @@ _COSTS = {
     "series": 1000,
     **dict.fromkeys(("actions", "trust", "trusts", "history"), 100),
     **dict.fromkeys(("policies", "spending"), 100),
+    "linkedNotes": 500,
     "testPolicy": 2000,
     **dict.fromkeys(("dimension", "curve"), 100),
     "dimensions": 1200,

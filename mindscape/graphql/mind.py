@@ -48,6 +48,7 @@ from mindscape.graphql.usage import (
     usage_groups_type,
     usage_type,
 )
+from mindscape.graphql.vault.links import LinkReads
 from mindscape.graphql.view import ClosedView, View
 from mindscape.projections.events import event_count, event_page
 from mindscape.projections.snapshot import Snapshot
@@ -69,6 +70,7 @@ class Mind(
     EpisodeReads,
     RecallReads,
     ArchiveReads,
+    LinkReads,
     BoardReads,
     ComparisonReads,
     CauseReads,

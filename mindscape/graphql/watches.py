@@ -13,15 +13,17 @@ from mindscape.graphql.describing import argument, described, input_type, object
 from mindscape.graphql.filters import micros
 from mindscape.graphql.receipts import Receipt, receipt_for
 
-_SINCE = "Files last changed before this are left alone. Null takes all."
+_SCOPE = "If it is a vault: the memory scope of its notes. Null means `default`."
+_SINCE = "Transcripts last changed before this are left alone. Null takes all."
 
 
 @object_type
 class WatchedFolder:
-    """A folder of transcripts that the server follows."""
+    """A folder of transcripts, or a vault, that the server follows."""
 
     path: str = described("On the server's machine.")
     since: datetime | None = described(_SINCE)
+    scope: str | None = described(_SCOPE)
 
 
 @input_type
@@ -30,6 +32,7 @@ class WatchFolderInput:
 
     path: str = described("Its whole path on the server's machine. It need not exist yet.")
     since: datetime | None = described(_SINCE, default=None)
+    scope: str | None = described(_SCOPE, default=None)
 
 
 @input_type
@@ -47,7 +50,9 @@ class WatchQueries:
         caller = caller_of(info)
         workspace = caller.services.workspaces.get((await caller.identify(Right.ADMINISTER)).workspace)
         return [
-            WatchedFolder(path=w.path, since=None if w.since_us is None else from_micros(w.since_us))
+            WatchedFolder(
+                path=w.path, since=None if w.since_us is None else from_micros(w.since_us), scope=w.scope
+            )
             for w in (await asyncio.to_thread(workspace.watches)).folders.values()
         ]
 
@@ -63,7 +68,7 @@ class WatchMutations:
         owner = await caller.identify(Right.READ_FILES)
         workspace, watch = (
             caller.services.workspaces.get(owner.workspace),
-            Watch(input.path, micros(input.since)),
+            Watch(input.path, micros(input.since), input.scope),
         )
         return await receipt_for(lambda: watch_folder(workspace, watch, cause_of(owner)))
 

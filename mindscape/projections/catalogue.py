@@ -11,6 +11,7 @@ from mindscape.projections.folding import Projection
 from mindscape.projections.memory.episodes import EPISODES
 from mindscape.projections.memory.graph.fold import GRAPH
 from mindscape.projections.memory.keywords import KEYWORDS
+from mindscape.projections.memory.withdrawals import WITHDRAWALS
 from mindscape.projections.morning.intentions import INTENTIONS
 from mindscape.projections.night.archive.fold import ARCHIVE
 from mindscape.projections.night.diary import DIARY
@@ -27,6 +28,7 @@ PROJECTIONS: tuple[Projection, ...] = (
     NOTES,
     BOARD,
     EPISODES,
+    WITHDRAWALS,
     KEYWORDS,
     GRAPH,
     INTENTIONS,

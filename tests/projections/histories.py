@@ -27,6 +27,7 @@ from tests.projections.decay import decay_steps
 from tests.projections.memories import memory_steps
 from tests.projections.nights import night_steps
 from tests.projections.overrides import override_steps
+from tests.projections.pages import page_steps
 from tests.projections.policies import policy_steps
 from tests.projections.setpoints import result_steps
 from tests.support import glimpses as seen
@@ -226,6 +227,7 @@ def histories(draw):
     steps += draw(night_steps(moments))
     memory = draw(memory_steps(moments))
     memory += draw(decay_steps(moments))
+    memory += draw(page_steps(moments))
     woven, in_order = draw(st.permutations(steps + [None] * len(memory))), iter(memory)
     return [step or next(in_order) for step in woven]
 

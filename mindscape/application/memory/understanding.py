@@ -14,16 +14,18 @@ from mindscape.application.workspaces import Workspace, Workspaces
 from mindscape.domain.memory.graph.building import Builder, Draft, Known
 from mindscape.domain.memory.lane import BUILDER, EXTRACTOR, SCORER
 from mindscape.domain.memory.messages import Episode
+from mindscape.domain.vault.pages.edges import with_edges
 from mindscape.domain.wording import counted
 from mindscape.projections.memory.graph.fold import GRAPH
 from mindscape.projections.memory.graph.known import known_for
+from mindscape.projections.memory.withdrawals import WITHDRAWALS
 
 
 class Understander:
     def __init__(self, engine: Engine, workspaces: Workspaces, extractor: Extractor) -> None:
         self._engine = engine
         self._extractor = extractor
-        self._projector = Projector(engine, workspaces, [GRAPH])
+        self._projector = Projector(engine, workspaces, [GRAPH, WITHDRAWALS])
 
     def run(
         self,
@@ -42,6 +44,7 @@ class Understander:
             known = self._look_up(workspace, drafts)
             builders = {scope: Builder(each) for scope, each in known.items()}
             built = [builders[draft.episode.ids.scope].build(draft) for draft in drafts]
+            built = [with_edges(each, episode, key) for each, episode in zip(built, episodes, strict=True)]
             explaining.scoring(milestone, built)
         with journal.milestone(BUILDER, f"Add {messages} to the graph") as milestone:
             workspace.observe(each.event(episode) for each, episode in zip(built, episodes, strict=True))

@@ -16,6 +16,7 @@ from mindscape.domain.events import OBSERVED, Cause, Event, Payload, stream_id
 from mindscape.domain.instants import SECOND, to_micros
 from mindscape.domain.masking import mask
 from mindscape.domain.text import MAX_NAME, storable
+from mindscape.domain.vault.pages.places import Place
 from mindscape.domain.workspaces import keyed_id
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ TWIN_WINDOW = 10 * SECOND
 """Equal messages with neither key nor time are one if they arrive within this."""
 
 _LONGEST_NAME = 4 * MAX_NAME
+_AT_ONCE = 5000
 _YEARS = range(1000, 9000)
 
 
@@ -69,6 +71,15 @@ class MessageSighted(Payload, frozen=True):
     messages: tuple[int, ...]
 
 
+class MessagesWithdrawn(Payload, frozen=True):
+    """They are gone from the present, as the passages of an edited note are. The past keeps them."""
+
+    topic = "message.withdrawn"
+
+    scope: str
+    messages: tuple[int, ...]
+
+
 class Names(Struct, frozen=True, omit_defaults=True):
     """A message's label: the words behind the ids of its payload."""
 
@@ -76,6 +87,7 @@ class Names(Struct, frozen=True, omit_defaults=True):
     key: str
     conversation: str | None = None
     speaker: str | None = None
+    note: Place | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -208,6 +220,16 @@ def sight(messages: Sequence[int], observations: Sequence[int], cause: Cause) ->
     sighted, sources = MessageSighted(tuple(sorted(messages))), tuple(sorted(observations))
     id = stream_id(sighted.topic, str(sources), str(sighted.messages))
     return Event(id, OBSERVED, sighted, cause.at, cause.actor, sources)
+
+
+def withdraw(scope: str, messages: Sequence[int], cause: Cause) -> list[Event[MessagesWithdrawn]]:
+    """Several for very many, so that no event is too long to show."""
+    ordered = sorted(messages)
+    parts = (tuple(ordered[start : start + _AT_ONCE]) for start in range(0, len(ordered), _AT_ONCE))
+    gone = (MessagesWithdrawn(scope, part) for part in parts)
+    return [
+        Event(stream_id(g.topic, scope, str(g.messages)), OBSERVED, g, cause.at, cause.actor) for g in gone
+    ]
 
 
 def _checked_text(text: str, field: str, most_bytes: int) -> str:

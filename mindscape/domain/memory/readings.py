@@ -19,6 +19,8 @@ class EntityKind(StrEnum):
     EMOTION = "emotion"
     DECISION = "decision"
     HABIT = "habit"
+    NOTE = "note"
+    TAG = "tag"
 
 
 SINGLE_VALUED = frozenset({"lives_in", "works_at", "married_to", "born_in", "reports_to"})

@@ -20,6 +20,7 @@ _COMMANDS = {
     "dream": "night.dream",
     "dreams": "night.dreams",
     "timezone": "night.timezone",
+    "notes": "notes.notes",
     "board": "board.board",
     "mcp": "mcp.mcp",
     "erase": "erase.erase",

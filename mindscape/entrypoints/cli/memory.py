@@ -9,6 +9,7 @@ import click
 from mindscape.domain.errors import Refused
 from mindscape.domain.memory.messages import Author
 from mindscape.domain.memory.readings import EntityKind
+from mindscape.domain.vault.pages.places import trail
 from mindscape.entrypoints.cli.client import Client
 from mindscape.entrypoints.cli.terminal import Instant, json_option, one_line, print_json, workspace_option
 
@@ -20,15 +21,20 @@ _RECALL = """query(
   since: $since, until: $until, fromRuns: $fromRuns
 ) {
   key text excerpt score reason signals { kind points }
-  episode { scope conversation speaker author at sensitivity runId salience archived }
+  episode {
+    scope conversation speaker author at sensitivity runId salience archived
+    note { vault path heading }
+  }
 } } }"""
 
-_scope = click.option("--scope", metavar="NAME", help="The memory.  [default: the token's own, else default]")
+scope_option = click.option(
+    "--scope", metavar="NAME", help="The memory.  [default: the token's own, else default]"
+)
 
 
 @click.command()
 @click.argument("words", metavar="[TEXT]...", nargs=-1)
-@_scope
+@scope_option
 @click.option("--conversation", metavar="NAME", help="The conversation that it belongs to.")
 @click.option("--speaker", metavar="NAME", help='Who said it: the person that "I" stands for.')
 @click.option("--key", metavar="KEY", help="Unique within the scope: the same key again changes nothing.")
@@ -61,7 +67,7 @@ def remember(
 
 @click.command()
 @click.argument("words", metavar="[QUESTION]...", nargs=-1)
-@_scope
+@scope_option
 @click.option(
     "-n",
     "--first",
@@ -135,11 +141,15 @@ def _iso(instant: datetime | None) -> str | None:
 def _print(rank: int, found: dict[str, Any], text: str) -> None:
     episode = found["episode"]
     place = f"run {episode['runId']}" if episode["runId"] else episode["conversation"]
+    if note := episode["note"]:
+        place = trail(place, note["heading"])
     heading = [f"{datetime.fromisoformat(episode['at']):%Y-%m-%d %H:%M}", episode["speaker"], place]
     heading += ["archived"] * episode["archived"]
     if rank > 1:
         click.echo()
     click.secho(one_line(f"{rank}. {' · '.join(filter(None, heading))}"), bold=True)
+    if note and found["text"].startswith(text):
+        text = text.partition("\n")[2] or text
     for line in text.strip().splitlines():
         click.echo(f"   {one_line(line.expandtabs(4))}".rstrip())
     click.secho(one_line(f"   ({found['score']:.1f}) {found['reason']}"), dim=True)

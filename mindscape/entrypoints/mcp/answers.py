@@ -18,7 +18,16 @@ from mindscape.entrypoints.mcp.board import use_board
 from mindscape.entrypoints.mcp.board_tools import BoardCall
 from mindscape.entrypoints.mcp.caller import ModelCaller
 from mindscape.entrypoints.mcp.entities import look_up
-from mindscape.entrypoints.mcp.tools import Call, LookupEntity, Recall, Remember, SearchRuns, read_call
+from mindscape.entrypoints.mcp.links import walk_links
+from mindscape.entrypoints.mcp.tools import (
+    Call,
+    LookupEntity,
+    Recall,
+    Remember,
+    SearchRuns,
+    WalkLinks,
+    read_call,
+)
 from mindscape.graphql.caller import cause_of
 from mindscape.graphql.filters import micros
 from mindscape.infrastructure.sources.transcripts.claude_code import ids
@@ -48,6 +57,8 @@ class Answers:
                 return await self._remember(reader, scope, call)
             if isinstance(call, LookupEntity):
                 return await look_up(self._caller, scope, call.name)
+            if isinstance(call, WalkLinks):
+                return await walk_links(self._caller, scope, call)
             assert isinstance(call, Recall | SearchRuns)
             return await self._search(reader, scope, call, use)
         except Refused as refusal:
@@ -97,5 +108,8 @@ def _said(found: Recollection) -> dict[str, Any]:
 
 def _place(found: Recollection) -> dict[str, Any]:
     episode = found.kept.episode
+    if note := episode.names.note:
+        heading = {"heading": defused(note.heading)} if note.heading else {}
+        return {"note": defused(note.path), **heading, "reason": found.reason}
     kind, name = ("run", run) if (run := episode.ids.run_id) else ("conversation", episode.names.conversation)
     return ({kind: defused(name)} if name else {}) | {"reason": found.reason}

@@ -2,12 +2,13 @@
 
 from datetime import datetime
 from inspect import cleandoc
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
 from mindscape.domain.errors import Refused
+from mindscape.domain.vault.pages.walking import DEEPEST
 from mindscape.entrypoints.mcp.action_tools import ACTION_INSTRUCTIONS, ACTION_TOOLS, CheckAction
 from mindscape.entrypoints.mcp.board_tools import BOARD_INSTRUCTIONS, BOARD_TOOLS, ListCards, ReadCard
 
@@ -69,6 +70,19 @@ class LookupEntity(Call, kw_only=True):
     name: Annotated[str, Meta(min_length=1, description="Its name or an alias, or a part of one.")]
 
 
+class WalkLinks(Call, kw_only=True):
+    """Follow the links between the user's notes from one note, or from a tag's notes. Gives paths,
+    not text: use `recall` with a note's name to read it.
+    """
+
+    note: Annotated[str, Meta(min_length=1, description="A note's name, path or alias, or a #tag.")]
+    depth: Annotated[int, Meta(ge=1, le=DEEPEST, description="How many links to follow.")] = 1
+    direction: Annotated[
+        Literal["outward", "backward", "both"], Meta(description="Backward is to the notes that link to it.")
+    ] = "outward"
+    limit: Annotated[int, Meta(ge=1, le=200, description="The most notes.")] = 50
+
+
 class SearchRuns(Call, kw_only=True):
     """Find earlier runs of an agent that dealt with a subject, to see what was asked and how it ended. Gives
     each run's id and time, and its prompts and replies that match best. Tool output is not searched.
@@ -85,10 +99,11 @@ TOOLS: dict[str, type[Struct]] = {
     "recall": Recall,
     "lookup_entity": LookupEntity,
     "search_runs": SearchRuns,
+    "walk_links": WalkLinks,
     **BOARD_TOOLS,
     **ACTION_TOOLS,
 }
-READING = {Recall, LookupEntity, SearchRuns, ListCards, ReadCard, CheckAction}
+READING = {Recall, LookupEntity, WalkLinks, SearchRuns, ListCards, ReadCard, CheckAction}
 
 
 def description_of(tool: type[Struct]) -> str:

@@ -27,6 +27,7 @@ from mindscape.entrypoints.sample.checks import report_checks
 from mindscape.entrypoints.sample.earning import earn_tiers
 from mindscape.entrypoints.sample.governing import lay_down_policies
 from mindscape.entrypoints.sample.household import talks
+from mindscape.entrypoints.sample.notebook import shelve_notes
 from mindscape.entrypoints.sample.scene import Cue
 from mindscape.infrastructure.sources.transcripts.claude_code.reader import TranscriptReader
 from mindscape.infrastructure.sources.transcripts.reading import Found, Source
@@ -50,6 +51,7 @@ class Stage:
         for member in CAST:
             # The key is all that it says, so it registers again only when that changes.
             register_organism(self._workspace, replace(member, at=at, key=repr(member)), _SENDER, now())
+        shelve_notes(self._workspace, at)
         lay_out_cards(self._workspace, _SENDER, now())
         for conversation, messages in talks(at):
             self._remember(conversation, messages)

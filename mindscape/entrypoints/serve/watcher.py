@@ -21,6 +21,7 @@ from mindscape.domain.events import SYSTEM
 from mindscape.domain.testimony import Glimpse, Note
 from mindscape.domain.wording import counted
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
+from mindscape.entrypoints.serve.vaults import WatchedVaults
 from mindscape.infrastructure.postgres.engines import outages
 from mindscape.infrastructure.sources.transcripts.batches import Batch, Batches
 from mindscape.infrastructure.sources.transcripts.tail import Tail, Unread
@@ -94,7 +95,7 @@ class _Watcher:
         self._workspace = storage.workspaces.get(name)
         self._voice, watches = WatcherVoice(self._workspace), self._workspace.watches()
         self._voice.introduce(watches, now())
-        self._roots = [(Path(w.path), w.since_us and w.since_us * 1000) for w in watches.folders.values()]
+        self._vaults = WatchedVaults(self._workspace, watches, settings, stop)
         with storage.views.connect() as connection:
             self._tails = Tails(settings.max_line_bytes, read_marks(connection, name))
         self._unreadable: set[Path] = set()
@@ -124,7 +125,10 @@ class _Watcher:
         return Answer(True, f"Read {counted(len(failed), 'file')} that it could not open before.")
 
     def look(self) -> None:
-        changed = [] if self._paused else list(self._tails.changed(self._roots))
+        if self._paused:
+            return
+        self._vaults.look()
+        changed = list(self._tails.changed(self._vaults.other_roots()))
         for done in range(0, len(changed), _FILES_AT_ONCE):
             if is_paused(self._workspace, WATCHER):
                 if done:

@@ -36,6 +36,8 @@ describe_enum(
     EMOTION="A feeling.",
     DECISION="A choice that was made.",
     HABIT="Something that is done again and again.",
+    NOTE="A note of a vault, or one that is linked to and not written yet.",
+    TAG="A tag in a note.",
 )
 describe_enum(
     Tier,

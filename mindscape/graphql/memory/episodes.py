@@ -9,6 +9,7 @@ import strawberry
 from mindscape.domain.instants import from_micros, to_micros
 from mindscape.domain.memory.messages import within_scope
 from mindscape.domain.night.salience import Vitality
+from mindscape.domain.vault.pages.places import Place
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
 from mindscape.graphql.describing import argument, described, object_type, resolver
 from mindscape.graphql.memory.enums import Author, Sensitivity
@@ -24,6 +25,17 @@ from mindscape.projections.paging import Page
 
 if TYPE_CHECKING:
     from mindscape.graphql.memory.entities import Entity
+
+
+@object_type
+class NotePlace:
+    """Where in a vault a passage stands."""
+
+    vault: str = described("The name of the vault's folder.")
+    path: str = described("The note's, within the vault.")
+    title: str = described("The note's file name, without its ending.")
+    heading: str | None = described("The headings above the passage, the outermost first.")
+    entity_id: strawberry.ID = described("The note's, in the graph.")
 
 
 @object_type
@@ -46,6 +58,7 @@ class Episode(Fading):
     run_id: strawberry.ID | None = described("The run that it was taken from.")
     trace_id: strawberry.ID | None = described("The trace that it was taken from.")
     span_id: strawberry.ID | None = described("The span that it was taken from.")
+    note: NotePlace | None = described("The note of a vault that it is a passage of.")
 
     @resolver
     async def entities(self) -> list[Annotated["Entity", strawberry.lazy(".entities")]]:
@@ -81,7 +94,13 @@ def episode_type(kept: Kept, view: Loads) -> Episode:
         run_id=run_id,
         trace_id=trace_id,
         span_id=span_id,
+        note=None if names.note is None else _place(names.note),
     )
+
+
+def _place(note: Place) -> NotePlace:
+    id = strawberry.ID(note.entity)
+    return NotePlace(vault=note.vault, path=note.path, title=note.title, heading=note.heading, entity_id=id)
 
 
 @object_type

@@ -31,6 +31,7 @@ from mindscape.projections.clearance import cleared
 from mindscape.projections.erasure import follow_erasures, unerased
 from mindscape.projections.folding import Batch, Name, Projection, fact_table
 from mindscape.projections.log import among, content, each, events, levels
+from mindscape.projections.memory.withdrawals import unwithdrawn
 from mindscape.projections.paging import Page, Window
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
@@ -84,7 +85,8 @@ class Kept:
 def visible(snapshot: Snapshot, table: FromClause = episodes) -> ColumnElement[bool]:
     """The episodes that the snapshot's position, instant and token admit."""
     happened = table.c.occurred_us <= snapshot.cut
-    return and_(snapshot.known(table), happened, cleared(snapshot, table.c.position))
+    standing = unwithdrawn(table.c.position, snapshot.workspace, snapshot.position, snapshot.cut)
+    return and_(snapshot.known(table), happened, standing, cleared(snapshot, table.c.position))
 
 
 def select_kept(workspace: str, positions: Collection[int]) -> Select[*tuple[Any, ...]]:

@@ -167,6 +167,16 @@ export const TOPICS: Record<string, Topic> = {
     tell: (_, { speaker, scope }) =>
       joined("A message", speaker && `by ${speaker}`, "was remembered", scope && `in ${quoted(scope)}`),
   },
+  "page.found": { name: "Vault notes found", tell: () => "A note was found in a vault" },
+  "page.read": {
+    name: "Vault notes read",
+    tell: ({ added }) => `A note was read, with ${formatCount(lengthOf(added), "new passage")}`,
+  },
+  "page.removed": { name: "Vault notes removed", tell: () => "A note is gone from its vault" },
+  "message.withdrawn": {
+    name: "Passages withdrawn",
+    tell: ({ messages }) => `${formatCount(lengthOf(messages), "passage")} of notes left the present`,
+  },
   "message.sighted": {
     name: "Messages seen again",
     tell: ({ messages }) => `A span repeats ${formatCount(lengthOf(messages), "remembered message")}`,

@@ -13,6 +13,7 @@ import { passageOf } from "./passage";
 
 export const MessageFields = graphql(`fragment MemoryMessage on Episode {
   position key conversation speaker author at text sensitivity corrected runId traceId spanId salience archived
+  note { vault path title heading }
 }`);
 
 type Episode = ResultOf<typeof MessageFields>;
@@ -32,15 +33,20 @@ interface Props {
 
 /** A remembered message, with where it came from. */
 export function Message({ episode, quoted, excerpt, children }: Props) {
-  const { text, speaker, author, at, conversation, runId, traceId, spanId } = episode;
+  const { text, speaker, author, at, conversation, runId, traceId, spanId, note } = episode;
+  const source = runId ? null : [conversation, note?.heading].filter(Boolean).join(" › ");
   const [unfolded, setUnfolded] = useState(false);
   const passage = passageOf(excerpt ?? text, quoted?.start ?? 0, quoted?.end ?? 260);
   const whole = passage.whole && (excerpt ?? text) === text;
   return (
     <li className="memory-message" data-archived={episode.archived}>
       <p className="memory-byline">
-        <b className="clip">{speaker ?? AUTHORS[author]}</b>
-        {conversation && !runId && <span className="clip">{conversation}</span>}
+        <b className="clip">{note?.title ?? speaker ?? AUTHORS[author]}</b>
+        {source && (
+          <span className="clip" title={source}>
+            {source}
+          </span>
+        )}
         <time dateTime={at}>{formatMoment(fromIso(at))}</time>
       </p>
       {unfolded ? (
@@ -84,7 +90,8 @@ export function Message({ episode, quoted, excerpt, children }: Props) {
   );
 }
 
-function Guarding({ episode: { key, sensitivity, corrected, conversation, runId } }: { episode: Episode }) {
+function Guarding({ episode }: { episode: Episode }) {
+  const { key, sensitivity, corrected, conversation, runId, note } = episode;
   const { scope, curates } = useVisit();
   const { run, refusal } = useCommander();
   const look = { className: "memory-level", "data-level": sensitivity };
@@ -97,7 +104,7 @@ function Guarding({ episode: { key, sensitivity, corrected, conversation, runId 
     );
   const choices = {
     "This message": { scope, keys: [key] },
-    ...(conversation && { "Its whole conversation": { scope, conversation } }),
+    ...(conversation && { [note ? "Its whole note" : "Its whole conversation"]: { scope, conversation } }),
     ...(runId && { "Its whole run, with the content of every span": { runId } }),
   };
   return (

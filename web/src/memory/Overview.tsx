@@ -6,7 +6,7 @@ import { Reread } from "./Corrections";
 import { Opener } from "./Dialog";
 import { tinted } from "./Dot";
 import { Erasure } from "./Erasure";
-import { ALL_KINDS, ALL_TIERS, type Count, KINDS, nameTier, TIERS, total } from "./kinds";
+import { kindsShown, ALL_TIERS, type Count, KINDS, nameTier, TIERS, total } from "./kinds";
 import { Gauge, Part } from "./Part";
 import { chooseScope } from "./scope";
 
@@ -14,7 +14,7 @@ import { chooseScope } from "./scope";
 export function Overview({ episodes, counts }: { episodes: number; counts: Count[] }) {
   const { scope, curates } = useVisit();
   const all = total(counts);
-  const most = Math.max(1, ...ALL_KINDS.map((kind) => total(counts, { kind })));
+  const most = Math.max(1, ...kindsShown(counts).map((kind) => total(counts, { kind })));
   const choices = {
     "All in this scope that has some text": { scope, text: "" },
     "All in the workspace that has some text, spans too": { text: "" },
@@ -63,7 +63,7 @@ export function Overview({ episodes, counts }: { episodes: number; counts: Count
         </Part>
         <ArchivePart messages={episodes} entities={all} />
         <Part title="Kinds">
-          {ALL_KINDS.map((kind) => {
+          {kindsShown(counts).map((kind) => {
             const count = total(counts, { kind });
             return (
               <div key={kind} style={tinted(kind)}>

@@ -13,6 +13,8 @@ export const KINDS: Record<Kind, { label: string; colour: string }> = {
   EMOTION: { label: "Emotion", colour: "#ff86b8" },
   DECISION: { label: "Decision", colour: "#d39bff" },
   HABIT: { label: "Habit", colour: "#a9e06e" },
+  NOTE: { label: "Note", colour: "#e6dcc8" },
+  TAG: { label: "Tag", colour: "#ff7d6e" },
 };
 
 export const TIERS: Record<Tier, { word: string; meaning: string }> = {
@@ -39,3 +41,8 @@ export function total(counts: readonly Count[], { kind, tier }: { kind?: Kind; t
 export const nameTier = (tier: Tier): string => `${tier} · ${TIERS[tier].word}`;
 
 export const nameRelation = (relation: string): string => relation.replaceAll("_", " ");
+
+/** Notes and tags take room only in a scope that has some. */
+export function kindsShown(counts: readonly Count[]): Kind[] {
+  return ALL_KINDS.filter((kind) => (kind !== "NOTE" && kind !== "TAG") || total(counts, { kind }) > 0);
+}

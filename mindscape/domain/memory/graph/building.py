@@ -106,7 +106,8 @@ class Builder:
 
     def build(self, draft: Draft) -> Understood:
         episode, found = draft.episode, draft.reading.mentions
-        echoes = draft.wording.echoes(self._known.sentences)
+        # A note stands by itself: the passage that first had a sentence may be withdrawn any day.
+        echoes = draft.wording.echoes(() if episode.names.note else self._known.sentences)
         self._known.sentences.update(echoes.fresh)
         claims = [
             (claim, names, _is_echo(claim, found[claim.object], echoes)) for claim, names in draft.claims

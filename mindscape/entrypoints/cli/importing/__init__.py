@@ -12,13 +12,17 @@ from mindscape.entrypoints.cli.terminal import json_option, progress_bar, worksp
 @click.command("import")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--watch", is_flag=True, help="Then follow them as they grow, until Ctrl-C.")
-@click.option("--scope", metavar="NAME", help="For chat logs' lines that name none.  [default: default]")
+@click.option(
+    "--scope", metavar="NAME", help="For notes, and chat logs' lines that name none.  [default: default]"
+)
 @workspace_option
 @json_option
 def import_files(
     paths: tuple[Path, ...], watch: bool, scope: str | None, workspace: str | None, as_json: bool
 ) -> None:
     """Record files and folders: Claude Code transcripts, Codex rollouts, Entire logs, OTLP traces, chat logs.
+
+    An Obsidian vault, a folder of Markdown notes or one such note is read into memory.
 
     The format is told by content; - is standard input. A bad line costs only itself, and a second
     import adds only what is new. Exits with 1 if a line, or a file that you named, could not be read.
@@ -39,7 +43,7 @@ def import_files(
     if watch:
         click.echo("Watching for more. Ctrl-C stops.", err=True)
         try:
-            for news in importer.watch(paths):
+            for news in importer.watch():
                 news.show(as_json, briefly=True)
         except KeyboardInterrupt:
             return

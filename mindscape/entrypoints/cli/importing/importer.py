@@ -20,6 +20,7 @@ from mindscape.entrypoints.cli.client import Client
 from mindscape.entrypoints.cli.importing.chat_logs import send_chat_log
 from mindscape.entrypoints.cli.importing.sending import Sender
 from mindscape.entrypoints.cli.importing.summary import Summary
+from mindscape.entrypoints.cli.importing.vaults import send_vault
 from mindscape.infrastructure.sources.chat_logs import ChatLog, is_chat_log
 from mindscape.infrastructure.sources.otlp.files import Payload, Problem, may_be_otlp, read_file
 from mindscape.infrastructure.sources.transcripts.batches import Batches
@@ -27,9 +28,11 @@ from mindscape.infrastructure.sources.transcripts.folders import files_below, is
 from mindscape.infrastructure.sources.transcripts.reading import Skipped
 from mindscape.infrastructure.sources.transcripts.tail import Unread
 from mindscape.infrastructure.sources.transcripts.watching import PACE, Tails
+from mindscape.infrastructure.sources.vaults.following import Follower
 
 _UNKNOWN = (
     "This is no transcript of Claude Code or Codex, Entire log, OTLP trace export or chat log in JSON Lines."
+    " A Markdown note is known by its ending, .md."
 )
 _HALF_A_LINE = "It ends in half a line, which is read once it is whole."
 _RETRY_SECONDS = 2
@@ -49,25 +52,35 @@ class Importer:
         self._chat_logs: dict[Path, ChatLog] = {}
         self._client = client
         self._tails = Tails(client.settings.max_line_bytes)
+        self._followers: list[Follower] = []
 
     def take(self, paths: Sequence[Path], report: Callable[[int, int], None], *, watching: bool) -> Summary:
         summary = Summary()
+        most = self._client.settings.max_message_bytes
+        self._followers = [Follower(path, self._scope, most) for path in paths]
         with ExitStack() as spooled:
-            files = [file for path in paths for file in _files(path, summary, spooled)]
+            files: list[_File] = []
+            for follower in self._followers:
+                send_vault(follower, self._client, summary, report)
+                named, rest = follower.path, follower.rest()
+                found = (file for path in rest for file in _files(path, summary, spooled, path == named))
+                files += (file for file in found if not follower.covers(file.path))
             total = sum(file.stat.st_size for file in files)
             self._read(files, summary, lambda done: report(done, total), watching=watching)
         return summary
 
-    def watch(self, paths: Sequence[Path]) -> Iterator[Summary]:
+    def watch(self) -> Iterator[Summary]:
         """It outlasts the server: what could not be sent is read again."""
         away = False
         while True:
             time.sleep(_RETRY_SECONDS if away else PACE)
             summary = Summary()
-            files = [
-                _File(path, stat, path) for path, stat in self._tails.changed([(p, None) for p in paths])
-            ]
+            roots = [(path, None) for follower in self._followers for path in follower.rest()]
+            files = [_File(path, stat, path) for path, stat in self._tails.changed(roots)]
+            files = [file for file in files if not any(each.covers(file.path) for each in self._followers)]
             try:
+                for follower in filter(Follower.is_due, self._followers):
+                    send_vault(follower, self._client, summary)
                 self._read(files, summary, lambda _: None, watching=True)
             except Unavailable as error:
                 if not away:
@@ -173,7 +186,7 @@ def _unknown(file: _File, summary: Summary) -> None:
         summary.unknown.append(str(file.name))
 
 
-def _files(path: Path, summary: Summary, spooled: ExitStack) -> Iterator[_File]:
+def _files(path: Path, summary: Summary, spooled: ExitStack, named: bool) -> Iterator[_File]:
     def failed(error: OSError) -> None:
         summary.problem(error.filename or path, f"{error.strerror}.")
 
@@ -185,7 +198,7 @@ def _files(path: Path, summary: Summary, spooled: ExitStack) -> Iterator[_File]:
                 else:
                     yield _File(found, stat, found)
         elif path.is_file() and str(path) != "-":
-            yield _File(path, path.stat(), path, asked_for=not is_companion(path))
+            yield _File(path, path.stat(), path, asked_for=named and not is_companion(path))
         else:
             # A pipe can be read only once, and telling the format takes a first look.
             copy = Path(spooled.enter_context(TemporaryDirectory(prefix="mindscape-"))) / "-"

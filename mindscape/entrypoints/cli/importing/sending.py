@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ class Sender:
 
     def __init__(self, client: Client, summary: Summary) -> None:
         self._client = client
+        self._post = partial(post_patiently, client)
         self._summary = summary
         self._thread = ThreadPoolExecutor(1)
         self._under_way: tuple[Batch, Future[httpx.Response]] | None = None
@@ -92,14 +94,15 @@ class Sender:
         else:
             raise Refused(f"{reply['message']} What was imported so far is kept.")
 
-    def _post(self, route: str, body: bytes, content_type: str) -> httpx.Response:
-        for _ in range(_ATTEMPTS):
-            response = self._client.post(route, body, content_type)
-            if response.status_code not in (429, 503):
-                break
-            wait = response.headers.get("Retry-After", "")
-            time.sleep(min(int(wait), 30) if wait.isdecimal() else 1)
-        return response
+
+def post_patiently(client: Client, route: str, body: bytes, content_type: str) -> httpx.Response:
+    for _ in range(_ATTEMPTS):
+        response = client.post(route, body, content_type)
+        if response.status_code not in (429, 503):
+            break
+        wait = response.headers.get("Retry-After", "")
+        time.sleep(min(int(wait), 30) if wait.isdecimal() else 1)
+    return response
 
 
 def _encoded(items: Sequence[Any]) -> bytes:

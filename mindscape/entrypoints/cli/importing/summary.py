@@ -20,7 +20,9 @@ class Summary:
     runs: set[str] = field(default_factory=set)
     added: int = 0
     messages: int = 0
-    """Those of the added events that are a chat log's."""
+    """Those of the added events that are a chat log's, or the passages of notes."""
+    vault_notes: Counter[str] = field(default_factory=Counter)
+    """How many were `read`, `unchanged` and `removed`, and how many `passages` are new."""
     known: int = 0
     position: int | None = None
     skipped: Counter[str] = field(default_factory=Counter)
@@ -38,7 +40,13 @@ class Summary:
 
     @property
     def is_news(self) -> bool:
-        return bool(self.added or self.problems or self.unknown)
+        return bool(
+            self.added
+            or self.vault_notes["read"]
+            or self.vault_notes["removed"]
+            or self.problems
+            or self.unknown
+        )
 
     def show(self, as_json: bool, *, briefly: bool = False) -> None:
         if as_json:
@@ -49,12 +57,22 @@ class Summary:
         if self.messages:
             messages = counted(self.messages, "message")
             added = messages if self.messages == self.added else f"{added}, {messages} among them"
+        vault, lines = self.vault_notes, []
+        if vault:
+            lines.append(
+                f"Notes: {vault['read']:,} new or changed, in {counted(vault['passages'], 'new passage')}; "
+                f"{vault['unchanged']:,} unchanged; {vault['removed']:,} removed."
+            )
+        if not vault or self.known or self.added > vault["passages"]:
+            lines.append(
+                f"Added {added}{runs}." if briefly else f"Added {added}; {self.known:,} already known."
+            )
         if briefly:
-            click.echo(f"Added {added}{runs}.")
+            click.echo("\n".join(lines))
         else:
             formats = ", ".join(f"{count:,} of {name}" for name, count in self.files.most_common())
             click.echo(f"Read {counted(self.files.total(), 'file')}{formats and f' ({formats})'}{runs}.")
-            click.echo(f"Added {added}; {self.known:,} already known.")
+            click.echo("\n".join(lines))
             if self.skipped:
                 click.echo("Passed over:")
                 for reason, count in self.skipped.most_common():

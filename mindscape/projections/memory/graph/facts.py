@@ -33,6 +33,12 @@ async def facts_of(sight: Sight, subjects: Collection[str], relations: Collectio
     return [fact for fact in await _combined(sight, found) if fact.triple.relation in relations]
 
 
+async def facts_toward(sight: Sight, objects: Collection[str], relations: Collection[str]) -> list[Fact]:
+    """Only for relations that add up."""
+    found = await _read(sight, _s.object, objects, among(_s.relation, relations))
+    return [fact for fact in await _combined(sight, found) if fact.triple.relation in relations]
+
+
 async def facts_among(sight: Sight, ids: Collection[str]) -> list[Fact]:
     objects = {*ids, *(fact.object for fact in sight.curation.replaced)}
     object = sight.resolved(_s.object, _s.object_named, _s.message)

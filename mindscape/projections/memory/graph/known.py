@@ -19,6 +19,7 @@ from mindscape.projections.memory.graph.sight import (
     unreplaced,
 )
 from mindscape.projections.memory.graph.tables import Standing, mentions, sentences, statements
+from mindscape.projections.memory.withdrawals import unwithdrawn
 from mindscape.projections.snapshot import AnyRow
 
 
@@ -27,7 +28,8 @@ def known_for(connection: Connection, workspace: str, scope: str, drafts: Sequen
     own = [draft.episode.position for draft in drafts]
 
     def admits(table: FromClause) -> ColumnElement[bool]:
-        return and_(unreplaced(table, workspace, FOREVER), not_(among(table.c.message, own)))
+        standing = unwithdrawn(table.c.message, workspace, FOREVER, FOREVER)
+        return and_(unreplaced(table, workspace, FOREVER), standing, not_(among(table.c.message, own)))
 
     def look_up(keys: Collection[Any], column: ColumnElement[Any], found: Query) -> Sequence[AnyRow]:
         wanted = each(keys, BigInteger) if isinstance(column.type, BigInteger) else each(keys)

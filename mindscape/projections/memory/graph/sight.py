@@ -34,6 +34,7 @@ from mindscape.projections.clearance import cleared, readable
 from mindscape.projections.log import among, content, each, events
 from mindscape.projections.memory.graph.fold import GRAPH
 from mindscape.projections.memory.graph.tables import Standing, corrections, mentions, names, rereadings
+from mindscape.projections.memory.withdrawals import unwithdrawn
 from mindscape.projections.prebuilt import Prebuilt, given
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
@@ -60,7 +61,8 @@ def unreplaced(table: FromClause, workspace: str, position: int) -> ColumnElemen
 def seen(snapshot: Snapshot, table: FromClause) -> ColumnElement[bool]:
     happened = true() if snapshot.at is None else table.c.occurred_us <= snapshot.at
     latest = unreplaced(table, snapshot.workspace, snapshot.position)
-    return and_(latest, happened, cleared(snapshot, table.c.message))
+    standing = unwithdrawn(table.c.message, snapshot.workspace, snapshot.position, snapshot.cut)
+    return and_(latest, happened, standing, cleared(snapshot, table.c.message))
 
 
 def beside(table: FromClause, workspace: str, position: ColumnElement[Any], *columns: str) -> FromClause:

@@ -1,4 +1,4 @@
-import { ALL_KINDS, ALL_TIERS, type Kind, type Tier, total } from "../../memory/kinds";
+import { kindsShown, ALL_TIERS, type Kind, type Tier, total } from "../../memory/kinds";
 import { keyOf } from "../../shell/selected";
 import type { Deposit, Deposits } from "../readings";
 import type { Box, Point } from "./geometry";
@@ -38,8 +38,9 @@ export const compact = new Intl.NumberFormat("en", { notation: "compact", maximu
 /** Kinds run across and tiers down. A band has at least one row, and shares the others by its count. */
 export function strataOf({ scope, counts, entities }: Deposits, box: Box, measure: Measure): Strata {
   const gutter = box.width < 620 ? 32 : box.width < 1000 ? 64 : 140;
-  const pitch = (box.width - gutter - 4) / ALL_KINDS.length;
-  const lanes = ALL_KINDS.map((kind, index) => {
+  const kinds = kindsShown(counts);
+  const pitch = (box.width - gutter - 4) / kinds.length;
+  const lanes = kinds.map((kind, index) => {
     return { kind, x: box.x + gutter + index * pitch, y: box.y, width: pitch, height: HEAD };
   });
   const depth = box.height - HEAD - FOOT;

@@ -1,0 +1,1 @@
+"""Reading a vault into memory. A page is one of its notes, and each passage of a page is a message."""

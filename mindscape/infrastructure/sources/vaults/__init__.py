@@ -1,0 +1,1 @@
+"""Reading the notes of a vault from its files."""
