@@ -30,6 +30,8 @@ from mindscape.domain.memory.messages import MessageRemembered, MessageSighted, 
 from mindscape.domain.memory.sensitivity import MessageClassified, MessageReclassified
 from mindscape.domain.morning.manners import Manners
 from mindscape.domain.morning.marks import HabitMarked, PromiseMarked
+from mindscape.domain.morning.nudges import Nudge
+from mindscape.domain.morning.streaks import HabitReviewed
 from mindscape.domain.night.consolidation.events import CONSOLIDATION_PAYLOADS
 from mindscape.domain.night.garden import (
     NightBegun,
@@ -72,6 +74,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         FolderWatched,
         GraphCorrected,
         HabitMarked,
+        HabitReviewed,
         HealthSampled,
         HeartbeatHeard,
         ItemsDropped,
@@ -93,6 +96,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         NightStepBegun,
         NightStepEnded,
         NoteObserved,
+        Nudge,
         OrganismRegistered,
         OverrideAcknowledged,
         OverrideAnswered,

@@ -2,7 +2,9 @@
 
 import threading
 
-from mindscape.application.control.obeying import Duty
+from mindscape.application.control.obeying import Duty, introduce
+from mindscape.application.morning.engine import NudgeEngine
+from mindscape.application.morning.habit_review import HabitReview
 from mindscape.application.night.checking import ConsistencyCheck
 from mindscape.application.night.consolidation import Consolidation
 from mindscape.application.night.decay import TemporalDecay
@@ -12,6 +14,7 @@ from mindscape.application.night.reindexing import Reindex
 from mindscape.application.night.resting import LowPowerMode
 from mindscape.application.workspaces import Workspace
 from mindscape.bootstrap import Storage, make_embedder
+from mindscape.domain.morning.nudges import ENGINE
 from mindscape.entrypoints.timekeeper import Chore
 from mindscape.infrastructure.models.loading import unload_idle_models
 from mindscape.settings import Settings
@@ -23,6 +26,7 @@ def night_steps(storage: Storage, settings: Settings) -> list[NightStep]:
     steps += [Reindex(make_embedder(settings)), ConsistencyCheck(), LowPowerMode(unload_idle_models)]
     steps.append(TemporalDecay())
     steps.append(Consolidation())
+    steps.append(HabitReview())
     return steps
 
 
@@ -33,8 +37,12 @@ class Chores:
         self._gardener = Gardener(storage.views, steps, stop, by_the_clock=settings.nightly)
         self.all: list[Chore] = [self._gardener]
         self.duties: dict[str, Duty] = self._gardener.duties()
+        nudges = NudgeEngine(storage.views)
+        self.duties[ENGINE.name] = nudges.carry_out
+        self.all += [nudges] if settings.nightly else []
 
     def introduce(self, workspace: Workspace) -> None:
         """So that they can be seen, and paused, before their first hour comes."""
         if self._settings.nightly:
             self._gardener.introduce(workspace)
+            introduce(workspace, ENGINE)

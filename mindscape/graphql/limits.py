@@ -40,6 +40,7 @@ _COSTS = {
     **dict.fromkeys(("overrides", "override"), 100),
     **dict.fromkeys(("boards", "board"), 100),
     "results": 100,
+    **dict.fromkeys(("promises", "habits", "nudges"), 300),
     **dict.fromkeys(("dreams", "items"), 100),
     "archive": 200,
     "setpoints": 1000,

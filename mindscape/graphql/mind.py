@@ -32,6 +32,8 @@ from mindscape.graphql.memory.episodes import EpisodeReads
 from mindscape.graphql.memory.graph import GraphReads
 from mindscape.graphql.memory.recall import RecallReads
 from mindscape.graphql.memory.view import MemoryView
+from mindscape.graphql.morning.intentions import IntentionReads
+from mindscape.graphql.morning.nudges import NudgeReads
 from mindscape.graphql.night.archive import ArchiveReads
 from mindscape.graphql.night.dreams import DreamReads
 from mindscape.graphql.organisms import OrganismReads
@@ -72,6 +74,8 @@ class Mind(
     ArchiveReads,
     LinkReads,
     BoardReads,
+    IntentionReads,
+    NudgeReads,
     ComparisonReads,
     CauseReads,
     TimelineReads,

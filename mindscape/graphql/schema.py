@@ -26,6 +26,7 @@ from mindscape.graphql.memory.curating import CurateMutations
 from mindscape.graphql.memory.erasing import EraseMutations, EraseQueries
 from mindscape.graphql.memory.remembering import RememberMutations
 from mindscape.graphql.mind import MindQueries
+from mindscape.graphql.morning.answering import NudgeMutations
 from mindscape.graphql.night.archive import ArchiveMutations
 from mindscape.graphql.night.garden import GardenMutations, GardenQueries
 from mindscape.graphql.night.undoing import UndoMutations
@@ -67,6 +68,7 @@ class Mutation(
     UndoMutations,
     KeepingMutations,
     BoardMutations,
+    NudgeMutations,
     EraseMutations,
     RememberMutations,
     ArchiveMutations,

@@ -26,6 +26,7 @@ from tests.projections.boards import board_steps
 from tests.projections.decay import decay_steps
 from tests.projections.memories import memory_steps
 from tests.projections.nights import night_steps
+from tests.projections.nudges import nudge_steps
 from tests.projections.overrides import override_steps
 from tests.projections.pages import page_steps
 from tests.projections.policies import policy_steps
@@ -225,7 +226,7 @@ def histories(draw):
     steps += draw(result_steps(moments))
     steps += draw(action_steps(moments))
     steps += draw(night_steps(moments))
-    memory = draw(memory_steps(moments))
+    memory = draw(memory_steps(moments)) + draw(nudge_steps(moments))
     memory += draw(decay_steps(moments))
     memory += draw(page_steps(moments))
     woven, in_order = draw(st.permutations(steps + [None] * len(memory))), iter(memory)

@@ -19,7 +19,7 @@ from mindscape.application.control.trust import load_trust
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.access import Principal, Role
 from mindscape.domain.control.actions import Action, ActionEnded, action_id, action_of
-from mindscape.domain.control.requests import Request, checked_reason, digest_of, kept
+from mindscape.domain.control.requests import ActionRequested, Request, checked_reason, digest_of, kept
 from mindscape.domain.control.rulings import Ground
 from mindscape.domain.control.trust import Trust, not_before
 from mindscape.domain.control.verdicts import Verdict, judge
@@ -34,9 +34,16 @@ MOST_REVIEWED = 500
 
 
 def request_action(
-    workspace: Workspace, request: Request, sender: Principal, now: datetime
+    workspace: Workspace,
+    request: Request,
+    sender: Principal,
+    now: datetime,
+    beside: Callable[[ActionRequested], Sequence[Event[Any]]] = lambda _: (),
 ) -> tuple[Loaded, int]:
-    """Returns the action, which a key may have made earlier, and a position that knows it."""
+    """Returns the action, which a key may have made earlier, and a position that knows it.
+
+    What `beside` makes of the request is saved with it.
+    """
     request = request.checked()
     deed, key = request.deed, workspace.store.key
     sender.require_to_be(deed.agent)
@@ -62,6 +69,7 @@ def request_action(
             *trust.start(str(id), cause),
             event,
             *(charge if event.payload.verdict is Verdict.ALLOWED else ()),
+            *beside(event.payload),
         ]
 
     position = workspace.decide_all(decision)
@@ -91,6 +99,8 @@ def decide_action(
             raise Refused("The edit holds a secret, which cannot be stored for the agent.", field="arguments")
         else:
             event = loaded.action.decide(approve, digest, kept(edits), reason, cause)
+            # An edit may keep what the request quotes.
+            event = replace(event, sources=loaded.events[0].sources if loaded.body else ())
         if approve:
             if edits is None and loaded.body is None:
                 raise Refused("Its arguments are erased, so nobody can tell what would be allowed.", "id")

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from mindscape.application.morning.sending import nudge_alerts
 from mindscape.domain.control.alerts import Alert, AlertKind
 from mindscape.domain.control.drift import SetpointStatus
 from mindscape.domain.control.verdicts import Verdict
@@ -75,10 +76,15 @@ async def _projections(look: Look) -> list[Alert]:
     ]
 
 
+async def _nudges(look: Look) -> list[Alert]:
+    return await nudge_alerts(look.snapshot, look.seen)
+
+
 ALARMS = (
     Alarm(AlertKind.APPROVALS, "Waiting for your approval", "inbox", 0, _approvals, lasting=False),
     Alarm(AlertKind.SETPOINTS, "A setpoint is missed", "policy", 60, _setpoints),
     Alarm(AlertKind.SPENDING, "A budget is spent", "policy", 15, _spending),
     Alarm(AlertKind.SILENCE, "An agent is silent", "reef", 15, _silence),
     Alarm(AlertKind.PROJECTIONS, "A projection is halted", "audit", 15, _projections),
+    Alarm(AlertKind.NUDGES, "A nudge", "morning", 0, _nudges, lasting=False),
 )

@@ -47,6 +47,8 @@ class ActionReviewed(ActionTurn, frozen=True):
     topic = "action.reviewed"
 
     endorsed: bool
+    snoozed: bool = False
+    """Of a nudge: it was right, but not its time."""
 
 
 REVIEWABLE = frozenset({Verdict.ALLOWED, Verdict.SUGGESTED, Verdict.WITHHELD})
@@ -85,6 +87,9 @@ class Action:
             return Verdict.ALLOWED if self.decision.approved else Verdict.DENIED
         lapsed = self.request.expires_us is not None and now >= self.request.expires_us
         return Verdict.EXPIRED if self.withdrawn or lapsed else self.request.verdict
+
+    def waits(self, now: int) -> bool:
+        return self.verdict(now) in (Verdict.PENDING, Verdict.SUGGESTED)
 
     def decide(
         self, approve: bool, digest: str | None, edits: str | None, reason: str | None, cause: Cause
@@ -129,6 +134,10 @@ class Action:
             return None
         return self._event(reviewed, cause, note)
 
+    def answer(self, endorse: bool, snoozed: bool, cause: Cause) -> Event[ActionReviewed]:
+        """The review of a nudge, which is judged by how it landed, even if it was approved before."""
+        return self._event(ActionReviewed(self.request.id, endorse, snoozed), cause)
+
     def after(self, turn: ActionTurn, at_us: int) -> "Action":
         changes: dict[str, Any] = {}
         word = None
@@ -143,6 +152,8 @@ class Action:
             case ActionEnded(succeeded=succeeded):
                 changes = {"used": True, "succeeded": succeeded}
                 word = None if succeeded else Word.FAILED
+            case ActionReviewed(snoozed=True):
+                changes, word = {"endorsed": True}, Word.SNOOZED
             case ActionReviewed(endorsed=endorsed):
                 changes = {"endorsed": endorsed}
                 # Faulting a failure must not lighten it.

@@ -17,6 +17,7 @@ class AlertKind(StrEnum):
     SPENDING = "spending"
     SILENCE = "silence"
     PROJECTIONS = "projections"
+    NUDGES = "nudges"
 
 
 class AlertsNoted(Payload, frozen=True):

@@ -19,6 +19,7 @@ OWN_OVERRIDES: dict[str, tuple[str, ...]] = {
     "mindscape.retention": (*_PAUSING, OverrideKind.RETRY),
     "mindscape.watcher": (*_PAUSING, OverrideKind.RETRY),
     "mindscape.health": _PAUSING,
+    "mindscape.nudges": _PAUSING,
     "mindscape.garden": (*_PAUSING, OverrideKind.RETRY),
     "mindscape.decay": (*_PAUSING, OverrideKind.RETRY),
     "mindscape.consolidation": (*_PAUSING, OverrideKind.RETRY),

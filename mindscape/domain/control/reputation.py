@@ -21,6 +21,7 @@ class Word(StrEnum):
     FAILED = "failed"
     ENDORSED = "endorsed"
     FAULTED = "faulted"
+    SNOOZED = "snoozed"
 
 
 WEIGHTS = {
@@ -30,6 +31,7 @@ WEIGHTS = {
     Word.FAILED: (0, 9),
     Word.ENDORSED: (3, 0),
     Word.FAULTED: (0, 3),
+    Word.SNOOZED: (1, 1),
 }
 """Good and bad."""
 

@@ -68,6 +68,8 @@ class Request:
     key: str | None = None
     expires_in_seconds: int | None = None
     trace_id: str | None = None
+    sources: tuple[int, ...] = ()
+    """Messages that its arguments quote. It is as guarded as they are, and is erased with them."""
 
     def checked(self) -> "Request":
         deed, wait = self.deed, self.expires_in_seconds
@@ -84,7 +86,7 @@ class Request:
             deed.tool,
         )
         trace_id = checked_id(self.trace_id, 32, "trace_id")
-        return Request(deed, checked_reason(self.reason), self.key or None, wait, trace_id)
+        return Request(deed, checked_reason(self.reason), self.key or None, wait, trace_id, self.sources)
 
     def event(self, id: UUID, digest: str, judged: Judgement, wait: int, cause: Cause) -> Event[Any]:
         """The agent may wait for less time than the policy allows, never for more."""
@@ -107,7 +109,7 @@ class Request:
         )
         grounds = Grounds(self.reason, tuple(mask(storable(reason.message)) for reason in judged.reasons))
         label = msgspec.json.encode(grounds).decode()
-        return Event(id, 1, requested, cause.at, cause.actor, label=label, body=kept(deed.arguments))
+        return Event(id, 1, requested, cause.at, cause.actor, self.sources, label, kept(deed.arguments))
 
 
 def checked_class(action: str) -> str:

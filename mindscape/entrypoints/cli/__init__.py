@@ -21,6 +21,7 @@ _COMMANDS = {
     "dreams": "night.dreams",
     "timezone": "night.timezone",
     "notes": "notes.notes",
+    "nudges": "nudges.nudges",
     "board": "board.board",
     "mcp": "mcp.mcp",
     "erase": "erase.erase",

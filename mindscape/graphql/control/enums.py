@@ -58,6 +58,7 @@ describe_enum(
     FAILED="9 bad.",
     ENDORSED="Approved of afterwards: 3 good.",
     FAULTED="Disapproved of afterwards: 3 bad.",
+    SNOOZED="A nudge was put off: 1 good and 1 bad.",
 )
 describe_enum(
     Shift,

@@ -22,6 +22,7 @@ from sqlalchemy import Connection, Engine, Executable, Uuid, and_, select, true
 
 from mindscape.application.ports import Appended, Log, Record
 from mindscape.domain.chain import GENESIS
+from mindscape.domain.errors import NotFound
 from mindscape.domain.events import OBSERVED, SYSTEM
 from mindscape.domain.instants import at_offset
 from mindscape.infrastructure.postgres.appending import Head, Sealed, lock_head, seal, untaken, write
@@ -67,6 +68,8 @@ class PostgresLog(Log):
         try:
             with transaction(self._engine) as cursor:
                 head = lock_head(cursor, self._workspace)
+                if len(self._of_unerased(cursor, batch)) < len(batch):
+                    raise NotFound("What it quotes has been erased.")
                 last = self._write(cursor, head, batch)
         except psycopg.errors.UniqueViolation as error:
             raise IntegrityError("A version of this stream is taken.") from error

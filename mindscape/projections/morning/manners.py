@@ -8,7 +8,7 @@ from sqlalchemy import select
 from mindscape.domain.instants import from_micros
 from mindscape.domain.morning.manners import MANNERS_ID, Manners
 from mindscape.domain.topics import decode_payload
-from mindscape.projections.log import events, workspaces
+from mindscape.projections.log import events
 from mindscape.projections.snapshot import Snapshot
 
 
@@ -29,10 +29,3 @@ async def latest_of(snapshot: Snapshot, stream: UUID, topic: str) -> tuple[int, 
 async def manners_at(snapshot: Snapshot) -> Manners:
     found = await latest_of(snapshot, MANNERS_ID, Manners.topic)
     return found[1] if found else Manners()
-
-
-async def key_of(snapshot: Snapshot) -> bytes:
-    [(key,)] = await snapshot.rows(
-        select(workspaces.c.key).where(workspaces.c.workspace == snapshot.workspace)
-    )
-    return bytes(key)

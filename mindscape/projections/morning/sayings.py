@@ -15,11 +15,12 @@ from mindscape.domain.memory.graph.findings import MOST_FINDINGS
 from mindscape.domain.memory.readings import EntityKind
 from mindscape.domain.morning.manners import Manners
 from mindscape.domain.night.schedule import next_instant
+from mindscape.projections.events import workspace_key
 from mindscape.projections.log import among
 from mindscape.projections.memory.graph.entities import name_at
 from mindscape.projections.memory.graph.sight import Sight, seen, sight_of
 from mindscape.projections.morning.intentions import INTENTIONS, doings, intentions, marks
-from mindscape.projections.morning.manners import key_of, manners_at
+from mindscape.projections.morning.manners import manners_at
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
 MOST = 1000
@@ -67,7 +68,7 @@ def today_of(snapshot: Snapshot, zone: ZoneInfo) -> date:
 
 async def stories(snapshot: Snapshot, kind: EntityKind, scopes: Collection[str] | None) -> list[Story]:
     """Of the scopes with these ids, or else of the owner's own."""
-    key, manners = await key_of(snapshot), await manners_at(snapshot)
+    key, manners = await workspace_key(snapshot), await manners_at(snapshot)
     found = []
     for scope in manners.own_scopes(key) if scopes is None else scopes:
         found += await _stories(snapshot, scope, kind, manners, key)

@@ -5,7 +5,15 @@ import type { introspection } from "./schema";
 export const graphql = initGraphQLTada<{
   introspection: introspection;
   disableMasking: true;
-  scalars: { BigInt: number; Date: string; DateTime: string; Decimal: string; ID: string; JSON: unknown };
+  scalars: {
+    BigInt: number;
+    Date: string;
+    DateTime: string;
+    Decimal: string;
+    ID: string;
+    JSON: unknown;
+    Time: string;
+  };
 }>();
 
 export type { ResultOf, VariablesOf } from "gql.tada";

@@ -6,6 +6,16 @@ export const NUDGE_TOPICS: Record<string, Topic> = {
     name: "Habits marked",
     tell: ({ day, done }) => `A habit was marked ${done ? "done" : "not done"} on ${day}`,
   },
+  "nudge.noted": {
+    name: "Nudges",
+    tell: ({ about, state = "held", hold }) =>
+      `A nudge about a ${about} is ${state}${hold ? `, by ${hold}` : ""}`.replaceAll("_", " "),
+  },
+  "night.habit_reviewed": {
+    name: "Habits reviewed",
+    tell: ({ on, kept, streak }) =>
+      kept ? `A habit was kept on ${on}` : `A streak of ${streak} ended on ${on}`,
+  },
   "nudges.set": {
     name: "Nudge settings",
     tell: (set) =>

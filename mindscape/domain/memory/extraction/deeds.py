@@ -179,7 +179,7 @@ def _habit(clause: Clause, sentence: Sequence[Token]) -> _Deed | None:
     if _OFTEN.search(clause.text):
         return _Deed(EntityKind.HABIT, "has_habit", clause.tokens, 0.85)
     lead = [token for token in sentence[:5] if token.end <= clause.start and token.is_word]
-    if _OFTEN.fullmatch(spelled(lead)) and _is_concrete(clause.tokens):
+    if _OFTEN.fullmatch(spelled(lead)) and (_is_concrete(clause.tokens) or verb not in _STATES):
         return _Deed(EntityKind.HABIT, "has_habit", clause.tokens, 0.8, often=shown(lead).lower())
     if not _USUALLY.isdisjoint(clause.auxiliaries) and verb not in _STATES and _is_concrete(clause.tokens):
         return _Deed(EntityKind.HABIT, "has_habit", clause.tokens, 0.7)

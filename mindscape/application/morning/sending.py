@@ -1,0 +1,26 @@
+"""Nudges as notifications, which leave the machine."""
+
+from mindscape.application.morning.zones import zone_at
+from mindscape.domain.control.alerts import Alert
+from mindscape.domain.memory.sensitivity import Sensitivity
+from mindscape.domain.morning.nudges import NUDGES_ID, Nudge, NudgeState
+from mindscape.projections.memory.episodes import episodes_at
+from mindscape.projections.morning.manners import latest_of
+from mindscape.projections.morning.nudges import nudges_at
+from mindscape.projections.snapshot import Snapshot
+
+_SENT_IN_WORDS = (Sensitivity.OPEN, Sensitivity.PRIVATE)
+
+
+async def nudge_alerts(snapshot: Snapshot, seen: int) -> list[Alert]:
+    """Those raised after that position, and still unanswered."""
+    if (latest := await latest_of(snapshot, NUDGES_ID, Nudge.topic)) is None or latest[0] <= seen:
+        return []
+    noted = reversed(await nudges_at(snapshot, await zone_at(snapshot)))
+    raised = [it for it in noted if it.position > seen and it.nudge.state is NudgeState.RAISED]
+    sources, alerts = await episodes_at(snapshot, [it.subject.message for it in raised]), []
+    for it, source in zip(raised, sources, strict=True):
+        if source and it.matter:
+            name = it.subject.name if source.level in _SENT_IN_WORDS else "something sensitive"
+            alerts.append(Alert(it.nudge.id, f"{name[:1].upper()}{name[1:]}. {it.matter.why}"))
+    return alerts
