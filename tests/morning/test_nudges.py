@@ -169,10 +169,14 @@ def test_a_raised_nudge_is_sent_once_and_without_sensitive_words(installation, l
 
     reader = installation.services(clock=lambda: to_micros(life.now)).reader
     for _ in range(2):
-        notifier = Notifier(installation.storage.workspaces, reader, Phone(), [AlertKind.NUDGES], "http://mind")
+        notifier = Notifier(
+            installation.storage.workspaces, reader, Phone(), [AlertKind.NUDGES], "http://mind"
+        )
         installation.loop.run_until_complete(notifier.visit())
         life.work()
-    assert sent == [f"{name}. This promise is due today." for name in ("Call the bank", "Something sensitive")]
+    assert sent == [
+        f"{name}. This promise is due today." for name in ("Call the bank", "Something sensitive")
+    ]
 
 
 def test_the_owner_marks_and_chooses_through_the_api_and_bad_input_changes_nothing(life):
@@ -208,6 +212,8 @@ def test_the_owner_marks_and_chooses_through_the_api_and_bad_input_changes_nothi
     assert life.see("habits", "streak") == [(1,)] and life.see("promises", "id") == [(bank,)]
 
 
-@pytest.mark.parametrize(("begins", "ends", "hour", "until"), [(13, 15, 14, 15), (22, 8, 23, 32), (9, 9, 9, None)])
+@pytest.mark.parametrize(
+    ("begins", "ends", "hour", "until"), [(13, 15, 14, 15), (22, 8, 23, 32), (9, 9, 9, None)]
+)
 def test_quiet_hours_may_span_midnight_and_a_change_of_the_clock(begins, ends, hour, until):
     assert Manners(time(begins), time(ends)).quiet_ends(on(5, hour), ZONE) == (until and on(5, until))

@@ -67,7 +67,9 @@ class Life(Memory):
     def answer(self, name, reply, minutes=60):
         self.work()
         views, head = self.installation.storage.views, self.workspace.store.max_notification_id()
-        found = asyncio.run(nudges_at(BlockingSnapshot(views, self.workspace.name, head, to_micros(self.now)), ZONE))
+        found = asyncio.run(
+            nudges_at(BlockingSnapshot(views, self.workspace.name, head, to_micros(self.now)), ZONE)
+        )
         noted = next(each for each in found if each.subject.name == name)
         answer_nudge(self.workspace, noted, Reply(reply), minutes, self.cause)
 

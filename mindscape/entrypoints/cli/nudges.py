@@ -22,7 +22,11 @@ _AGENDA = """{ mind {
     promises(first: 100) { id name by own due daysLeft }
     habits(first: 100) { id name by own unit streak bestStreak doneToday }
 } }"""
-_COLUMNS = {"nudges": ("state", "why"), "promises": ("by", "due"), "habits": ("by", "streak", "best", "today")}
+_COLUMNS = {
+    "nudges": ("state", "why"),
+    "promises": ("by", "due"),
+    "habits": ("by", "streak", "best", "today"),
+}
 _SHORT = 8
 _HOUR = click.DateTime(["%H:%M"])
 
@@ -156,7 +160,12 @@ def _cells(kind: str, it: Any) -> list[Any]:
         return [it["state"].lower(), it["reason"] or it["why"]]
     if kind == "promises":
         return [it["by"], it["due"]]
-    return [it["by"], counted(it["streak"], it["unit"].lower()), it["bestStreak"], "done" * it["doneToday"] or None]
+    return [
+        it["by"],
+        counted(it["streak"], it["unit"].lower()),
+        it["bestStreak"],
+        "done" * it["doneToday"] or None,
+    ]
 
 
 def _find(client: Client, id: str, *kinds: str) -> tuple[str, Any]:
