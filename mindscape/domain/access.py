@@ -38,7 +38,7 @@ class Right(StrEnum):
     SEE_BOARD = "see the board"
     USE_BOARD = "change the board"
     ADMINISTER = "manage tokens, prices or projections"
-    READ_FILES = "have the server read its own files; only the installation's owner token may"
+    READ_FILES = "have the server use its own files; only the installation's owner token may"
     CREATE_WORKSPACES = "create workspaces; only the installation's owner token may"
 
 

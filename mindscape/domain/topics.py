@@ -50,6 +50,7 @@ from mindscape.domain.reports import HeartbeatHeard, ItemsDropped, OrganismRegis
 from mindscape.domain.skips import EventSkipped
 from mindscape.domain.spans import SpanObserved
 from mindscape.domain.vault.pages.shelf import PageFound, PageRead, PageRemoved
+from mindscape.domain.vault.nightly import NightlyVaultSet
 from mindscape.domain.watches import FolderUnwatched, FolderWatched
 from mindscape.domain.workspaces import WorkspaceCreated
 
@@ -95,6 +96,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         NightRequested,
         NightStepBegun,
         NightStepEnded,
+        NightlyVaultSet,
         NoteObserved,
         Nudge,
         OrganismRegistered,

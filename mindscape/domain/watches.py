@@ -31,6 +31,12 @@ class FolderUnwatched(Payload, frozen=True):
     key: str
 
 
+def checked_folder(path: str) -> str:
+    if not path.startswith("/") or not path.isprintable() or len(path) > _LONGEST_PATH:
+        raise Refused("Name the folder by its whole path on the server, starting with /.", field="path")
+    return path
+
+
 @dataclass(frozen=True)
 class Watch:
     path: str
@@ -46,11 +52,9 @@ class Watches:
 
     def watch(self, watch: Watch, workspace_key: bytes, cause: Cause) -> Event[FolderWatched] | None:
         """None if it is watched just so already."""
-        path = watch.path
-        if not path.startswith("/") or not path.isprintable() or len(path) > _LONGEST_PATH:
-            raise Refused("Name the folder by its whole path on the server, starting with /.", field="path")
         if watch.scope is not None:
             checked_label(watch.scope, "scope")
+        path = checked_folder(watch.path)
         key = keyed_id(workspace_key, "folder", path)
         if self.folders.get(key) == watch:
             return None

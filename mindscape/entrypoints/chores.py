@@ -12,11 +12,13 @@ from mindscape.application.night.gardener import Gardener
 from mindscape.application.night.night import NightStep
 from mindscape.application.night.reindexing import Reindex
 from mindscape.application.night.resting import LowPowerMode
+from mindscape.application.vault.nightly import VaultWriter
 from mindscape.application.workspaces import Workspace
 from mindscape.bootstrap import Storage, make_embedder
 from mindscape.domain.morning.nudges import ENGINE
 from mindscape.entrypoints.timekeeper import Chore
 from mindscape.infrastructure.models.loading import unload_idle_models
+from mindscape.infrastructure.vault.folder import held_folder
 from mindscape.settings import Settings
 
 
@@ -27,6 +29,7 @@ def night_steps(storage: Storage, settings: Settings) -> list[NightStep]:
     steps.append(TemporalDecay())
     steps.append(Consolidation())
     steps.append(HabitReview())
+    steps.append(VaultWriter(held_folder))
     return steps
 
 

@@ -35,6 +35,7 @@ from mindscape.graphql.reports import ReportMutations
 from mindscape.graphql.scalars import SCALARS
 from mindscape.graphql.status import StatusMutations, StatusQueries
 from mindscape.graphql.subscriptions import Subscription
+from mindscape.graphql.vault import VaultMutations, VaultQueries
 from mindscape.graphql.watches import WatchMutations, WatchQueries
 from mindscape.graphql.workspaces import WorkspaceMutations, WorkspaceQueries
 
@@ -50,6 +51,7 @@ class Query(
     EraseQueries,
     KeepingQueries,
     WatchQueries,
+    VaultQueries,
     PolicyQueries,
     WorkspaceQueries,
     AccessQueries,
@@ -75,6 +77,7 @@ class Mutation(
     OverrideMutations,
     ReportMutations,
     WatchMutations,
+    VaultMutations,
     StatusMutations,
     PolicyMutations,
     ResultMutations,

@@ -22,6 +22,8 @@ OPERATIONS = {
     "mutation dream": ("{ position }", {"OWNER"}),
     "mutation setTimeZone": ("(input: {}) { position }", {"OWNER"}),
     "query tokens": ("{ name }", {"OWNER"}),
+    "query nightlyVault": ("{ path }", {"OWNER"}),
+    "mutation setNightlyVault": ('(input: {path: "x"}) { position }', set()),
     "query watchedFolders": ("{ path }", {"OWNER"}),
     "mutation watchFolder": ('(input: {path: "x"}) { position }', set()),
     "mutation unwatchFolder": ('(input: {path: "x"}) { position }', {"OWNER"}),

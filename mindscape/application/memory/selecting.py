@@ -15,6 +15,7 @@ from mindscape.domain.matching import Sought, Spoken, fingerprint, fingerprints,
 from mindscape.domain.memory.messages import MessageRemembered, scope_id, within_scope
 from mindscape.domain.notes import NoteKind
 from mindscape.domain.spans import SpanObserved
+from mindscape.domain.vault.nightly import NIGHTLY_VAULT_ID, NightlyVaultSet, nightly_after
 from mindscape.domain.watches import FolderWatched
 from mindscape.projections.control.actions import actions_of_run
 from mindscape.projections.matches import matching
@@ -127,11 +128,16 @@ class _Search:
     def _in_force(self) -> Callable[[Observation], bool]:
         """A token's label is the scope that it is bound to: without it, the token would open every scope."""
         tokens, folders = self._workspace.keyring().tokens, self._workspace.watches().folders
-        policies = self._workspace.policies()
+        policies, vault = (
+            self._workspace.policies(),
+            nightly_after(self._workspace.last_event(NIGHTLY_VAULT_ID)),
+        )
 
         def in_force(event: Observation) -> bool:
             if isinstance(event.payload, PolicyApplied):
                 return policies.is_standing(event.payload)
+            if isinstance(event.payload, NightlyVaultSet):
+                return vault is not None and event.label == vault.path
             if isinstance(event.payload, TokenIssued):
                 return tokens[event.payload.digest].revoked_at is None
             return isinstance(event.payload, FolderWatched) and event.payload.key in folders

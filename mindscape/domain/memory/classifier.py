@@ -197,8 +197,12 @@ def _compiled() -> tuple[Any, list[Any]]:
 
 
 def classify(episode: Episode) -> Verdict:
+    return classify_text(episode.text)
+
+
+def classify_text(text: str) -> Verdict:
     """The highest level of the rules that apply, on the grounds of that level."""
-    rules = list(_applying(episode.text.lower().replace("\u2019", "'").encode()))
+    rules = list(_applying(text.lower().replace("\u2019", "'").encode()))
     level = max((rule.level for rule in rules), key=lambda level: level.rank, default=Sensitivity.OPEN)
     return Verdict(level, tuple(dict.fromkeys(rule.ground for rule in rules if rule.level is level)))
 

@@ -49,5 +49,5 @@ VAULT = _own("vault", "Vault Writer", _A, None, "Brings the Obsidian vault up to
 BACKUP = _own("backup", "Backup", _A, "pegasus", "Copies the installation, and checks the copy.", "low-power")
 LOW_POWER = _own("low-power", "Low-Power Mode", _A, None, "Unloads idle models until they are needed.")
 
-STEPS = (DECAY, CONSOLIDATION, REINDEX, HABITS, CONSISTENCY, VAULT, BACKUP, LOW_POWER)
-"""In the order of their work."""
+STEPS = (DECAY, CONSOLIDATION, REINDEX, HABITS, CONSISTENCY, BACKUP, VAULT, LOW_POWER)
+"""In the order of their work. The vault follows all that the diary counts, since it exports that entry."""

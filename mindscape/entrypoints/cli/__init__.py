@@ -24,6 +24,7 @@ _COMMANDS = {
     "nudges": "nudges.nudges",
     "board": "board.board",
     "mcp": "mcp.mcp",
+    "vault": "vault.vault",
     "erase": "erase.erase",
     "listen": "keeping.listen",
     "retention": "keeping.retention",

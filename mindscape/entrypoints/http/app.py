@@ -28,6 +28,7 @@ from mindscape.entrypoints.http.pages import pages
 from mindscape.entrypoints.http.requests import headers_for, status_of
 from mindscape.entrypoints.http.site import Site
 from mindscape.entrypoints.http.vaults import take_notes, take_survey
+from mindscape.entrypoints.http.vault import vault_changes, vault_drafts
 from mindscape.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -100,6 +101,8 @@ def create_app(settings: Settings) -> Litestar:
             take_survey,
             take_notes,
             take_hook,
+            vault_changes,
+            vault_drafts,
             serve_mcp,
             graphql_controller(settings),
             pages(),

@@ -11,7 +11,6 @@ import strawberry
 
 from mindscape.domain.instants import from_micros
 from mindscape.domain.memory.graph import facts as domain
-from mindscape.domain.memory.graph.naming import normalised
 from mindscape.graphql.connections import After, Before, Connection, First, Last, connection, window
 from mindscape.graphql.describing import argument, described, object_type, resolver
 from mindscape.graphql.memory.confidence import Confidence, confidence_type
@@ -20,7 +19,7 @@ from mindscape.graphql.memory.facts import Fact, Mention, fact_type, mention_typ
 from mindscape.graphql.memory.graph_view import GraphView
 from mindscape.graphql.memory.history import EntityChange, EntityMerge, history_of, merges_of
 from mindscape.graphql.night.salience import FadingEntity
-from mindscape.projections.memory.graph.entities import name_of
+from mindscape.projections.memory.graph.entities import name_of, names_of
 from mindscape.projections.memory.graph.mentions import RECENT, companions, mention_page
 from mindscape.projections.paging import Page
 from mindscape.projections.snapshot import AnyRow
@@ -64,13 +63,7 @@ class Entity(FadingEntity):
     @resolver
     async def aliases(self) -> list[str]:
         """Its other names."""
-        curation = self.graph.sight.curation
-        names = [name for row in await self.graph.strands.load(self.id) for name in row.names.split("\t")]
-        names += [name for part, name in curation.aliases.items() if curation.root(part) == self.id]
-        distinct: dict[str, str] = {}
-        for name in (self.name, *names):
-            distinct.setdefault(normalised(name), name)
-        return list(distinct.values())[1:]
+        return names_of(self.graph.sight, self.id, self.name, await self.graph.strands.load(self.id))[1:]
 
     @resolver
     async def confidence(self) -> Confidence:

@@ -11,12 +11,12 @@ from mindscape.application.memory.curating import mention_id
 from mindscape.domain.instants import from_micros
 from mindscape.domain.memory.graph import facts as domain
 from mindscape.domain.memory.graph.joining import REASONS
-from mindscape.domain.memory.readings import SINGLE_VALUED
 from mindscape.graphql.connections import First, window
 from mindscape.graphql.describing import described, object_type, resolver
 from mindscape.graphql.memory.confidence import Confidence, confidence_type
 from mindscape.graphql.memory.episodes import Episode, episode_type
 from mindscape.graphql.memory.graph_view import GraphView
+from mindscape.projections.memory.graph.facts import relation_in
 from mindscape.projections.snapshot import AnyRow
 
 if TYPE_CHECKING:
@@ -128,13 +128,7 @@ async def _source(graph: GraphView, statement: domain.Statement) -> FactSource |
 
 
 async def relation_of(graph: GraphView, fact: domain.Fact) -> str:
-    """In words. Only the fixed relations are kept as such."""
-    if fact.triple.relation in SINGLE_VALUED:
-        return fact.triple.relation
-    if fact.told.triple.relation != fact.triple.relation:
-        return graph.sight.curation.relations[fact.triple.relation]
-    understood = await graph.understood.load(fact.told.position)
-    return understood.words.relations[fact.told.slot] if understood else ""
+    return relation_in(graph.sight, fact, await graph.understood.load(fact.told.position))
 
 
 async def fact_type(graph: GraphView, fact: domain.Fact, ends: Sequence["Entity"]) -> Fact:

@@ -98,8 +98,10 @@ async def diary_entries(snapshot: Snapshot, days: int) -> list[Entry]:
     return [] if last is None else await entries_between(snapshot, last - days + 1, last)
 
 
-async def entries_between(snapshot: Snapshot, first: int, last: int) -> list[Entry]:
-    """Days are ordinals."""
+async def entries_between(
+    snapshot: Snapshot, first: int, last: int, *, under_way: bool = False
+) -> list[Entry]:
+    """Days are ordinals. `under_way` admits a day whose first round has yet to end."""
     r, d = rounds.c, deeds.c
     began = func.min(r.occurred_us).filter(~r.ended)
     visits = select(
@@ -118,7 +120,7 @@ async def entries_between(snapshot: Snapshot, first: int, last: int) -> list[Ent
             date.fromordinal(day), found, {kind: totals[day, kind] for kind in Count if (day, kind) in totals}
         )
         for day, found in sorted(by_day.items(), reverse=True)
-        if any(visit.ended_us is not None for visit in found)
+        if under_way or any(visit.ended_us is not None for visit in found)
     ]
 
 

@@ -162,6 +162,13 @@ export const TOPICS: Record<string, Topic> = {
     tell: (_, __, path) => `${typeof path === "string" ? path : "A folder"} is now followed`,
   },
   "folder.unwatched": { name: "Folders let go", tell: () => "A folder is no longer followed" },
+  "vault.nightly_set": {
+    name: "Nightly vaults",
+    tell: ({ ceiling }, _, path) =>
+      ceiling
+        ? `Each night exports to ${typeof path === "string" ? path : "a vault"}`
+        : "No vault is exported at night",
+  },
   "message.remembered": {
     name: "Messages remembered",
     tell: (_, { speaker, scope }) =>

@@ -60,6 +60,17 @@ def name_of(sight: Sight, entity: AnyRow) -> str | None:
     return sight.curation.names.get(entity.id) or str(entity.names.partition("\t")[0])
 
 
+def names_of(sight: Sight, id: str, name: str, strands: Sequence[AnyRow]) -> list[str]:
+    """The one that it goes by, then each other once."""
+    curation = sight.curation
+    names = [said for row in strands if row.names for said in row.names.split("\t")]
+    names += [alias for part, alias in curation.aliases.items() if curation.root(part) == id]
+    distinct: dict[str, str] = {}
+    for other in (name, *names):
+        distinct.setdefault(normalised(other), other)
+    return list(distinct.values())
+
+
 def census(sight: Sight, of: Collection[str] | None = None) -> Subquery:
     """A row for each entity. This is the one place that says which tier it is in."""
     found, curation = sight.mentions(of=of), sight.curation

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, select, union_all
 
 from mindscape.domain.memory.graph.curation import Triple
 from mindscape.domain.memory.graph.facts import Fact, Statement, combine
+from mindscape.domain.memory.graph.findings import Understood
 from mindscape.domain.memory.readings import SINGLE_VALUED
 from mindscape.projections.log import among
 from mindscape.projections.memory.graph.sight import Sight, seen
@@ -17,15 +18,29 @@ _s = statements.c
 
 
 async def facts_about(sight: Sight, id: str) -> list[Fact]:
-    """Those that have it as subject or object. The id must be one of the sight's scope."""
-    found = await _read(sight, _s.subject, {id} | {fact.subject for fact in sight.curation.replaced})
-    found |= await _read(sight, _s.object, {id})
+    return await facts_around(sight, {id})
+
+
+async def facts_around(sight: Sight, of: Collection[str]) -> list[Fact]:
+    """Those that have one of them as subject or object. The ids must be of the sight's scope."""
+    ids = set(of)
+    found = await _read(sight, _s.subject, ids | {fact.subject for fact in sight.curation.replaced})
+    found |= await _read(sight, _s.object, ids)
     # What ends a fact about a town is a statement about another town.
-    pointing = (each for each in found if each.triple.subject != id)
+    pointing = (each for each in found if each.triple.subject not in ids)
     revised = (sight.curation.revise(each.triple, each.said_us)[0] for each in pointing)
-    rivals = {fact.subject for fact in revised if fact and fact.relation in SINGLE_VALUED} - {id}
+    rivals = {fact.subject for fact in revised if fact and fact.relation in SINGLE_VALUED} - ids
     found |= await _read(sight, _s.subject, rivals, among(_s.relation, SINGLE_VALUED))
-    return [fact for fact in await _combined(sight, found) if id in (fact.triple.subject, fact.triple.object)]
+    return [fact for fact in await _combined(sight, found) if ids & {fact.triple.subject, fact.triple.object}]
+
+
+def relation_in(sight: Sight, fact: Fact, told: Understood | None) -> str:
+    """In words. Only the fixed relations are kept as such; `told` is the reading that first stated it."""
+    if fact.triple.relation in SINGLE_VALUED:
+        return fact.triple.relation
+    if fact.told.triple.relation != fact.triple.relation:
+        return sight.curation.relations[fact.triple.relation]
+    return told.words.relations[fact.told.slot] if told else ""
 
 
 async def facts_of(sight: Sight, subjects: Collection[str], relations: Collection[str]) -> list[Fact]:

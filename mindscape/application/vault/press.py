@@ -1,0 +1,67 @@
+"""The server's side of an export. The API asks it for the CLI, and the worker for the night."""
+
+import asyncio
+from collections import defaultdict
+from zoneinfo import ZoneInfo
+
+from mindscape.application.night.commands import zone_of
+from mindscape.application.vault.dreams import dream_drafts
+from mindscape.application.vault.entities import entity_drafts
+from mindscape.application.vault.runs import run_drafts
+from mindscape.application.vault.shelf import Shelf
+from mindscape.application.vault.staleness import every_key, stale_keys
+from mindscape.application.workspaces import Workspace
+from mindscape.domain.erasure import ContentErased
+from mindscape.domain.errors import Refused
+from mindscape.domain.memory.sensitivity import MessageReclassified
+from mindscape.domain.night.schedule import checked_time_zone
+from mindscape.domain.prices import RateSet
+from mindscape.domain.vault.drafts import (
+    EDITION,
+    MOST_RUNS,
+    Changes,
+    ChangesWanted,
+    Cursor,
+    Draft,
+    DraftsWanted,
+    Kind,
+    ids_in,
+)
+from mindscape.domain.workspaces import keyed_id
+from mindscape.projections.snapshot import Snapshot
+from mindscape.projections.vault.exported import happened_after, hash_at
+
+_WITHDRAWALS = (ContentErased.topic, MessageReclassified.topic)
+"""After one of these every note is drafted again: no reasoning about what it reached can then be wrong."""
+
+
+async def changes(workspace: Workspace, snapshot: Snapshot, wanted: ChangesWanted) -> Changes:
+    shelf, since = Shelf(snapshot, wanted.terms, await asyncio.to_thread(zone_of, workspace)), wanted.since
+    hash = await hash_at(snapshot, snapshot.position)
+    cursor = Cursor(snapshot.position, hash, shelf.terms, shelf.zone.key, EDITION)
+    origin = keyed_id(workspace.store.key, "vault", workspace.name)[:8]
+    if (
+        since is None
+        or since.terms.within(shelf.terms) != since.terms
+        or since.hash != await hash_at(snapshot, since.position)
+        or await happened_after(snapshot, since.position, _WITHDRAWALS)
+    ):
+        return Changes(origin, cursor, sorted(await every_key(shelf)), whole=True, withdrawn=True)
+    alike = (since.terms, since.zone, since.edition) == (cursor.terms, cursor.zone, cursor.edition)
+    if not alike or await happened_after(snapshot, since.position, [RateSet.topic]):
+        return Changes(origin, cursor, sorted(await every_key(shelf)), whole=True)
+    return Changes(origin, cursor, sorted(await stale_keys(shelf, since.position)))
+
+
+async def drafts(snapshot: Snapshot, wanted: DraftsWanted) -> list[Draft]:
+    """A key that has no note, or none any longer, gets no draft."""
+    shelf = Shelf(snapshot, wanted.cursor.terms, ZoneInfo(checked_time_zone(wanted.cursor.zone)))
+    runs = [ids[0] for ids in ids_in(wanted.keys, Kind.RUN) if len(ids) == 1]
+    if len(runs) > MOST_RUNS:
+        raise Refused(f"Ask for at most {MOST_RUNS} runs at a time.", field="keys")
+    found, scopes = await run_drafts(shelf, runs), defaultdict[str, list[str]](list)
+    for scope, id in (ids for ids in ids_in(wanted.keys, Kind.ENTITY) if len(ids) == 2):
+        scopes[scope].append(id)
+    for scope, ids in scopes.items():
+        found += await entity_drafts(shelf, scope, ids)
+    return found + await dream_drafts(shelf, [ids[0] for ids in ids_in(wanted.keys, Kind.DREAM)])
