@@ -1,4 +1,4 @@
-"""A first export of copied runs and LoCoMo; then one with nothing new, with new runs, and after an erasure."""
+"""Exports of copied runs and LoCoMo: the first, with nothing new, with a new run, and after an erasure."""
 
 import argparse
 import json
@@ -10,12 +10,12 @@ from pathlib import Path
 
 from benchmarks.conversations import conversations, drain, remember
 from benchmarks.transcripts import time_import, write_copy
+from tests.support.exported_vaults import read_vault
 from tests.support.hearing import transcript
 from tests.support.scratch import scratch_folder
 from tests.support.server import Server
 from tests.support.tenant import Tenant
 from tests.support.transcripts import write
-from tests.support.vaults import read_vault
 
 _MB = 10**6
 

@@ -49,8 +49,8 @@ from mindscape.domain.prices import RateListed, RateSet
 from mindscape.domain.reports import HeartbeatHeard, ItemsDropped, OrganismRegistered, StateReported
 from mindscape.domain.skips import EventSkipped
 from mindscape.domain.spans import SpanObserved
-from mindscape.domain.vault.pages.shelf import PageFound, PageRead, PageRemoved
 from mindscape.domain.vault.nightly import NightlyVaultSet
+from mindscape.domain.vault.pages.shelf import PageFound, PageRead, PageRemoved
 from mindscape.domain.watches import FolderUnwatched, FolderWatched
 from mindscape.domain.workspaces import WorkspaceCreated
 

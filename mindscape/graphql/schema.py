@@ -35,7 +35,7 @@ from mindscape.graphql.reports import ReportMutations
 from mindscape.graphql.scalars import SCALARS
 from mindscape.graphql.status import StatusMutations, StatusQueries
 from mindscape.graphql.subscriptions import Subscription
-from mindscape.graphql.vault import VaultMutations, VaultQueries
+from mindscape.graphql.vault.nightly import VaultMutations, VaultQueries
 from mindscape.graphql.watches import WatchMutations, WatchQueries
 from mindscape.graphql.workspaces import WorkspaceMutations, WorkspaceQueries
 

@@ -13,13 +13,13 @@ from mindscape.domain.vault.drafts import Terms
 from mindscape.domain.vault.nightly import NightlyVault
 from mindscape.infrastructure.vault.folder import held_folder
 from tests.night.test_diary import Reindexing
+from tests.support.exported_vaults import export, files_in, holding, read_vault
 from tests.support.hearing import PROJECT, Ear, read, transcript
 from tests.support.installation import CAUSE
 from tests.support.memory import Memory, said
 from tests.support.nights import run_night
 from tests.support.otlp import NOON
 from tests.support.transcripts import assistant, result, use, user
-from tests.support.vaults import export, files_in, holding, read_vault
 
 HOSTILE = """Look at [[x]] and #tag
 ---

@@ -5,11 +5,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.support.exported_vaults import holding, read_vault
 from tests.support.hearing import read, transcript
 from tests.support.memory import drained
 from tests.support.processes import eventually
 from tests.support.scratch import CHECKOUT
-from tests.support.vaults import holding, read_vault
 
 
 def test_the_command_exports_with_its_token_and_keeps_a_nightly_choice(tenant, tmp_path):

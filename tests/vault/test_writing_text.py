@@ -5,7 +5,7 @@ from pathvalidate import is_valid_filename
 
 from mindscape.domain.vault.filenames import folded, folder_of, stem_of, wikilink
 from mindscape.domain.vault.markup import callout, code, inline, plain, prose
-from tests.support.vaults import read_markdown
+from tests.support.exported_vaults import read_markdown
 
 PIECES = [
     *"`*_\\|-+=>#$%<![]()~^: a1.\n\r\t\u2028\0",

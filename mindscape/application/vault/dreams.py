@@ -7,7 +7,7 @@ from copy import copy
 from dataclasses import replace
 from datetime import date
 
-from mindscape.application.vault.shelf import Shelf
+from mindscape.application.vault.lens import Lens
 from mindscape.domain.events import SYSTEM
 from mindscape.domain.night.deeds import Count
 from mindscape.domain.night.diary import Entry
@@ -19,39 +19,39 @@ from mindscape.projections.night.diary import entries_between, items_of, narrati
 _MOST_NAMED = 50
 
 
-async def dream_entries(shelf: Shelf, first: date = date.min, last: date = date.max) -> list[Entry]:
-    return await entries_between(shelf.memory, first.toordinal(), last.toordinal(), under_way=True)
+async def dream_entries(lens: Lens, first: date = date.min, last: date = date.max) -> list[Entry]:
+    return await entries_between(lens.memory, first.toordinal(), last.toordinal(), under_way=True)
 
 
-async def dream_drafts(shelf: Shelf, ids: Sequence[str]) -> list[Draft]:
+async def dream_drafts(lens: Lens, ids: Sequence[str]) -> list[Draft]:
     days = set()
     for id in ids:
         with suppress(ValueError):
             days.add(date.fromisoformat(id))
-    entries = await dream_entries(shelf, min(days), max(days)) if days else []
+    entries = await dream_entries(lens, min(days), max(days)) if days else []
     # A narrative that names no entity rests on no message, and so would be hidden from all but its writer.
-    narrator = copy(shelf.memory)
-    if not shelf.terms.classified_only:
+    narrator = copy(lens.memory)
+    if not lens.terms.classified_only:
         narrator.clearance = replace(narrator.clearance, actor=SYSTEM)
     return [
         dream_note(
             entry,
             await narrative_of(narrator, entry),
-            {kind: await _entities(shelf, entry.day, kind) for kind in entry.counts},
+            {kind: await _entities(lens, entry.day, kind) for kind in entry.counts},
         )
         for entry in entries
         if entry.day in days
     ]
 
 
-async def _entities(shelf: Shelf, day: date, kind: Count) -> list[str]:
+async def _entities(lens: Lens, day: date, kind: Count) -> list[str]:
     scopes: dict[str, list[str]] = defaultdict(list)
-    for _, item in await items_of(shelf.memory, day, kind, range(_MOST_NAMED)):
+    for _, item in await items_of(lens.memory, day, kind, range(_MOST_NAMED)):
         if item.scope and item.entity:
             scopes[item.scope].append(item.entity)
     keys = []
     for scope, ids in scopes.items():
-        sight = await shelf.sight(scope)
+        sight = await lens.sight(scope)
         roots = dict.fromkeys(map(sight.curation.root, ids))
         seen = {row.id for row in await entity_rows(sight, roots)}
         keys += [key_of(Kind.ENTITY, scope, id) for id in roots if id in seen]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from datetime import date
 from functools import partial
 
-from mindscape.application.vault.shelf import Shelf
+from mindscape.application.vault.lens import Lens
 from mindscape.domain.instants import to_micros
 from mindscape.domain.memory.graph.facts import Fact
 from mindscape.domain.memory.readings import EntityKind
@@ -36,8 +36,8 @@ _RECENT = 50
 _MESSAGES = 100
 
 
-async def entity_drafts(shelf: Shelf, scope: str, ids: Sequence[str]) -> list[Draft]:
-    sight, key = await shelf.sight(scope), partial(key_of, Kind.ENTITY, scope)
+async def entity_drafts(lens: Lens, scope: str, ids: Sequence[str]) -> list[Draft]:
+    sight, key = await lens.sight(scope), partial(key_of, Kind.ENTITY, scope)
     roots = {id: sight.curation.root(id) for id in ids}
     rows = {row.id: row for row in await entity_rows(sight, set(roots.values())) if name_of(sight, row)}
     if not rows:
@@ -45,9 +45,9 @@ async def entity_drafts(shelf: Shelf, scope: str, ids: Sequence[str]) -> list[Dr
     named: dict[str, list[AnyRow]] = defaultdict(list)
     for strand in await strands(sight, rows):
         named[strand.id].append(strand)
-    latest, claims = await latest_mentions(sight, rows, _RECENT), await _claims(shelf, sight, rows)
+    latest, claims = await latest_mentions(sight, rows, _RECENT), await _claims(lens, sight, rows)
     company = await ids_within(sight, {row.message for found in latest.values() for row in found})
-    scope_name, quotes = await _quotes(shelf, [row for own in latest.values() for row in own[:MOST_QUOTES]])
+    scope_name, quotes = await _quotes(lens, [row for own in latest.values() for row in own[:MOST_QUOTES]])
     drafts = []
     for id, root in roots.items():
         if (row := rows.get(root)) is None or scope_name is None:
@@ -66,8 +66,8 @@ async def entity_drafts(shelf: Shelf, scope: str, ids: Sequence[str]) -> list[Dr
             tier=row.tier,
             pinned=row.pinned,
             mentions=row.mentions,
-            first_seen=shelf.local(row.first_us).date(),
-            last_seen=shelf.local(row.last_us).date(),
+            first_seen=lens.local(row.first_us).date(),
+            last_seen=lens.local(row.last_us).date(),
             on=date.fromordinal(row.day) if row.day else None,
             claims=claims[id][0],
             claim_count=claims[id][1],
@@ -80,9 +80,9 @@ async def entity_drafts(shelf: Shelf, scope: str, ids: Sequence[str]) -> list[Dr
     return drafts
 
 
-async def _quotes(shelf: Shelf, mentions: list[AnyRow]) -> tuple[str | None, dict[tuple[str, int], Quote]]:
+async def _quotes(lens: Lens, mentions: list[AnyRow]) -> tuple[str | None, dict[tuple[str, int], Quote]]:
     """By entity and message; and the scope's name, which only its messages have."""
-    scope, quotes, snapshot = None, {}, shelf.memory
+    scope, quotes, snapshot = None, {}, lens.memory
     for some in in_slices(sorted(mentions, key=lambda row: (row.message, row.slot)), _MESSAGES):
         kept = await episodes_at(snapshot, [row.message for row in some])
         understood = await understood_at(snapshot, list(positions := {row.position: None for row in some}))
@@ -94,12 +94,12 @@ async def _quotes(shelf: Shelf, mentions: list[AnyRow]) -> tuple[str | None, dic
             if message and (reading := readings[row.position]):
                 episode, found = message.episode, reading.payload.mentions[row.slot]
                 scope, words = episode.names.scope, excerpt(episode.text, found.start, found.end)
-                at, run = shelf.local(to_micros(episode.at)), runs.get(episode.ids.run_id or "")
+                at, run = lens.local(to_micros(episode.at)), runs.get(episode.ids.run_id or "")
                 quotes[row.id, row.message] = Quote(at, episode.names.speaker, words, run)
     return scope, quotes
 
 
-async def _claims(shelf: Shelf, sight: Sight, ids: Collection[str]) -> dict[str, tuple[list[Claim], int]]:
+async def _claims(lens: Lens, sight: Sight, ids: Collection[str]) -> dict[str, tuple[list[Claim], int]]:
     """Each one's first few, and how many it has."""
     facts = await facts_around(sight, ids)
     put_in = {fact.triple.object for fact in facts if fact.corrections}
@@ -114,7 +114,7 @@ async def _claims(shelf: Shelf, sight: Sight, ids: Collection[str]) -> dict[str,
     readings = dict(zip(told, await understood_at(sight.snapshot, told), strict=True))
 
     def claim(fact: Fact) -> Claim:
-        since, until = (us if us is None else shelf.local(us).date() for us in (fact.since_us, fact.until_us))
+        since, until = (us if us is None else lens.local(us).date() for us in (fact.since_us, fact.until_us))
         subject, _, object = (key_of(Kind.ENTITY, sight.scope, part) for part in fact.triple)
         return Claim(subject, relation_in(sight, fact, readings[fact.told.position]), object, since, until)
 

@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 from mindscape.application.night.commands import zone_of
 from mindscape.application.vault.dreams import dream_drafts
 from mindscape.application.vault.entities import entity_drafts
+from mindscape.application.vault.lens import Lens
 from mindscape.application.vault.runs import run_drafts
-from mindscape.application.vault.shelf import Shelf
 from mindscape.application.vault.staleness import every_key, stale_keys
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.erasure import ContentErased
@@ -36,32 +36,32 @@ _WITHDRAWALS = (ContentErased.topic, MessageReclassified.topic)
 
 
 async def changes(workspace: Workspace, snapshot: Snapshot, wanted: ChangesWanted) -> Changes:
-    shelf, since = Shelf(snapshot, wanted.terms, await asyncio.to_thread(zone_of, workspace)), wanted.since
+    lens, since = Lens(snapshot, wanted.terms, await asyncio.to_thread(zone_of, workspace)), wanted.since
     hash = await hash_at(snapshot, snapshot.position)
-    cursor = Cursor(snapshot.position, hash, shelf.terms, shelf.zone.key, EDITION)
+    cursor = Cursor(snapshot.position, hash, lens.terms, lens.zone.key, EDITION)
     origin = keyed_id(workspace.store.key, "vault", workspace.name)[:8]
     if (
         since is None
-        or since.terms.within(shelf.terms) != since.terms
+        or since.terms.within(lens.terms) != since.terms
         or since.hash != await hash_at(snapshot, since.position)
         or await happened_after(snapshot, since.position, _WITHDRAWALS)
     ):
-        return Changes(origin, cursor, sorted(await every_key(shelf)), whole=True, withdrawn=True)
+        return Changes(origin, cursor, sorted(await every_key(lens)), whole=True, withdrawn=True)
     alike = (since.terms, since.zone, since.edition) == (cursor.terms, cursor.zone, cursor.edition)
     if not alike or await happened_after(snapshot, since.position, [RateSet.topic]):
-        return Changes(origin, cursor, sorted(await every_key(shelf)), whole=True)
-    return Changes(origin, cursor, sorted(await stale_keys(shelf, since.position)))
+        return Changes(origin, cursor, sorted(await every_key(lens)), whole=True)
+    return Changes(origin, cursor, sorted(await stale_keys(lens, since.position)))
 
 
 async def drafts(snapshot: Snapshot, wanted: DraftsWanted) -> list[Draft]:
     """A key that has no note, or none any longer, gets no draft."""
-    shelf = Shelf(snapshot, wanted.cursor.terms, ZoneInfo(checked_time_zone(wanted.cursor.zone)))
+    lens = Lens(snapshot, wanted.cursor.terms, ZoneInfo(checked_time_zone(wanted.cursor.zone)))
     runs = [ids[0] for ids in ids_in(wanted.keys, Kind.RUN) if len(ids) == 1]
     if len(runs) > MOST_RUNS:
         raise Refused(f"Ask for at most {MOST_RUNS} runs at a time.", field="keys")
-    found, scopes = await run_drafts(shelf, runs), defaultdict[str, list[str]](list)
+    found, scopes = await run_drafts(lens, runs), defaultdict[str, list[str]](list)
     for scope, id in (ids for ids in ids_in(wanted.keys, Kind.ENTITY) if len(ids) == 2):
         scopes[scope].append(id)
     for scope, ids in scopes.items():
-        found += await entity_drafts(shelf, scope, ids)
-    return found + await dream_drafts(shelf, [ids[0] for ids in ids_in(wanted.keys, Kind.DREAM)])
+        found += await entity_drafts(lens, scope, ids)
+    return found + await dream_drafts(lens, [ids[0] for ids in ids_in(wanted.keys, Kind.DREAM)])

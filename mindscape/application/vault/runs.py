@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from mindscape.application.vault.shelf import Shelf
+from mindscape.application.vault.lens import Lens
 from mindscape.domain.entries import Entry, Stored, Text
 from mindscape.domain.memory.sensitivity import Sensitivity
 from mindscape.domain.traces import TraceStatus
@@ -27,8 +27,8 @@ _ENTRIES = 50
 """A body can be megabytes long."""
 
 
-async def run_drafts(shelf: Shelf, ids: Sequence[str]) -> list[Draft]:
-    snapshot = shelf.spans
+async def run_drafts(lens: Lens, ids: Sequence[str]) -> list[Draft]:
+    snapshot = lens.spans
     found = [row for row in await run_summaries(snapshot, ids) if row] if ids else []
     if not found:
         return []
@@ -41,13 +41,13 @@ async def run_drafts(shelf: Shelf, ids: Sequence[str]) -> list[Draft]:
     drafts = []
     for summary, traces, heading in zip(found, members, headings, strict=True):
         messages = await messages_in_run(snapshot, summary.id)
-        above = [each.position for each in messages if (each.level or 0) > shelf.terms.ceiling.rank]
+        above = [each.position for each in messages if (each.level or 0) > lens.terms.ceiling.rank]
         withheld = [kept.episode for kept in await episodes_at(snapshot, above) if kept]
-        discretion = Discretion(shelf.terms.ceiling, [episode.text for episode in withheld])
+        discretion = Discretion(lens.terms.ceiling, [episode.text for episode in withheld])
         guarded = {episode.ids.trace_id for episode in withheld}
-        started = shelf.local(summary.start_ns // 1000)
+        started = lens.local(summary.start_ns // 1000)
         thread, turns = Thread(discretion, started.date()), [Turn(t.named_ns, t.trace_id) for t in traces]
-        agent = await _read(shelf, turns, thread, guarded)
+        agent = await _read(lens, turns, thread, guarded)
         changes = joined(await trace_changes(snapshot, [id for _, id in turns if id not in guarded]))
         # A title puts the run's messages in other words.
         titled = heading.title and not guarded and discretion.admits(heading.title)
@@ -56,7 +56,7 @@ async def run_drafts(shelf: Shelf, ids: Sequence[str]) -> list[Draft]:
             title=heading.title if titled else thread.opening,
             status=TraceStatus(summary.status),
             started=started,
-            ended=shelf.local(max(summary.start_ns, summary.end_ns) // 1000),
+            ended=lens.local(max(summary.start_ns, summary.end_ns) // 1000),
             agent=agent,
             project=heading.project if discretion.admits(heading.project or "") else None,
             branch=heading.branch if discretion.admits(heading.branch or "") else None,
@@ -64,20 +64,20 @@ async def run_drafts(shelf: Shelf, ids: Sequence[str]) -> list[Draft]:
             usage=usage.get(summary.id) or Usage(),
             files=list(filter(discretion.admits, changes.files)),
             commits=list(filter(discretion.admits, changes.commits)),
-            entities=await _entities(shelf, messages),
+            entities=await _entities(lens, messages),
         )
         drafts.append(run_note(run, thread))
     return drafts
 
 
-async def _read(shelf: Shelf, turns: list[Turn], thread: Thread, guarded: set[str | None]) -> str | None:
+async def _read(lens: Lens, turns: list[Turn], thread: Thread, guarded: set[str | None]) -> str | None:
     """Fills the thread, adds to the turns that are `guarded`, and returns whose run it is."""
     agent, left = None, len(turns)
-    async for turn, entries in Conversation(shelf.spans, turns).read(turns):
+    async for turn, entries in Conversation(lens.spans, turns).read(turns):
         thread.guarded, left = turn.trace_id in guarded, left - 1
         agent = agent or next((entry.organism for entry in entries), None)
         for some in in_slices((entry for entry in entries if entry.kind not in NOISE), _ENTRIES):
-            await asyncio.to_thread(thread.add, await _lines(shelf, some, thread))
+            await asyncio.to_thread(thread.add, await _lines(lens, some, thread))
         if thread.guarded:
             guarded.add(turn.trace_id)
         if thread.is_full:
@@ -86,13 +86,13 @@ async def _read(shelf: Shelf, turns: list[Turn], thread: Thread, guarded: set[st
     return agent
 
 
-async def _lines(shelf: Shelf, entries: list[Entry], thread: Thread) -> list[Line]:
+async def _lines(lens: Lens, entries: list[Entry], thread: Thread) -> list[Line]:
     """Nothing is read for those that the thread has no room for."""
     wanted = [e for e in entries if thread.takes_details or (e.kind in SPEECH and not thread.is_full)]
     stored = list({t.parts for entry in wanted for t in (entry.text, entry.result) if isinstance(t, Stored)})
-    bodies = dict(zip(stored, await span_bodies(shelf.spans, stored), strict=True))
+    bodies = dict(zip(stored, await span_bodies(lens.spans, stored), strict=True))
     holders = {part for entry in wanted for part in entry.parts or ()}
-    held = await levels_held(shelf.spans, holders) if holders else {}
+    held = await levels_held(lens.spans, holders) if holders else {}
 
     def whole(text: Text) -> str | None:
         if not isinstance(text, Stored):
@@ -108,7 +108,7 @@ async def _lines(shelf: Shelf, entries: list[Entry], thread: Thread) -> list[Lin
     return [
         Line(
             kind=entry.kind,
-            at=shelf.local(entry.at_ns // 1000),
+            at=lens.local(entry.at_ns // 1000),
             depth=entry.depth,
             organism=entry.organism,
             name=entry.name,
@@ -122,12 +122,12 @@ async def _lines(shelf: Shelf, entries: list[Entry], thread: Thread) -> list[Lin
     ]
 
 
-async def _entities(shelf: Shelf, messages: Sequence[AnyRow]) -> list[str]:
+async def _entities(lens: Lens, messages: Sequence[AnyRow]) -> list[str]:
     scopes: dict[str, list[int]] = defaultdict(list)
     for message in messages:
         scopes[message.scope].append(message.position)
     counts: Counter[str] = Counter()
     for scope, positions in scopes.items():
-        found = await mention_counts(await shelf.sight(scope), positions)
+        found = await mention_counts(await lens.sight(scope), positions)
         counts.update({key_of(Kind.ENTITY, scope, id): count for id, count in found.items()})
     return sorted(counts, key=lambda key: (-counts[key], key))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mindscape.application.vault.dreams import dream_entries
-from mindscape.application.vault.shelf import Shelf
+from mindscape.application.vault.lens import Lens
 from mindscape.domain.events import SYSTEM
 from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.keeping import BodiesDropped
@@ -74,18 +74,18 @@ class _Touched:
             self.keys.update(key_of(Kind.ENTITY, item.scope or "", item.entity or "") for item in named)
 
 
-async def every_key(shelf: Shelf) -> set[str]:
-    keys = {key_of(Kind.RUN, id) for id in await exported.runs_named(shelf.memory)}
-    keys.update(key_of(Kind.DREAM, entry.day.isoformat()) for entry in await dream_entries(shelf))
-    for scope in await exported.scopes_seen(shelf.memory):
-        ids = await exported.mention_counts(await shelf.sight(scope))
+async def every_key(lens: Lens) -> set[str]:
+    keys = {key_of(Kind.RUN, id) for id in await exported.runs_named(lens.memory)}
+    keys.update(key_of(Kind.DREAM, entry.day.isoformat()) for entry in await dream_entries(lens))
+    for scope in await exported.scopes_seen(lens.memory):
+        ids = await exported.mention_counts(await lens.sight(scope))
         keys.update(key_of(Kind.ENTITY, scope, id) for id in ids)
     return keys
 
 
-async def stale_keys(shelf: Shelf, since: int) -> set[str]:
+async def stale_keys(lens: Lens, since: int) -> set[str]:
     """Some may be of no note."""
-    snapshot, touched, reached = shelf.memory, _Touched(), since
+    snapshot, touched, reached = lens.memory, _Touched(), since
     while events := await exported.events_after(snapshot, reached, _TOPICS):
         reached = events[-1].position
         for event in events:
@@ -94,17 +94,17 @@ async def stale_keys(shelf: Shelf, since: int) -> set[str]:
                 for dropped in (await events_at(snapshot, event.payload.positions)).values():
                     touched.take(dropped.payload)
     for scope in touched.corrected:
-        await _follow_corrections(shelf, scope, since, touched)
+        await _follow_corrections(lens, scope, since, touched)
     for messages in in_slices(touched.messages, _MESSAGES):
-        touched.keys |= await _resting_on(shelf, messages)
+        touched.keys |= await _resting_on(lens, messages)
     if traces := touched.traces | await exported.traces_using(snapshot, touched.models):
         touched.keys.update(key_of(Kind.RUN, id) for id in await exported.runs_named(snapshot, traces))
     return touched.keys
 
 
-async def _follow_corrections(shelf: Shelf, scope: str, since: int, touched: _Touched) -> None:
+async def _follow_corrections(lens: Lens, scope: str, since: int, touched: _Touched) -> None:
     """A correction can change whatever the messages that mention its entities say."""
-    sight = await shelf.sight(scope)
+    sight = await lens.sight(scope)
     corrections = sight.curation.corrections
     undone = {each.what.undone for each in corrections if each.position > since}
     ids: set[str] = set()
@@ -116,13 +116,13 @@ async def _follow_corrections(shelf: Shelf, scope: str, since: int, touched: _To
     touched.messages |= await exported.messages_mentioning(sight, roots)
 
 
-async def _resting_on(shelf: Shelf, messages: list[int]) -> set[str]:
-    homes, scopes = await exported.homes_of(shelf.memory, messages), defaultdict[str, list[int]](list)
+async def _resting_on(lens: Lens, messages: list[int]) -> set[str]:
+    homes, scopes = await exported.homes_of(lens.memory, messages), defaultdict[str, list[int]](list)
     keys = {key_of(Kind.RUN, home.run_id) for home in homes if home.run_id}
     for home in homes:
         scopes[home.scope].append(home.key)
     for scope, positions in scopes.items():
-        sight = await shelf.sight(scope)
+        sight = await lens.sight(scope)
         ids = set(await exported.mention_counts(sight, positions, every=True))
         # Who moves to one town has left another, which the message need not name.
         ids.update(fact.triple.object for fact in await facts_of(sight, ids, SINGLE_VALUED))

@@ -27,8 +27,8 @@ from mindscape.entrypoints.http.otlp import export_logs, export_metrics, export_
 from mindscape.entrypoints.http.pages import pages
 from mindscape.entrypoints.http.requests import headers_for, status_of
 from mindscape.entrypoints.http.site import Site
+from mindscape.entrypoints.http.vault_exports import vault_changes, vault_drafts
 from mindscape.entrypoints.http.vaults import take_notes, take_survey
-from mindscape.entrypoints.http.vault import vault_changes, vault_drafts
 from mindscape.settings import Settings
 
 logger = logging.getLogger(__name__)

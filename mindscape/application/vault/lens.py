@@ -14,7 +14,7 @@ _NOBODY = ""
 """A token reads what it wrote itself before that is classified. A vault does not."""
 
 
-class Shelf:
+class Lens:
     def __init__(self, snapshot: Snapshot, terms: Terms, zone: ZoneInfo) -> None:
         """It never shows more than the snapshot's own clearance does."""
         own = snapshot.clearance
