@@ -1,5 +1,6 @@
 """The server's time, which commands pass into the domain."""
 
+from collections.abc import Callable
 from datetime import datetime
 from functools import cache
 from zoneinfo import ZoneInfo
@@ -19,3 +20,9 @@ def machine_zone() -> str:
         return ZoneInfo(tzlocal.get_localzone_name() or "UTC").key
     except (LookupError, ValueError, OSError):
         return "UTC"
+
+
+def shifted_to(start: datetime) -> Callable[[], datetime]:
+    """A clock that runs on from that instant."""
+    shift = start - now()
+    return lambda: now() + shift

@@ -1,6 +1,8 @@
 """One `eventsourcing` application for each workspace."""
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
+from functools import cached_property
 from typing import Any, TypeVar
 from uuid import UUID
 
@@ -8,6 +10,7 @@ from eventsourcing.application import Application
 from eventsourcing.domain import ImmutableAggregateProtocol
 from eventsourcing.persistence import ApplicationRecorder, IntegrityError, Mapper
 from eventsourcing.utils import Environment, EnvType
+from sqlalchemy import select
 
 from mindscape.application.control.metering import Meter
 from mindscape.application.mapper import RecordMapper, to_record
@@ -18,10 +21,12 @@ from mindscape.domain.control.steering import STEERING_ID, Steering, evolve_stee
 from mindscape.domain.errors import NotFound, Refused, Unavailable
 from mindscape.domain.events import Cause, Event
 from mindscape.domain.keeping import KEEPING_ID, Keeping, evolve_keeping
+from mindscape.domain.morning.mornings import MORNINGS_ID, Mornings, evolve_mornings
 from mindscape.domain.night.garden import GARDEN_ID, Garden, evolve_garden
 from mindscape.domain.skips import SKIPS_ID, Skips, evolve_skips
 from mindscape.domain.watches import WATCHES_ID, Watches, evolve_watches
 from mindscape.domain.workspaces import create_workspace, is_workspace_name
+from mindscape.projections.log import events as logged
 
 _ATTEMPTS = 50
 
@@ -63,6 +68,9 @@ class Workspace(Application[UUID]):
     def keeping(self) -> Keeping:
         return self.aggregate(KEEPING_ID, evolve_keeping)
 
+    def mornings(self) -> Mornings:
+        return self.aggregate(MORNINGS_ID, evolve_mornings)
+
     def policies(self) -> Policies:
         return self.aggregate(POLICIES_ID, evolve_policies)
 
@@ -74,6 +82,12 @@ class Workspace(Application[UUID]):
 
     def watches(self) -> Watches:
         return self.aggregate(WATCHES_ID, evolve_watches)
+
+    @cached_property
+    def created_at(self) -> datetime:
+        first = logged.c.workspace == self.name, logged.c.position == 1
+        created: datetime = self.store.rows(select(logged.c.occurred_at).where(*first))[0][0]
+        return created
 
     def last_event(self, stream: UUID) -> Event[Any] | None:
         """For streams in which each event says how things stand after it."""

@@ -48,11 +48,11 @@ def nests_deeper(value: Any, limit: int) -> bool:
     return True
 
 
-def preview(text: str | None) -> str | None:
+def preview(text: str | None, most: int = PREVIEW) -> str | None:
     """The start of a text, on one line."""
     if not text:
         return None
-    short = text[: PREVIEW + 1]
+    short = text[: most + 1]
     if "  " in short or not short.isprintable():
-        short = " ".join(text[: 4 * PREVIEW].split())
-    return storable(short if len(short) <= PREVIEW else f"{short[: PREVIEW - 1]}…") or None
+        short = " ".join(text[: 4 * most].split())
+    return storable(short if len(short) <= most else f"{short[: most - 1]}…") or None

@@ -30,6 +30,7 @@ from mindscape.domain.memory.messages import MessageRemembered, MessageSighted, 
 from mindscape.domain.memory.sensitivity import MessageClassified, MessageReclassified
 from mindscape.domain.morning.manners import Manners
 from mindscape.domain.morning.marks import HabitMarked, PromiseMarked
+from mindscape.domain.morning.mornings import BriefingAssembled, BriefingHourSet
 from mindscape.domain.morning.nudges import Nudge
 from mindscape.domain.morning.streaks import HabitReviewed
 from mindscape.domain.night.consolidation.events import CONSOLIDATION_PAYLOADS
@@ -65,6 +66,8 @@ PAYLOADS: dict[str, type[Payload]] = {
         ActionWithdrawn,
         AlertsNoted,
         BodiesDropped,
+        BriefingAssembled,
+        BriefingHourSet,
         ContentBarred,
         ContentErased,
         CostCharged,

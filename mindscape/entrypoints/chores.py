@@ -3,6 +3,7 @@
 import threading
 
 from mindscape.application.control.obeying import Duty, introduce
+from mindscape.application.morning.briefer import Briefer
 from mindscape.application.morning.engine import NudgeEngine
 from mindscape.application.morning.habit_review import HabitReview
 from mindscape.application.night.checking import ConsistencyCheck
@@ -15,6 +16,7 @@ from mindscape.application.night.resting import LowPowerMode
 from mindscape.application.vault.nightly import VaultWriter
 from mindscape.application.workspaces import Workspace
 from mindscape.bootstrap import Storage, make_embedder
+from mindscape.domain.morning.briefing import BRIEFING
 from mindscape.domain.morning.nudges import ENGINE
 from mindscape.entrypoints.timekeeper import Chore
 from mindscape.infrastructure.models.loading import unload_idle_models
@@ -43,9 +45,12 @@ class Chores:
         nudges = NudgeEngine(storage.views)
         self.duties[ENGINE.name] = nudges.carry_out
         self.all += [nudges] if settings.nightly else []
+        briefer = Briefer(storage.views, by_the_clock=settings.nightly)
+        self.all.append(briefer)
+        self.duties |= briefer.duties()
 
     def introduce(self, workspace: Workspace) -> None:
         """So that they can be seen, and paused, before their first hour comes."""
         if self._settings.nightly:
             self._gardener.introduce(workspace)
-            introduce(workspace, ENGINE)
+            introduce(workspace, BRIEFING, ENGINE)

@@ -43,6 +43,8 @@ _COSTS = {
     **dict.fromkeys(("promises", "habits", "nudges"), 300),
     **dict.fromkeys(("dreams", "items"), 100),
     "archive": 200,
+    "briefing": 1000,
+    "dream": 100,
     "setpoints": 1000,
     "series": 1000,
     **dict.fromkeys(("actions", "trust", "trusts", "history"), 100),

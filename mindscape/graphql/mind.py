@@ -32,6 +32,7 @@ from mindscape.graphql.memory.episodes import EpisodeReads
 from mindscape.graphql.memory.graph import GraphReads
 from mindscape.graphql.memory.recall import RecallReads
 from mindscape.graphql.memory.view import MemoryView
+from mindscape.graphql.morning.briefing import BriefingReads
 from mindscape.graphql.morning.intentions import IntentionReads
 from mindscape.graphql.morning.nudges import NudgeReads
 from mindscape.graphql.night.archive import ArchiveReads
@@ -76,6 +77,7 @@ class Mind(
     BoardReads,
     IntentionReads,
     NudgeReads,
+    BriefingReads,
     ComparisonReads,
     CauseReads,
     TimelineReads,

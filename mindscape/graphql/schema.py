@@ -27,6 +27,7 @@ from mindscape.graphql.memory.erasing import EraseMutations, EraseQueries
 from mindscape.graphql.memory.remembering import RememberMutations
 from mindscape.graphql.mind import MindQueries
 from mindscape.graphql.morning.answering import NudgeMutations
+from mindscape.graphql.morning.briefing import BriefingMutations
 from mindscape.graphql.night.archive import ArchiveMutations
 from mindscape.graphql.night.garden import GardenMutations, GardenQueries
 from mindscape.graphql.night.undoing import UndoMutations
@@ -71,6 +72,7 @@ class Mutation(
     KeepingMutations,
     BoardMutations,
     NudgeMutations,
+    BriefingMutations,
     EraseMutations,
     RememberMutations,
     ArchiveMutations,

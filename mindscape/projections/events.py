@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, and_, func, select
 
 from mindscape.domain.errors import Refused
+from mindscape.domain.events import Payload
 from mindscape.domain.instants import from_micros
 from mindscape.domain.topics import PAYLOADS
 from mindscape.projections.clearance import readable
@@ -59,6 +60,13 @@ async def events_at(snapshot: Snapshot, positions: Sequence[int]) -> dict[int, L
         return {}
     rows = await snapshot.rows(select_logged(snapshot.workspace).where(among(events.c.position, positions)))
     return {event.position: event for event in as_logged(rows)}
+
+
+async def last_of(snapshot: Snapshot, kind: type[Payload]) -> Logged | None:
+    """For topics whose latest event stands."""
+    statement = select_logged(snapshot.workspace).where(_chosen(snapshot, [kind.topic])).order_by(None)
+    rows = await snapshot.rows(statement.order_by(events.c.position.desc()).limit(1))
+    return next(iter(as_logged(rows)), None)
 
 
 async def labels_at(snapshot: Snapshot, positions: Sequence[int]) -> list[str | None]:

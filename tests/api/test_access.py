@@ -74,6 +74,7 @@ OPERATIONS = {
     "mutation markPromise": ('(input: {id: "x"}) { position }', {"OWNER"}),
     "mutation markHabit": ('(input: {id: "x"}) { position }', {"OWNER"}),
     "mutation setNudges": ("(input: {}) { position }", {"OWNER"}),
+    "mutation setBriefingHour": ('(input: {hour: "x"}) { position }', {"OWNER"}),
     "query keeping": ("{ retentionDays }", READERS),
     "mutation switchService": ('(input: {service: "x", remember: false}) { position }', {"OWNER"}),
     "mutation setRetention": ("(input: {}) { position }", {"OWNER"}),

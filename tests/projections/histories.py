@@ -23,6 +23,7 @@ from mindscape.domain.steps import Rejected, Step, StepKind, StepOutcome
 from mindscape.domain.testimony import Glimpse, Note
 from tests.projections.actions import action_steps
 from tests.projections.boards import board_steps
+from tests.projections.briefings import briefing_steps
 from tests.projections.decay import decay_steps
 from tests.projections.memories import memory_steps
 from tests.projections.nights import night_steps
@@ -223,6 +224,7 @@ def histories(draw):
     steps += draw(policy_steps(moments))
     steps += draw(override_steps(moments))
     steps += draw(board_steps(moments))
+    steps += draw(briefing_steps(moments))
     steps += draw(result_steps(moments))
     steps += draw(action_steps(moments))
     steps += draw(night_steps(moments))

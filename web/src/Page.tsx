@@ -43,11 +43,7 @@ export function Page({ access }: { access: Access }) {
       <Problems />
       <main>
         <Suspense>
-          {Plain ? (
-            <Plain access={access} />
-          ) : (
-            <ReefView present={present} workspace={access.viewer.workspace} />
-          )}
+          {Plain ? <Plain access={access} /> : <ReefView present={present} viewer={access.viewer} />}
         </Suspense>
       </main>
       <footer ref={footer}>

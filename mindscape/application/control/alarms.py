@@ -3,8 +3,9 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from mindscape.application.morning.briefing import briefing_alerts
 from mindscape.application.morning.sending import nudge_alerts
-from mindscape.domain.control.alerts import Alert, AlertKind
+from mindscape.domain.control.alerts import MOST_LINES, Alert, AlertKind
 from mindscape.domain.control.drift import SetpointStatus
 from mindscape.domain.control.verdicts import Verdict
 from mindscape.projections.checkpoints import Progress
@@ -38,12 +39,17 @@ class Alarm:
     find: Callable[[Look], Awaitable[list[Alert]]]
     lasting: bool = True
     """It finds all that holds now, which time alone may change. Otherwise only what came after `seen`."""
+    most_lines: int = MOST_LINES
 
 
 async def _approvals(look: Look) -> list[Alert]:
     newer = Window(_MOST_APPROVALS, before=(look.seen, ""))
     page = await action_page(look.snapshot, ActionCriteria(verdicts=[Verdict.PENDING]), newer)
     return [Alert(row.id, f"{row.agent} asks for {row.action}.") for _, row in reversed(page.entries)]
+
+
+async def _briefing(look: Look) -> list[Alert]:
+    return await briefing_alerts(look.snapshot, look.seen)
 
 
 async def _setpoints(look: Look) -> list[Alert]:
@@ -82,6 +88,7 @@ async def _nudges(look: Look) -> list[Alert]:
 
 ALARMS = (
     Alarm(AlertKind.APPROVALS, "Waiting for your approval", "inbox", 0, _approvals, lasting=False),
+    Alarm(AlertKind.BRIEFING, "Your morning briefing", "morning", 2, _briefing, lasting=False, most_lines=80),
     Alarm(AlertKind.SETPOINTS, "A setpoint is missed", "policy", 60, _setpoints),
     Alarm(AlertKind.SPENDING, "A budget is spent", "policy", 15, _spending),
     Alarm(AlertKind.SILENCE, "An agent is silent", "reef", 15, _silence),

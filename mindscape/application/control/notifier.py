@@ -104,7 +104,7 @@ class Notifier:
     def _send(self, workspace: str, alarm: Alarm, news: list[Alert]) -> bool:
         title = alarm.title if workspace == DEFAULT_WORKSPACE else f"{alarm.title} in {workspace}"
         link = f"{self._url}/?{urlencode({'workspace': workspace, 'view': alarm.view})}"
-        taken = self._messenger.send(title, message_of(news, link))
+        taken = self._messenger.send(title, message_of(news, link, alarm.most_lines))
         if failed := [name for name, took in taken.items() if not took]:
             logger.warning("A notification did not reach %s of MINDSCAPE_NOTIFY.", ", ".join(failed))
         return any(taken.values())

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import Engine, select
+from sqlalchemy import Engine
 
 from mindscape.application import clock
 from mindscape.application.control.obeying import Duty, introduce
@@ -27,7 +27,6 @@ from mindscape.domain.night.schedule import NIGHT, next_instant
 from mindscape.domain.organisms import OrganismState
 from mindscape.domain.steps import Step, StepKind
 from mindscape.domain.wording import counted
-from mindscape.projections.log import events
 from mindscape.projections.memory import jobs
 
 _LOOK_AGAIN = timedelta(seconds=2)
@@ -50,7 +49,6 @@ class Gardener:
         self._stop = stop
         self._by_the_clock = by_the_clock
         self._now = now
-        self._created: dict[str, datetime] = {}
         self._reading_upto: dict[str, int] = {}
 
     def duties(self) -> dict[str, Duty]:
@@ -79,12 +77,7 @@ class Gardener:
     def _due(self, workspace: Workspace, zone: ZoneInfo) -> date | None:
         if not self._by_the_clock:
             return None
-        if workspace.name not in self._created:
-            first = events.c.workspace == workspace.name, events.c.position == 1
-            [[self._created[workspace.name]]] = workspace.store.rows(
-                select(events.c.occurred_at).where(*first)
-            )
-        return workspace.garden().due(self._now(), zone, self._created[workspace.name])
+        return workspace.garden().due(self._now(), zone, workspace.created_at)
 
     def _awaits_the_lane(self, workspace: Workspace) -> bool:
         """Only for what was there when the night fell due, or steady talk would put it off for ever."""

@@ -8,11 +8,12 @@ from uuid import UUID
 
 from mindscape.domain.events import Payload, stream_id
 
-_MOST_LINES = 10
+MOST_LINES = 10
 
 
 class AlertKind(StrEnum):
     APPROVALS = "approvals"
+    BRIEFING = "briefing"
     SETPOINTS = "setpoints"
     SPENDING = "spending"
     SILENCE = "silence"
@@ -44,10 +45,10 @@ def alerts_id(kind: AlertKind) -> UUID:
     return stream_id("alerts", kind)
 
 
-def message_of(alerts: Sequence[Alert], link: str) -> str:
-    lines = [_inert(alert.line) for alert in alerts[:_MOST_LINES]]
-    if len(alerts) > _MOST_LINES:
-        lines.append(f"And {len(alerts) - _MOST_LINES} more.")
+def message_of(alerts: Sequence[Alert], link: str, most: int = MOST_LINES) -> str:
+    lines = [_inert(alert.line) for alert in alerts[:most]]
+    if len(alerts) > most:
+        lines.append(f"And {len(alerts) - most} more.")
     return "\n".join([*lines, link])
 
 

@@ -23,6 +23,7 @@ _COMMANDS = {
     "notes": "notes.notes",
     "nudges": "nudges.nudges",
     "board": "board.board",
+    "briefing": "briefing.briefing",
     "mcp": "mcp.mcp",
     "vault": "vault.vault",
     "erase": "erase.erase",

@@ -6,12 +6,13 @@ from typing import Annotated
 import strawberry
 
 from mindscape.domain.instants import from_micros
+from mindscape.domain.night.deeds import Count
 from mindscape.domain.night.diary import MOST_DAYS, Entry, Visit
 from mindscape.graphql.describing import argument, described, object_type, resolver
 from mindscape.graphql.memory.view import MemoryView
 from mindscape.graphql.night.counts import DreamCount, count_type
 from mindscape.graphql.view import View
-from mindscape.projections.night.diary import diary_entries, narrative_of
+from mindscape.projections.night.diary import diary_entries, entries_between, narrative_of
 
 
 @object_type
@@ -38,6 +39,11 @@ class Dream:
         "Those above zero. They stay as they are after an erasure or an undo."
     )
     rounds: list[NightRound] = described("The earliest first. They add up to this one entry.")
+
+    @resolver
+    def count(self, kind: Annotated[Count, argument("Which.")]) -> DreamCount | None:
+        """One of them, to page through; null if it is zero."""
+        return next((each for each in self.counts if each.kind is kind), None)
 
     @resolver
     async def narrative(self) -> str | None:
@@ -85,3 +91,9 @@ class DreamReads:
         """The dream diary, newest first. A day without a night has no entry."""
         entries = await diary_entries(self.view.snapshot, max(1, min(days, MOST_DAYS)))
         return [dream_type(entry, self.memory) for entry in entries]
+
+    @resolver
+    async def dream(self, day: Annotated[date, argument("A local day.")]) -> Dream | None:
+        """One entry; null if no night of that day has ended."""
+        entries = await entries_between(self.view.snapshot, day.toordinal(), day.toordinal())
+        return dream_type(entries[0], self.memory) if entries else None

@@ -1,6 +1,6 @@
 """Cards and boards as of a snapshot. Their words are read from the log, so erased ones are simply missing."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -66,6 +66,13 @@ async def cards_on(snapshot: Snapshot, board: str) -> list[Step]:
     standing = _select_standing(snapshot)
     rows = await snapshot.rows(standing.where(standing.selected_columns.board == board), BOARD.name)
     return sorted(map(_step, rows), key=lambda step: step.card.order)
+
+
+async def cards_in(snapshot: Snapshot, columns: Collection[Column]) -> list[Step]:
+    """The last change of each, on whichever board."""
+    standing = _select_standing(snapshot)
+    chosen = standing.where(standing.selected_columns.column.in_([column.value for column in columns]))
+    return list(map(_step, await snapshot.rows(chosen, BOARD.name)))
 
 
 async def cards_numbered(snapshot: Snapshot, numbers: Sequence[int]) -> list[Step | None]:

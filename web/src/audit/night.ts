@@ -26,7 +26,10 @@ export const NIGHT_TOPICS: Record<string, Topic> = {
     tell: ({ day }) => `A model was asked to tell of the night of ${day}`,
   },
   "dream.narrated": { name: "Narratives", tell: ({ day }) => `A model told of the night of ${day}` },
-  "duplicate.merged": { name: "Duplicates merged", tell: ({ rule }) => `A night merged a duplicate: ${rule}` },
+  "duplicate.merged": {
+    name: "Duplicates merged",
+    tell: ({ rule }) => `A night merged a duplicate: ${rule}`,
+  },
   "entities.promoted": { name: "Entities promoted", tell: () => "A night promoted what recurs to L1" },
   "community.formed": { name: "Communities formed", tell: () => "A community formed" },
   "community.changed": { name: "Communities changed", tell: () => "A community's members changed" },

@@ -1,7 +1,10 @@
 import type { Topic } from "./summary";
 
 export const NUDGE_TOPICS: Record<string, Topic> = {
-  "promise.marked": { name: "Promises marked", tell: ({ settlement }) => `A promise was marked ${settlement}` },
+  "promise.marked": {
+    name: "Promises marked",
+    tell: ({ settlement }) => `A promise was marked ${settlement}`,
+  },
   "habit.marked": {
     name: "Habits marked",
     tell: ({ day, done }) => `A habit was marked ${done ? "done" : "not done"} on ${day}`,
@@ -18,7 +21,6 @@ export const NUDGE_TOPICS: Record<string, Topic> = {
   },
   "nudges.set": {
     name: "Nudge settings",
-    tell: (set) =>
-      `Nudges were set to at most ${set.daily_cap} a day, ${set.cooldown_minutes} minutes apart`,
+    tell: (set) => `Nudges were set to at most ${set.daily_cap} a day, ${set.cooldown_minutes} minutes apart`,
   },
 };

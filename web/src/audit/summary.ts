@@ -1,5 +1,6 @@
 import { formatDuration } from "../time/instant";
 import { formatCount } from "../usage/figures";
+import { BRIEFING_TOPICS } from "./briefings";
 import { BOARD_TOPICS } from "./cards";
 import { DECAY_TOPICS } from "./decay";
 import { NIGHT_TOPICS } from "./night";
@@ -99,6 +100,7 @@ export const TOPICS: Record<string, Topic> = {
       `${model} was priced at $${fieldsOf(rate).input} in and $${fieldsOf(rate).output} out per million tokens`,
   },
   ...BOARD_TOPICS,
+  ...BRIEFING_TOPICS,
   ...NIGHT_TOPICS,
   ...NUDGE_TOPICS,
   ...DECAY_TOPICS,

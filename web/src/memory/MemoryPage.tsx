@@ -17,6 +17,7 @@ import { Graph } from "./Graph";
 import { HowToRemember } from "./HowToRemember";
 import { ALL_KINDS, ALL_TIERS, type Count, KINDS, nameTier, type Tier, total } from "./kinds";
 import { Listing } from "./Listing";
+import { MessagePanel } from "./MessagePanel";
 import { Overview } from "./Overview";
 import { ScopeChoice, useScopes } from "./scope";
 import "../readable/readable.css";
@@ -56,6 +57,7 @@ function Explorer({ names, viewer }: Pick<Access, "viewer"> & { names: string[] 
   const { at } = useMoment();
   const entities = useStore(place).selection.filter((each) => each.kind === "entity");
   const open = entities.findLast((each) => each.scope === scope)?.id ?? null;
+  const [{ message }] = useMemoryFilters();
   const asked = useMemory(CountsQuery, {});
   const strata = asked.data?.strata;
   return (
@@ -83,10 +85,16 @@ function Explorer({ names, viewer }: Pick<Access, "viewer"> & { names: string[] 
           <HowToRemember workspace={viewer.workspace} scope={scope} />
         ))}
       {!!strata?.episodes && (
-        <div className="memory-body" key={scope} data-open={open !== null}>
+        <div className="memory-body" key={scope} data-open={open !== null || message !== undefined}>
           <Listing open={open} />
           <Graph open={open} />
-          {open ? <EntityPanel key={open} id={open} /> : <Overview {...strata} />}
+          {open ? (
+            <EntityPanel key={open} id={open} />
+          ) : message ? (
+            <MessagePanel position={Number(message)} />
+          ) : (
+            <Overview {...strata} />
+          )}
         </div>
       )}
     </>

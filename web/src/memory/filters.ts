@@ -4,6 +4,7 @@ import { ALL_KINDS, ALL_TIERS, type Kind, type Tier } from "./kinds";
 
 const CHECKS = {
   scope: anything,
+  message: (value: string) => /^[1-9]\d{0,14}$/.test(value),
   text: (value: string) => value.trim() !== "",
   kind: (value: string) => ALL_KINDS.includes(value as Kind),
   tier: (value: string) => ALL_TIERS.includes(value as Tier),
@@ -13,6 +14,8 @@ const CHECKS = {
 };
 
 export interface Filters {
+  /** The position of the open one. */
+  message?: string;
   text?: string;
   kind?: Kind;
   tier?: Tier;

@@ -5,9 +5,9 @@ const KEY = "reef.memory";
 
 export const showsStrata = ({ filters }: Place): boolean => filters[KEY] === "on";
 
-export function showStrata(on: boolean): void {
+export function showStrata(on: boolean, move = go): void {
   const { [KEY]: _, ...others } = place.get().filters;
-  go({ view: "reef", filters: on ? { ...others, [KEY]: "on" } : others });
+  move({ view: "reef", filters: on ? { ...others, [KEY]: "on" } : others });
 }
 
 /** What the key M does: the strata, then the Explorer, then the bare reef again. */
@@ -19,6 +19,7 @@ export function goDeeper(): void {
 
 /** Opens the Explorer on an entity, or on a scope. */
 export function explore(scope: string, id?: string): void {
-  const filters = { ...place.get().filters, "memory.scope": scope };
+  const { "memory.message": _, ...others } = place.get().filters;
+  const filters = { ...others, "memory.scope": scope };
   go({ view: "memory", filters, selection: id ? [{ kind: "entity", scope, id }] : [] });
 }

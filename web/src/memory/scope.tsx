@@ -28,7 +28,7 @@ export function useScopes(revision: string): Scopes {
 /** Null gives up the choice. */
 export function chooseScope(scope: string | null): void {
   const { filters, selection } = place.get();
-  const { "memory.scope": _, ...others } = filters;
+  const { "memory.scope": _, "memory.message": __, ...others } = filters;
   go({
     filters: scope === null ? others : { ...others, "memory.scope": scope },
     selection: selection.filter(({ kind }) => kind !== "entity"),

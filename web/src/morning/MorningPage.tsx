@@ -1,5 +1,7 @@
 import type { Access } from "../access/SignedIn";
 import { Calm } from "../plain/Calm";
+import { Briefing } from "./Briefing";
+import { Nights } from "./Nights";
 import "./morning.css";
 
 const PAUSE_MS = 1500;
@@ -9,7 +11,10 @@ export default function MorningPage({ access }: { access: Access }) {
     <Calm pauseMs={PAUSE_MS}>
       <section className="panel" aria-label="Morning">
         <div className="plain-scroll morning-sheet">
-          <div className="morning-column" />
+          <div className="morning-column">
+            <Briefing role={access.viewer.role} />
+            <Nights role={access.viewer.role} />
+          </div>
           <div className="morning-column" key={access.viewer.workspace}>
             {/* Nudges: a section.morning-card, with its h2 in a header. */}
           </div>

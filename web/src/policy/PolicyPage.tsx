@@ -1,6 +1,6 @@
-import { useEffect, useState } from "react";
 import { Calm, useCalm, useMoment } from "../plain/Calm";
 import { BackToLive, Empty, Unanswered } from "../plain/Empty";
+import { useTickingRevision } from "../plain/ticking";
 import { Command } from "../shell/Command";
 import { formatCount } from "../usage/figures";
 import { PolicyCard } from "./PolicyCard";
@@ -10,7 +10,6 @@ import { Setpoints } from "./Setpoints";
 import "./policy.css";
 
 const PAUSE_MS = 1500;
-const TICK_MS = 60_000;
 const FIRST_STEPS = "mindscape policy init\nmindscape policy test\nmindscape policy apply";
 
 export default function PolicyPage() {
@@ -21,19 +20,8 @@ export default function PolicyPage() {
   );
 }
 
-/** Windows and budgets' periods move on even while the log stands still. */
-function useRevision(): string {
-  const { position } = useMoment();
-  const [ticks, setTicks] = useState(0);
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || setTicks((count) => count + 1), TICK_MS);
-    return () => clearInterval(timer);
-  }, []);
-  return `${position} ${ticks}`;
-}
-
 function Policies() {
-  const asked = useCalm(PolicyQuery, {}, useRevision());
+  const asked = useCalm(PolicyQuery, {}, useTickingRevision());
   const { policies = [], setpoints = [] } = asked.data ?? {};
   const missed = setpoints.filter(({ status }) => status === "MISSED").length;
   return (
