@@ -45,6 +45,10 @@ def test_the_same_ties_in_any_order_give_the_same_groups():
     assert [set(group) for group in forth] == [set(group) for group in back]
 
 
+def test_a_small_graph_is_not_cut_into_pairs():
+    assert shown(after({}, "abc", "cd")) == {"abcd": "abcd"}
+
+
 def test_one_message_makes_no_community():
     assert groups_of([(1, "abc")], "abc", {}) == []
 

@@ -32,6 +32,11 @@ _TALKS: tuple[tuple[int, float, str, str], ...] = (
         Odile: I planted a fig tree last week. I water it every evening.
         Maren: My knee hurts again, and my doctor has prescribed ibuprofen.
     """),
+    (0, 21.0, "a late chat with Wrenna", """
+        Maren: Hi Wren! Are the trains between Porto and Lisbon any good?
+        Wrenna: Slow, but lovely. From Lisbon you can go on to Faro.
+        Maren: Thanks, Wren. Porto and Faro are on my list now.
+    """),
     (1, 9.3, "planning", """
         Maren: We decided to use Postgres for the tile index.
         Casimir: Good. I'll write the migration by Friday.

@@ -8,6 +8,7 @@ import { formatDay, fromIso } from "../time/instant";
 import { formatCount } from "../usage/figures";
 import { SaliencePart } from "./Archive";
 import { useMemory, useVisit } from "./asking";
+import { CommunityPart } from "./Communities";
 import { Corrections } from "./Corrections";
 import { Dot, EntityLink, openEntity, tinted } from "./Dot";
 import { type Entity, EntityQuery } from "./entity";
@@ -87,6 +88,7 @@ export function EntityPanel({ id }: { id: string }) {
           </Part>
           <FactList id={entity.id} current />
           <FactList id={entity.id} current={false} />
+          <CommunityPart entity={entity} />
           {entity.related.length > 0 && (
             <Part title="Related">
               <div className="memory-chips">

@@ -38,6 +38,7 @@ export function Graph({ open }: { open: string | null }) {
           <span data-line="fact">A fact</span>
           <span data-line="together">Mentioned together</span>
           <span data-line="hollow">Still in L0</span>
+          <span data-line="ringed">In a community</span>
         </p>
         {open && (
           <button

@@ -7,6 +7,7 @@ import { Pager, usePages } from "../shell/Pager";
 import { formatCount } from "../usage/figures";
 import { archivedOf } from "./Archive";
 import { useMemory, useVisit } from "./asking";
+import { Communities } from "./Communities";
 import { Dot, type Named, NamedFields, openEntity } from "./Dot";
 import { type Filters, useMemoryFilters } from "./filters";
 import { KINDS } from "./kinds";
@@ -51,7 +52,7 @@ export function useEntities(filters: Filters, first: number, after: string | nul
   return useMemory(EntitiesQuery, { search: text, kinds: kind && [kind], tier, archived, first, after });
 }
 
-/** Entities or messages; for a search, some of both. */
+/** Entities, communities or messages; for a search, some entities and some messages. */
 export function Listing({ open }: { open: string | null }) {
   const [filters, change] = useMemoryFilters();
   const tab = (label: string, list: Filters["list"]) => (
@@ -71,6 +72,7 @@ export function Listing({ open }: { open: string | null }) {
         {!filters.text && (
           <div className="memory-tabs">
             {tab("Entities", undefined)}
+            {tab("Communities", "communities")}
             {tab("Messages", "messages")}
           </div>
         )}
@@ -80,6 +82,8 @@ export function Listing({ open }: { open: string | null }) {
           <Entities filters={filters} open={open} size={PER_PAGE.matches} />
           <Recalled query={filters.text} kind={filters.kind} />
         </div>
+      ) : filters.list === "communities" ? (
+        <Communities />
       ) : filters.list ? (
         <Messages archived={archivedOf(filters)} />
       ) : (

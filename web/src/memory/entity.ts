@@ -10,6 +10,7 @@ export const EntityQuery = graphql(
         salience archived evergreen lastUsedAt
         confidence { score certainty directness corroboration source identity }
         related(first: 12) { entity { ...MemoryNamed } }
+        community { id name size members(first: 8) { nodes { ...MemoryNamed } } }
         merges { part name reason }
         history { at kind text correction }
       }

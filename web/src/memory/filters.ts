@@ -8,7 +8,7 @@ const CHECKS = {
   text: (value: string) => value.trim() !== "",
   kind: (value: string) => ALL_KINDS.includes(value as Kind),
   tier: (value: string) => ALL_TIERS.includes(value as Tier),
-  list: (value: string) => value === "messages",
+  list: (value: string) => value === "messages" || value === "communities",
   archived: (value: string) => value === "only" || value === "hide",
   graph: (value: string) => value === "around",
 };
@@ -19,7 +19,7 @@ export interface Filters {
   text?: string;
   kind?: Kind;
   tier?: Tier;
-  list?: "messages";
+  list?: "messages" | "communities";
   archived?: "only" | "hide";
   graph?: "around";
 }

@@ -19,8 +19,8 @@ export const KINDS: Record<Kind, { label: string; colour: string }> = {
 
 export const TIERS: Record<Tier, { word: string; meaning: string }> = {
   L0: { word: "episodic", meaning: "Mentioned in messages" },
-  L1: { word: "consolidated", meaning: "Promoted on high confidence, or pinned" },
-  L2: { word: "communities", meaning: "Entities that belong together" },
+  L1: { word: "consolidated", meaning: "Confident, recurring or pinned" },
+  L2: { word: "communities", meaning: "Members of the communities that nights find" },
 };
 
 export const ALL_KINDS = Object.keys(KINDS) as Kind[];

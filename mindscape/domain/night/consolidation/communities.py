@@ -47,12 +47,7 @@ def groups_of(
 
     `recurring` are the entities mentioned more than once, and `before` gives each member's community.
     """
-    import networkx as nx
-
-    graph = nx.Graph()
-    graph.add_weighted_edges_from(_strongest(_ties(companies, recurring, before)))
-    found = nx.community.louvain_communities(graph, seed=_SEED, threshold=1e-4) if graph else []
-    home = {entity: number for number, members in enumerate(found) for entity in members}
+    home = _partition(_strongest(_ties(companies, recurring, before)))
     groups, backing = defaultdict[int, Group](dict), Counter[int]()
     for message, entities in companies:
         there = Counter(home[entity] for entity in entities if entity in home)
@@ -66,6 +61,23 @@ def groups_of(
         if len(group) >= FEWEST_MEMBERS and backing[number] >= FEWEST_MESSAGES
     )
     return sorted(kept, key=lambda group: (-len(group), min(group)))
+
+
+def _partition(ties: Sequence[tuple[str, str, float]]) -> dict[str, int]:
+    """The number of each entity's group."""
+    import networkx as nx
+
+    graph = nx.Graph()
+    graph.add_weighted_edges_from(ties)
+    found = nx.community.louvain_communities(graph, seed=_SEED, threshold=1e-4) if ties else []
+    home = {entity: number for number, members in enumerate(found) for entity in members}
+    # Louvain cuts even four entities into pairs, so what is too small joins the group that it is closest to.
+    for first, second, _ in sorted(ties, key=lambda tie: -tie[2]):
+        small, large = sorted((home[first], home[second]), key=lambda number: len(found[number]))
+        if small != large and len(found[small]) < FEWEST_MEMBERS:
+            home.update(dict.fromkeys(found[small], large))
+            found[large] |= found[small]
+    return home
 
 
 def _ties(
