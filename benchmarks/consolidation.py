@@ -50,7 +50,9 @@ def _night(url: str, workspace: str, name: str, at: datetime) -> None:
     collect_garbage_rarely()
     with open_storage(url) as storage, closing(Installation(url, storage)) as installation:
         meter, milestone, own = Meter(installation), Milestone(0), storage.workspaces.get(workspace)
-        when = Night(own, storage.views, at.date(), ZoneInfo("UTC"), name, True, lambda: at, threading.Event())
+        when = Night(
+            own, storage.views, at.date(), ZoneInfo("UTC"), name, True, lambda: at, threading.Event()
+        )
         with meter.lap():
             Consolidation().run(when, milestone)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
@@ -62,7 +64,9 @@ def night(installation: Installation, workspace: Workspace, name: str, day: int)
     installation.project(workspace)
     installation.sql("ANALYZE")
     at = LATER + timedelta(days=day)
-    process = get_context("forkserver").Process(target=_night, args=(installation.url, workspace.name, name, at))
+    process = get_context("forkserver").Process(
+        target=_night, args=(installation.url, workspace.name, name, at)
+    )
     process.start()
     process.join()
     assert process.exitcode == 0
