@@ -43,8 +43,10 @@ def test_quiet_hours_the_cooldown_and_the_cap_each_make_one_ghost_until_their_ti
     life.trust(3)
     life.choose(daily_cap=2)
     promise(life, BANK, VET, REPORT, when="tomorrow")
-    assert life.tick() == {} and life.again == on(1, 0)
-    assert set(life.tick(on(1, 0)).values()) == {"QUIET_HOURS"} and life.again == on(1, 8)
+    assert life.tick() == {}
+    assert life.again == on(1, 0)
+    assert set(life.tick(on(1, 0)).values()) == {"QUIET_HOURS"}
+    assert life.again == on(1, 8)
     head = life.workspace.store.max_notification_id()
     life.tick(on(1, 7.9))
     assert life.workspace.store.max_notification_id() == head
@@ -69,13 +71,16 @@ def test_done_snooze_and_not_helpful_feed_trust_and_a_snooze_comes_back(life):
     assert life.tick(on(0, 10.6))[BANK] == "RAISED"
     for _ in range(2):
         life.answer(BANK, "done")
-    assert life.evidence() == (4, 1) and life.see("promises", "name") == []
+    assert life.evidence() == (4, 1)
+    assert life.see("promises", "name") == []
     with pytest.raises(Refused, match="answered already"):
         life.answer(BANK, "not_helpful")
     life.answer(WALK, "not_helpful")
-    assert life.evidence() == (4, 4) and life.see("trusts", "tier") == [("T3",)]
+    assert life.evidence() == (4, 4)
+    assert life.see("trusts", "tier") == [("T3",)]
     assert life.tick(on(7, 10))[WALK] == "NOT_HELPFUL"
-    assert life.tick(on(8, 8.5))[WALK] == "NOT_HELPFUL" and life.again == on(8, 9)
+    assert life.tick(on(8, 8.5))[WALK] == "NOT_HELPFUL"
+    assert life.again == on(8, 9)
     assert life.tick(on(8, 9))[WALK] == "RAISED"
     life.answer(WALK, "done")
     assert life.see("habits", "streak doneToday") == [(1, True)]
@@ -84,7 +89,8 @@ def test_done_snooze_and_not_helpful_feed_trust_and_a_snooze_comes_back(life):
 def test_at_first_it_asks_and_speaks_once_approved_or_given_the_tier(life):
     life.choose(cooldown_minutes=0)
     promise(life, BANK, VET, REPORT)
-    assert set(life.tick().values()) == {"TIER"} and ghosts(life) == 3
+    assert set(life.tick().values()) == {"TIER"}
+    assert ghosts(life) == 3
     asked = dict(life.see("nudges", "name action { id verdict }"))
     assert asked[BANK]["verdict"] == "PENDING"
     decide_action(life.workspace, asked[BANK]["id"], True, None, None, life.owner, life.now)
@@ -105,7 +111,8 @@ def test_a_ghost_that_is_answered_earns_trust_and_leaves_the_inbox(life, tier, v
     promise(life, BANK)
     assert life.tick() == life.tick(on(0, 15)) == {BANK: "TIER"}
     life.answer(BANK, "done")
-    assert life.evidence() == (3, 0) and life.count("action.requested") == 1
+    assert life.evidence() == (3, 0)
+    assert life.count("action.requested") == 1
     assert life.see("nudges", "state action { verdict }") == [("DONE", {"verdict": verdict})]
 
 
@@ -150,7 +157,8 @@ def test_erasing_the_message_takes_its_words_from_every_nudge_and_ends_the_reque
     decide_action(life.workspace, action, True, {"promise": "the axolotl"}, None, life.owner, life.now)
     assert life.tick(on(0, 12)) == {"feed the axolotl": "RAISED", "wash the axolotl": "TIER"}
     erase_content(life.workspace, [life.position(f"{it} the axolotl") for it in ("feed", "wash")], life.cause)
-    assert life.tick() == {} and life.count("action.withdrawn") == 1
+    assert life.tick() == {}
+    assert life.count("action.withdrawn") == 1
     assert tables_holding(installation, "axolotl") == []
 
 
@@ -205,11 +213,13 @@ def test_the_owner_marks_and_chooses_through_the_api_and_bad_input_changes_nothi
     life.command("markHabit", id=habit)
     life.command("markHabit", id=habit, day=yesterday)
     life.command("markPromise", id=bank)
-    assert life.see("habits", "streak") == [(2,)] and life.see("promises", "id") == []
+    assert life.see("habits", "streak") == [(2,)]
+    assert life.see("promises", "id") == []
     assert life.tick(now())[BANK] == "MOOT"
     life.command("markHabit", id=habit, day=yesterday, done=False)
     life.command("markPromise", id=bank, mark="OPEN")
-    assert life.see("habits", "streak") == [(1,)] and life.see("promises", "id") == [(bank,)]
+    assert life.see("habits", "streak") == [(1,)]
+    assert life.see("promises", "id") == [(bank,)]
 
 
 @pytest.mark.parametrize(

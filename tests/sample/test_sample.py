@@ -104,15 +104,17 @@ def test_the_real_lane_makes_a_memory_of_the_household_and_of_the_coding_agents_
     eventually(
         lambda: len(kinds("default")) == 8 and {"TOPIC", "DECISION"} <= kinds("/home/sample/seed-shop")
     )
+    walk = {"name": "go for a walk every morning", "own": True, "streak": 12}
+    eventually(lambda: walk in sample.mind("habits { name own streak }")["habits"])
     assert "Ghent" in sample.mind('recall(query: "Where does Wrenna live?") { text }')["recall"][0]["text"]
 
 
 def test_its_cast_answers_overrides(sample):
     status, _, _, after = answered(sample, send(sample, "mail", "EDIT", value="See you on Friday."))
     assert (status, after) == ("DONE", "See you on Friday.")
-    assert answered(sample, send(sample, "nudges", "SKIP"))[:2] == (
+    assert answered(sample, send(sample, "assistant", "SKIP"))[:2] == (
         "DONE",
-        "It leaves its next reminder out.",
+        "It leaves its next question out.",
     )
 
 
@@ -144,7 +146,7 @@ def test_its_agents_have_earned_and_lost_tiers_and_a_restart_asked_nothing_twice
         actions(verdicts: [PENDING]) { nodes { agent } }"""
     )
     held = {(each["agent"], each["tier"], each["shift"]) for each in found["trusts"]}
-    assert {("assistant", "T4", "PROMOTED"), ("backup", "T3", "DEMOTED"), ("nudges", "T0", "SET")} <= held
+    assert {("assistant", "T4", "PROMOTED"), ("backup", "T3", "DEMOTED"), ("assistant", "T0", "SET")} <= held
     assert [each["agent"] for each in found["trusts"] if each["next"] and each["next"]["proposed"]] == [
         "feeds"
     ]

@@ -1,15 +1,16 @@
 """An owner who talks to a memory, with a clock that the test sets."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo
 
 from mindscape.application.control.trust import load_trust, set_tier
-from mindscape.application.morning.commands import Reply, answer_nudge, set_manners
+from mindscape.application.morning.commands import Reply, answer_nudge, nudging_of, set_manners
 from mindscape.application.morning.engine import NudgeEngine
 from mindscape.application.night.commands import set_time_zone
-from mindscape.bootstrap import make_lane
+from mindscape.bootstrap import make_lane, open_storage
 from mindscape.domain.control.tiers import Tier
 from mindscape.domain.events import Cause
 from mindscape.domain.instants import to_micros
@@ -19,6 +20,7 @@ from mindscape.projections.morning.nudges import nudges_at
 from mindscape.settings import Settings
 from tests.support.installation import CAUSE
 from tests.support.memory import Memory, said
+from tests.support.processes import eventually
 
 ZONE = ZoneInfo("America/New_York")
 MONDAY = datetime(2026, 3, 2, tzinfo=ZONE)
@@ -85,3 +87,17 @@ class Life(Memory):
 
     def count(self, topic):
         return len(self.workspace.store.select_notifications(None, 1000, topics=[topic]))
+
+
+def nudge_now(server, name):
+    """A test's server begins nothing by the clock, so the engine takes its turn here."""
+    # In a thread, since a browser's driver has an event loop running in this one.
+    with (
+        open_storage(server.environment["MINDSCAPE_DATABASE_URL"]) as storage,
+        ThreadPoolExecutor() as thread,
+    ):
+        engine, workspace = NudgeEngine(storage.views), storage.workspaces.get(name)
+        before = nudging_of(workspace)
+        eventually(
+            lambda: thread.submit(engine.visit, workspace).result() and nudging_of(workspace) != before
+        )

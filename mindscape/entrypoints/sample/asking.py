@@ -28,7 +28,7 @@ def fleece(scene: Scene) -> None:
 
 
 def gift(scene: Scene) -> None:
-    with scene.work("nudges", "Consider a gift", "Tobiah's recital is near.", done="Only noted"):
+    with scene.work("assistant", "Consider a gift", "Tobiah's recital is near.", done="Only noted"):
         scene.tool("mcp__calendar__list_events", 0.7, '{"next": "14d"}', "Tobiah's recital")
-        scene.ask("reminder.send", {"text": "Flowers for Tobiah's recital?"}, "You brought some last year.")
+        scene.ask("gift.suggest", {"text": "Flowers for Tobiah's recital?"}, "You brought some last year.")
         scene.about(1)

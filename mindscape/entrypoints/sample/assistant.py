@@ -109,14 +109,6 @@ def letter(scene: Scene) -> None:
             scene.about(5)
 
 
-def nudge(scene: Scene) -> None:
-    with scene.work("nudges", "Consider a reminder", "A promise falls due this week.", done="Not now"):
-        scene.tool("mcp__calendar__list_events", 0.7, '{"next": "2h"}', "Busy for another 40 minutes")
-        scene.think("A reminder during a meeting is only noise.")
-        scene.withhold("Remind about the ladder", "The calendar says busy, and it can wait until evening.")
-        scene.about(1)
-
-
 def question(scene: Scene) -> None:
     asked, query, answer = scene.chance.choice(_QUESTIONS)
     scene.run_id = f"sample-chat-{scene.start:%Y-%m-%d}"

@@ -39,9 +39,7 @@ CAST = (
     _member("decay", "Temporal Decay", _T, "luna-moth", "Lets unused memories fade.", "reindex"),
     _member("reindex", "Reindex", _T, None, "Embeds the notes that have changed.", "consistency"),
     _member("tagger", "Tagger", _T, None, "Rates what was read for relevance and novelty."),
-    _member("habits", "Habit Review", _T, None, "Keeps count of streaks.", "briefing"),
     _member("briefing", "Briefing", _A, "phoenix", "Writes the morning's briefing."),
-    _member("nudges", "Nudges", _A, "fairy", "Reminds, sparingly.", overrides=["skip"]),
     _member("mail", "Mail Agent", _A, "centaur", "Drafts replies.", overrides=["approve", "reject", "edit"]),
     _member("backup", "Backup", _A, "pegasus", "Copies the day to a second disk.", overrides=["retry"]),
     _member(

@@ -92,10 +92,10 @@ _CAREERS = (
         *(_approved({"title": f"An article on {topic}"}, "It came up this week.") for topic in _TOPICS),
         _Case({"title": "Ten bookshops in Ghent"}, "Wrenna has been talking about the city."),
     ]),
-    _Career("nudges", "reminder.send", 21.5, 5, start=Tier.T0, cases=[
-        _Case({"text": "You missed your swim."}, "It is a habit.", endorse=False, words="No reproaches."),
-        _Case({"text": "The bins go out tonight."}, "They are emptied tomorrow.", endorse=True),
-        _Case({"text": "Water the fig."}, "It has not rained for a week."),
+    _Career("assistant", "gift.suggest", 21.5, 5, start=Tier.T0, cases=[
+        _Case({"text": "A watch for Casimir?"}, "He was late.", endorse=False, words="No hints."),
+        _Case({"text": "A notebook for Wrenna?"}, "She has begun a novel.", endorse=True),
+        _Case({"text": "Fig jam for Odile?"}, "She lent you her ladder."),
     ]),
 )  # fmt: skip
 

@@ -64,10 +64,6 @@ def nightly_garden(scene: Scene) -> None:
             scene.model(
                 CHEAP, 2.5, "Rate these two posts.", "Frost on Thursday: relevant, new. Seed swap: relevant."
             )
-        at(22)
-        with scene.work("habits", "Review habits", "A day has ended.", done="3 of 4 kept"):
-            scene.step("Morning walk: kept", 1.2)
-            scene.step("Piano: missed", 1.2)
         at(24)
         _backup(scene)
         at(28)

@@ -13,7 +13,6 @@ from mindscape.entrypoints.sample.scene import Scene
 
 _OWN_SCENES: dict[str, tuple[Script, str]] = {
     "assistant": (assistant.question, "question"),
-    "nudges": (assistant.nudge, "reminder"),
 }
 
 

@@ -28,6 +28,7 @@ from mindscape.entrypoints.sample.earning import earn_tiers
 from mindscape.entrypoints.sample.governing import lay_down_policies
 from mindscape.entrypoints.sample.household import talks
 from mindscape.entrypoints.sample.notebook import shelve_notes
+from mindscape.entrypoints.sample.routines import notes_to_self, welcome_nudges
 from mindscape.entrypoints.sample.scene import Cue
 from mindscape.infrastructure.sources.transcripts.claude_code.reader import TranscriptReader
 from mindscape.infrastructure.sources.transcripts.reading import Found, Source
@@ -55,6 +56,8 @@ class Stage:
         lay_out_cards(self._workspace, _SENDER, now())
         for conversation, messages in talks(at):
             self._remember(conversation, messages)
+        welcome_nudges(self._workspace, at)
+        self._remember("notes to self", list(notes_to_self(now())))
 
     def perform(self, cues: Iterable[Cue]) -> None:
         spoken: dict[str, list[State | Step]] = defaultdict(list)

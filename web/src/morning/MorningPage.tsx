@@ -2,6 +2,7 @@ import type { Access } from "../access/SignedIn";
 import { Calm } from "../plain/Calm";
 import { Briefing } from "./Briefing";
 import { Nights } from "./Nights";
+import { Nudges } from "./Nudges";
 import "./morning.css";
 
 const PAUSE_MS = 1500;
@@ -16,7 +17,7 @@ export default function MorningPage({ access }: { access: Access }) {
             <Nights role={access.viewer.role} />
           </div>
           <div className="morning-column" key={access.viewer.workspace}>
-            {/* Nudges: a section.morning-card, with its h2 in a header. */}
+            <Nudges owns={access.viewer.role === "OWNER"} />
           </div>
         </div>
       </section>

@@ -5,7 +5,7 @@ import { TIER_NAMES } from "../inbox/words";
 import { useCommander } from "../memory/asking";
 import type { Standing, Tier } from "./reading";
 
-const Assign = graphql(`mutation SetTier($input: SetTierInput!) {
+export const Assign = graphql(`mutation SetTier($input: SetTierInput!) {
   receipt: setTier(input: $input) { errors { message } }
 }`);
 
@@ -79,7 +79,7 @@ function Reason({ value, onChange }: { value: string; onChange: (value: string) 
   );
 }
 
-function Refusal({ text }: { text: string }) {
+export function Refusal({ text }: { text: string }) {
   return text ? (
     <p role="alert" className="plain-failed">
       {text}
