@@ -66,7 +66,7 @@ class Hold(StrEnum):
 
 REASONS = {
     Hold.QUIET_HOURS: "These are quiet hours.",
-    Hold.COOLDOWN: "The last nudge was too short a while ago.",
+    Hold.COOLDOWN: "The last nudge was too recent.",
     Hold.DAILY_CAP: "The day has had all the nudges that it may.",
     Hold.TIER: "The Nudge Engine is not trusted to speak unasked.",
     Hold.POLICY: "The policy does not let it speak unasked.",

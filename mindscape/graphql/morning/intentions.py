@@ -188,7 +188,7 @@ class IntentionReads:
         active: Annotated[bool | None, argument("Null gives all.")] = True,
         first: First = None,
     ) -> list[Habit]:
-        """The active first, by their streaks."""
+        """The active first, then the owner's, by their streaks."""
         memory, size = self.memory, window(self.memory.settings, first, None, None, None).size
         zone = await zone_at(memory.snapshot)
         found = await habits.habits_at(memory.snapshot, zone, _scopes(memory, scope))
