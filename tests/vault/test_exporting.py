@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from mindscape.application.night.commands import set_time_zone
+from mindscape.application.night.consolidation import Consolidation
 from mindscape.application.vault.nightly import VaultWriter, choose_nightly_vault
 from mindscape.domain.errors import Refused
 from mindscape.domain.night.garden import Ending
@@ -20,6 +21,7 @@ from tests.support.memory import Memory, said
 from tests.support.nights import run_night
 from tests.support.otlp import NOON
 from tests.support.transcripts import assistant, result, use, user
+from tests.support.vaults import Vault
 
 HOSTILE = """Look at [[x]] and #tag
 ---
@@ -122,6 +124,35 @@ def test_files_keep_their_names_and_links_hold_through_corrections(memory, vault
     memory.command("undoCorrection", correction=merged["position"])
     assert_as_if_anew(memory, vault)
     assert "Entities/default/Orla" in read_vault(vault)["Entities/default/Tobiah.md"].links
+
+
+def test_notes_follow_a_nights_merges_and_communities(memory, vault, installation):
+    talk = ["Ines and Maren went to Porto.", "Maren met Ines in Porto.", "In Porto, Ines called Maren."]
+    memory.remember(*(said(text, minutes=2000 * n) for n, text in enumerate(talk)))
+    export(memory, vault)
+    day = run_night(installation, memory.workspace, Consolidation()).begun.day
+    assert_as_if_anew(memory, vault)
+    notes = read_vault(vault)
+    [path] = [path for path, note in notes.items() if note.properties["type"] == "community"]
+    assert {"Entities/default/Ines", "Entities/default/Maren"} <= set(notes[path].links)
+    assert path[:-3] in set(notes[INES].links) & set(notes[f"Dreams/{day.year}/Dream {day}.md"].links)
+    memory.command("erase", text="Maren")
+    assert_as_if_anew(memory, vault)
+    assert holding(vault, "Maren") == []
+
+
+def test_a_vault_that_holds_its_own_export_neither_echoes_nor_doubles(memory, vault):
+    own = Vault(memory, vault)
+    own.take({"Trip.md": "Maren lives in Ghent. See [[Plans]]. #travel"})
+    export(memory, vault / "Mindscape")
+    before = own.texts()
+    own.take()
+    assert own.texts() == before
+    assert [path.name for path in vault.rglob("*") if path.stem in ("Trip", "Plans", "travel")] == ["Trip.md"]
+    assert holding(vault / "Mindscape", "(no note)") == [] != holding(vault / "Mindscape", "Ghent")
+    own.take({"Trip.md": "Maren lives in Lille."})
+    assert_as_if_anew(memory, vault / "Mindscape")
+    assert holding(vault / "Mindscape", "Ghent") == []
 
 
 def test_erased_text_leaves_notes_names_and_the_ledger(memory, run, vault):

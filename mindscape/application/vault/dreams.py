@@ -13,10 +13,13 @@ from mindscape.domain.night.deeds import Count
 from mindscape.domain.night.diary import Entry
 from mindscape.domain.vault.drafts import Draft, Kind, key_of
 from mindscape.domain.vault.dream_note import dream_note
+from mindscape.projections.memory.graph.communities import communities_with
 from mindscape.projections.memory.graph.entities import entity_rows
 from mindscape.projections.night.diary import entries_between, items_of, narrative_of
+from mindscape.projections.vault.exported import imported_among
 
 _MOST_NAMED = 50
+_OF_COMMUNITIES = (Count.COMMUNITIES_FORMED, Count.COMMUNITIES_CHANGED)
 
 
 async def dream_entries(lens: Lens, first: date = date.min, last: date = date.max) -> list[Entry]:
@@ -54,5 +57,8 @@ async def _entities(lens: Lens, day: date, kind: Count) -> list[str]:
         sight = await lens.sight(scope)
         roots = dict.fromkeys(map(sight.curation.root, ids))
         seen = {row.id for row in await entity_rows(sight, roots)}
+        seen -= await imported_among(sight, seen)
         keys += [key_of(Kind.ENTITY, scope, id) for id in roots if id in seen]
+        found = await communities_with(sight, list(roots)) if kind in _OF_COMMUNITIES else []
+        keys += [key_of(Kind.COMMUNITY, scope, each.id) for each in found if each and not each.dissolved]
     return keys

@@ -28,7 +28,7 @@ from mindscape.projections.memory.graph.sight import Sight
 from mindscape.projections.snapshot import AnyRow
 from mindscape.projections.traces.runs import traces_of_runs
 from mindscape.projections.traces.turns import in_slices
-from mindscape.projections.vault.exported import latest_mentions
+from mindscape.projections.vault.exported import imported_among, latest_mentions
 
 _RECENT = 50
 """Being mentioned together is counted in so many of an entity's latest messages."""
@@ -39,7 +39,8 @@ _MESSAGES = 100
 async def entity_drafts(lens: Lens, scope: str, ids: Sequence[str]) -> list[Draft]:
     sight, key = await lens.sight(scope), partial(key_of, Kind.ENTITY, scope)
     roots = {id: sight.curation.root(id) for id in ids}
-    rows = {row.id: row for row in await entity_rows(sight, set(roots.values())) if name_of(sight, row)}
+    wanted = set(roots.values()) - await imported_among(sight, roots.values())
+    rows = {row.id: row for row in await entity_rows(sight, wanted) if name_of(sight, row)}
     if not rows:
         return []
     named: dict[str, list[AnyRow]] = defaultdict(list)
@@ -47,20 +48,21 @@ async def entity_drafts(lens: Lens, scope: str, ids: Sequence[str]) -> list[Draf
         named[strand.id].append(strand)
     latest, claims = await latest_mentions(sight, rows, _RECENT), await _claims(lens, sight, rows)
     company = await ids_within(sight, {row.message for found in latest.values() for row in found})
-    scope_name, quotes = await _quotes(lens, [row for own in latest.values() for row in own[:MOST_QUOTES]])
+    imported = await imported_among(sight, {id for found in company.values() for id in found})
+    called, quotes = await _quotes(lens, [row for own in latest.values() for row in own[:MOST_QUOTES]])
     drafts = []
     for id, root in roots.items():
-        if (row := rows.get(root)) is None or scope_name is None:
+        if (row := rows.get(root)) is None or called is None:
             continue
         names = names_of(sight, root, name_of(sight, row) or "", named[root])
         if id != root:
-            drafts.append(forwarding_note(key(id), key(root), scope_name, names))
+            drafts.append(forwarding_note(key(id), key(root), called, names))
             continue
         together = Counter(other for own in latest[id] for other in company[own.message] if other != id)
         entity = Entity(
             key=key(id),
             scope_id=scope,
-            scope=scope_name,
+            scope=called,
             names=names,
             kind=EntityKind(row.kind),
             tier=row.tier,
@@ -74,7 +76,10 @@ async def entity_drafts(lens: Lens, scope: str, ids: Sequence[str]) -> list[Draf
             quotes=[
                 quotes[id, m] for m in dict.fromkeys(own.message for own in latest[id]) if (id, m) in quotes
             ],
-            companions=[key(other) for other in sorted(together, key=lambda o: (-together[o], o))],
+            companions=[
+                key(other) for other in sorted(together.keys() - imported, key=lambda o: (-together[o], o))
+            ],
+            community=row.community and key_of(Kind.COMMUNITY, scope, row.community),
         )
         drafts.append(entity_note(entity))
     return drafts
@@ -104,11 +109,12 @@ async def _claims(lens: Lens, sight: Sight, ids: Collection[str]) -> dict[str, t
     facts = await facts_around(sight, ids)
     put_in = {fact.triple.object for fact in facts if fact.corrections}
     unseen = put_in - {row.id for row in await entity_rows(sight, put_in)}
+    unseen |= await imported_among(sight, {id for f in facts for id in (f.triple.subject, f.triple.object)})
     own: dict[str, list[Fact]] = {id: [] for id in ids}
     # Not by whether they are current, which the passing of time would change.
     for fact in sorted(facts, key=lambda fact: (fact.until_us is not None, -fact.told.latest_us, fact.id)):
-        for end in {fact.triple.subject, fact.triple.object} & own.keys():
-            if fact.triple.object not in unseen:
+        if unseen.isdisjoint(ends := {fact.triple.subject, fact.triple.object}):
+            for end in ends & own.keys():
                 own[end].append(fact)
     told = list({fact.told.position for found in own.values() for fact in found[:MOST_FACTS]})
     readings = dict(zip(told, await understood_at(sight.snapshot, told), strict=True))

@@ -5,6 +5,7 @@ from collections import defaultdict
 from zoneinfo import ZoneInfo
 
 from mindscape.application.night.commands import zone_of
+from mindscape.application.vault.communities import community_drafts
 from mindscape.application.vault.dreams import dream_drafts
 from mindscape.application.vault.entities import entity_drafts
 from mindscape.application.vault.lens import Lens
@@ -59,9 +60,11 @@ async def drafts(snapshot: Snapshot, wanted: DraftsWanted) -> list[Draft]:
     runs = [ids[0] for ids in ids_in(wanted.keys, Kind.RUN) if len(ids) == 1]
     if len(runs) > MOST_RUNS:
         raise Refused(f"Ask for at most {MOST_RUNS} runs at a time.", field="keys")
-    found, scopes = await run_drafts(lens, runs), defaultdict[str, list[str]](list)
-    for scope, id in (ids for ids in ids_in(wanted.keys, Kind.ENTITY) if len(ids) == 2):
-        scopes[scope].append(id)
-    for scope, ids in scopes.items():
-        found += await entity_drafts(lens, scope, ids)
+    found = await run_drafts(lens, runs)
+    for kind, draft in ((Kind.ENTITY, entity_drafts), (Kind.COMMUNITY, community_drafts)):
+        scopes: dict[str, list[str]] = defaultdict(list)
+        for scope, id in (ids for ids in ids_in(wanted.keys, kind) if len(ids) == 2):
+            scopes[scope].append(id)
+        for scope, ids in scopes.items():
+            found += await draft(lens, scope, ids)
     return found + await dream_drafts(lens, [ids[0] for ids in ids_in(wanted.keys, Kind.DREAM)])

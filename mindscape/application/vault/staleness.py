@@ -1,6 +1,7 @@
 """Which notes the events after a position can have changed."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,9 +12,10 @@ from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.keeping import BodiesDropped
 from mindscape.domain.memory.graph.curation import GraphCorrected
 from mindscape.domain.memory.graph.findings import MessageUnderstood
-from mindscape.domain.memory.messages import MessageSighted
+from mindscape.domain.memory.messages import MessageSighted, MessagesWithdrawn
 from mindscape.domain.memory.readings import SINGLE_VALUED
 from mindscape.domain.memory.sensitivity import MessageClassified
+from mindscape.domain.night.consolidation.events import CommunityDeed, DuplicateMerged, EntitiesPromoted
 from mindscape.domain.night.deeds import Deed
 from mindscape.domain.night.garden import NightBegun
 from mindscape.domain.night.narratives import DreamNarrated
@@ -23,6 +25,7 @@ from mindscape.domain.spans import SpanObserved
 from mindscape.domain.topics import PAYLOADS
 from mindscape.domain.vault.drafts import Kind, key_of
 from mindscape.projections.events import events_at
+from mindscape.projections.memory.graph.communities import community_ids
 from mindscape.projections.memory.graph.facts import facts_of
 from mindscape.projections.traces.turns import in_slices
 from mindscape.projections.vault import exported
@@ -33,6 +36,7 @@ _TELLING = (
     NoteObserved,
     MessageClassified,
     MessageSighted,
+    MessagesWithdrawn,
     MessageUnderstood,
     GraphCorrected,
     BodiesDropped,
@@ -51,6 +55,8 @@ class _Touched:
     traces: set[str] = field(default_factory=set)
     messages: set[int] = field(default_factory=set)
     models: set[str] = field(default_factory=set)
+    entities: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    """By scope."""
     corrected: set[str] = field(default_factory=set)
     """Scopes."""
 
@@ -61,26 +67,34 @@ class _Touched:
                 self.keys.update([key_of(Kind.RUN, payload.run_id)] if payload.run_id else [])
             case MessageClassified() | MessageUnderstood():
                 self.messages.add(payload.message)
-            case MessageSighted():
+            case MessageSighted() | MessagesWithdrawn():
                 self.messages.update(payload.messages)
             case RateListed():
                 self.models.add(payload.model)
-            case GraphCorrected():
+            case GraphCorrected() | DuplicateMerged():
                 self.corrected.add(payload.scope)
+            case CommunityDeed():
+                self.entities[payload.scope].update(seat.entity for seat in (*payload.joined, *payload.left))
+                self.keys.add(key_of(Kind.COMMUNITY, payload.scope, payload.community))
+            case EntitiesPromoted():
+                self.entities[payload.scope].update(payload.entities)
         if isinstance(payload, NightBegun | DreamNarrated | Deed):
             self.keys.add(key_of(Kind.DREAM, payload.day.isoformat()))
-        if isinstance(payload, Deed):
-            named = (item for item in payload.items() if item.scope and item.entity)
-            self.keys.update(key_of(Kind.ENTITY, item.scope or "", item.entity or "") for item in named)
 
 
 async def every_key(lens: Lens) -> set[str]:
     keys = {key_of(Kind.RUN, id) for id in await exported.runs_named(lens.memory)}
     keys.update(key_of(Kind.DREAM, entry.day.isoformat()) for entry in await dream_entries(lens))
     for scope in await exported.scopes_seen(lens.memory):
-        ids = await exported.mention_counts(await lens.sight(scope))
-        keys.update(key_of(Kind.ENTITY, scope, id) for id in ids)
+        keys |= await _of_entities(lens, scope, await exported.mention_counts(await lens.sight(scope)))
     return keys
+
+
+async def _of_entities(lens: Lens, scope: str, ids: Collection[str]) -> set[str]:
+    """With what they are part of, and the scope's communities, whose names follow their members' weights."""
+    sight = await lens.sight(scope)
+    keys = {key_of(Kind.ENTITY, scope, id) for id in (*ids, *map(sight.curation.root, ids))}
+    return keys | {key_of(Kind.COMMUNITY, scope, id) for id in await community_ids(sight)}
 
 
 async def stale_keys(lens: Lens, since: int) -> set[str]:
@@ -96,7 +110,9 @@ async def stale_keys(lens: Lens, since: int) -> set[str]:
     for scope in touched.corrected:
         await _follow_corrections(lens, scope, since, touched)
     for messages in in_slices(touched.messages, _MESSAGES):
-        touched.keys |= await _resting_on(lens, messages)
+        await _follow_messages(lens, messages, touched)
+    for scope, ids in touched.entities.items():
+        touched.keys |= await _of_entities(lens, scope, ids)
     if traces := touched.traces | await exported.traces_using(snapshot, touched.models):
         touched.keys.update(key_of(Kind.RUN, id) for id in await exported.runs_named(snapshot, traces))
     return touched.keys
@@ -111,14 +127,13 @@ async def _follow_corrections(lens: Lens, scope: str, since: int, touched: _Touc
     for what in (each.what for each in corrections if each.position > since or each.position in undone):
         ends = (end for fact in (what.fact, what.replacement) if fact for end in (fact.subject, fact.object))
         ids.update(filter(None, (what.entity, what.part, *what.joined_to, *ends)))
-    roots = set(map(sight.curation.root, ids))
-    touched.keys.update(key_of(Kind.ENTITY, scope, id) for id in ids | roots)
-    touched.messages |= await exported.messages_mentioning(sight, roots)
+    touched.entities[scope] |= ids
+    touched.messages |= await exported.messages_mentioning(sight, set(map(sight.curation.root, ids)))
 
 
-async def _resting_on(lens: Lens, messages: list[int]) -> set[str]:
+async def _follow_messages(lens: Lens, messages: list[int], touched: _Touched) -> None:
     homes, scopes = await exported.homes_of(lens.memory, messages), defaultdict[str, list[int]](list)
-    keys = {key_of(Kind.RUN, home.run_id) for home in homes if home.run_id}
+    touched.keys.update(key_of(Kind.RUN, home.run_id) for home in homes if home.run_id)
     for home in homes:
         scopes[home.scope].append(home.key)
     for scope, positions in scopes.items():
@@ -126,5 +141,4 @@ async def _resting_on(lens: Lens, messages: list[int]) -> set[str]:
         ids = set(await exported.mention_counts(sight, positions, every=True))
         # Who moves to one town has left another, which the message need not name.
         ids.update(fact.triple.object for fact in await facts_of(sight, ids, SINGLE_VALUED))
-        keys.update(key_of(Kind.ENTITY, scope, id) for id in ids)
-    return keys
+        touched.entities[scope] |= ids

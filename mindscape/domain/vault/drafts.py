@@ -20,6 +20,7 @@ MOST_RUNS = 8
 class Kind(StrEnum):
     RUN = "run"
     ENTITY = "entity"
+    COMMUNITY = "community"
     DREAM = "dream"
     INDEX = "index"
 

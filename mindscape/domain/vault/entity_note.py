@@ -52,6 +52,7 @@ class Entity:
     claim_count: int
     quotes: Sequence[Quote]
     companions: list[str]
+    community: str | None
 
 
 def excerpt(text: str, start: int, end: int) -> str:
@@ -104,6 +105,8 @@ def entity_note(entity: Entity) -> Draft:
     mentions = counted(entity.mentions, "mention")
     days = " to ".join(map(str, sorted({entity.first_seen, entity.last_seen})))
     blocks = [f"# {inline(name)}", up_to(Kind.ENTITY), f"{kind.capitalize()} · {mentions} · {days}"]
+    if entity.community:
+        blocks.append(f"In the community {link(entity.community)}.")
     if entity.companions:
         blocks.append(f"Mentioned with {', '.join(map(link, entity.companions[:_MOST_LINKED]))}.")
     blocks += section("Facts", [_claim(entity, claim) for claim in entity.claims], entity.claim_count)

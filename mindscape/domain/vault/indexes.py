@@ -12,8 +12,11 @@ from mindscape.domain.vault.markup import Property, callout, inline, link, note,
 from mindscape.domain.wording import counted
 
 HUB = key_of(Kind.INDEX, "hub")
-FOLDERS = {Kind.RUN: "Runs", Kind.ENTITY: "Entities", Kind.DREAM: "Dreams"}
+FOLDERS = {Kind.RUN: "Runs", Kind.ENTITY: "Entities", Kind.COMMUNITY: "Communities", Kind.DREAM: "Dreams"}
 LEFT_OVER = "Left over"
+
+_BY_SCOPE = (Kind.ENTITY, Kind.COMMUNITY)
+"""The others go by time, the latest first."""
 
 _PAGE = 500
 _LATEST = 5
@@ -28,7 +31,7 @@ def up_to(kind: Kind) -> str:
 
 def _lines(notes: Mapping[str, Filed], kind: Kind) -> Lines:
     own = [(key, f.listing) for key, f in notes.items() if f.listing and is_of(key, kind)]
-    return sorted(own, key=lambda line: (line[1].order, line[0]), reverse=kind is not Kind.ENTITY)
+    return sorted(own, key=lambda line: (line[1].order, line[0]), reverse=kind not in _BY_SCOPE)
 
 
 def _items(lines: Lines) -> list[str]:
@@ -53,20 +56,20 @@ def indexes(notes: Mapping[str, Filed]) -> Iterator[Draft]:
             items.append(
                 (lines[0][1].group_title, f"{', '.join(link(p.key) for p in pages)} · {len(lines):,}")
             )
-        listed = "\n".join(f"- {item}" for _, item in (sorted(items) if kind is Kind.ENTITY else items))
+        listed = "\n".join(f"- {item}" for _, item in (sorted(items) if kind in _BY_SCOPE else items))
         yield _index(key_of(Kind.INDEX, kind), title, title, title, [link(HUB), listed or "None yet."], True)
 
 
 def _pages(kind: Kind, lines: Lines) -> Iterator[Draft]:
     first, title = lines[0][1], FOLDERS[kind]
-    short = folder_of(first.group_title) if kind is Kind.ENTITY else first.group
+    short = folder_of(first.group_title) if kind in _BY_SCOPE else first.group
     for number, start in enumerate(range(0, len(lines), _PAGE), 1):
         blocks, further = [up_to(kind)], f", page {number}" if start else ""
         for heading, under in groupby(lines[start : start + _PAGE], lambda line: line[1].heading):
             blocks += section(heading, _items(list(under)))
         key, whole = key_of(Kind.INDEX, kind, first.group, str(number)), f"{title} of {first.group_title}"
         yield _index(
-            key, whole + further, title, f"{title} of {short}{further}", blocks, kind is not Kind.ENTITY
+            key, whole + further, title, f"{title} of {short}{further}", blocks, kind not in _BY_SCOPE
         )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from sqlalchemy import BigInteger, func, select, true
 
+from mindscape.domain.memory.readings import EntityKind
 from mindscape.domain.memory.sensitivity import LEVELS, Sensitivity
 from mindscape.projections.folding import Logged
 from mindscape.projections.log import among, as_logged, each, events, levels, links, select_logged
@@ -100,3 +101,10 @@ async def latest_mentions(sight: Sight, ids: Collection[str], most: int) -> dict
     for row in await sight.rows(select(aged).where(aged.c.age <= most).order_by(aged.c.age)):
         found[row.id].append(row)
     return found
+
+
+async def imported_among(sight: Sight, ids: Collection[str]) -> set[str]:
+    """Notes and tags of the user's own vaults. A second note of the same name would confuse their links."""
+    m = sight.mentions(of=ids).c
+    statement = select(m.id).where(among(m.kind, [EntityKind.NOTE.value, EntityKind.TAG.value])).distinct()
+    return {id for (id,) in await sight.rows(statement)} if ids else set()
