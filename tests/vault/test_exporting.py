@@ -1,18 +1,22 @@
 import re
 import shutil
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from mindscape.application.night.commands import set_time_zone
 from mindscape.application.night.consolidation import Consolidation
-from mindscape.application.vault.nightly import VaultWriter, choose_nightly_vault
-from mindscape.domain.errors import Refused
+from mindscape.application.vault.exporting import export_vault
+from mindscape.application.vault.nightly import BlockingPress, VaultWriter, choose_nightly_vault
+from mindscape.domain.errors import Refused, Unavailable
+from mindscape.domain.memory.sensitivity import Sensitivity
 from mindscape.domain.night.garden import Ending
 from mindscape.domain.vault import thread
 from mindscape.domain.vault.drafts import Terms
 from mindscape.domain.vault.nightly import NightlyVault
 from mindscape.infrastructure.vault.folder import held_folder
+from mindscape.projections.blocking import BlockingSnapshot
 from tests.night.test_diary import Reindexing
 from tests.support.exported_vaults import export, files_in, holding, read_vault
 from tests.support.hearing import PROJECT, Ear, read, transcript
@@ -226,19 +230,22 @@ def test_nothing_above_the_ceiling_is_written_whether_or_not_it_is_classified(me
     memory.command("reclassify", scope=PROJECT, key=key, sensitivity="SENSITIVE")
     export(memory, vault)
     assert holding(vault, "Read the file") == []
+    memory.command("reclassify", scope=PROJECT, key=Ear(memory).key_of(turns[0][0]), sensitivity="OPEN")
+    export(memory, vault)
+    assert turns[0][0] in run_note(vault).shown
 
 
 def test_a_huge_run_is_cut_and_says_so(memory, run, vault, monkeypatch):
     monkeypatch.setattr(thread, "_ROOM", 20_000)
     monkeypatch.setattr(thread, "_ROOM_FOR_DETAILS", 5000)
-    run(*transcript([(f"{n} " + "word " * 1000, "ok") for n in range(8)], output="line\n" * 50_000))
+    run(*transcript([(f"{n} " + "word " * 1000, "ok") for n in range(8)], output="line\n" * 5000))
     export(memory, vault)
     cuts = re.findall(r"Cut for length: [\d,]+ (\w+)", run_note(vault).shown)
     assert {"step", "further"} <= set(cuts)
     assert max(path.stat().st_size for path in files_in(vault)) < 30_000
     monkeypatch.undo()
     export(memory, vault, "open")
-    assert re.search(r"Cut for length: 24\d,\d+ characters", run_note(vault).shown)
+    assert re.search(r"Cut for length: 2\d,\d+ characters", run_note(vault).shown)
 
 
 def test_nothing_is_written_through_a_link_or_outside_the_folder(memory, vault, tmp_path):
@@ -275,6 +282,14 @@ def test_exports_at_once_or_cut_short_do_no_harm(memory, vault, monkeypatch):
         assert sorted(pool.map(lambda _: export(memory, vault).written > 0, range(2))) == [False, True]
     assert_as_if_anew(memory, vault)
     assert len(files_in(vault)) == len(files_in(vault.with_name("anew")))
+
+
+def test_projections_that_are_behind_the_vault_remove_nothing(memory, vault, installation):
+    export(memory, vault)
+    early = BlockingSnapshot(installation.storage.views, memory.workspace.name, 1, 0)
+    with held_folder(vault, time.sleep) as held, pytest.raises(Unavailable, match="behind"):
+        export_vault(BlockingPress(memory.workspace, early), held, Terms(Sensitivity.OPEN), print)
+    assert INES in read_vault(vault)
 
 
 def test_another_workspaces_vault_is_refused(memory, vault, installation):

@@ -12,13 +12,12 @@ from mindscape.domain.events import SYSTEM
 from mindscape.domain.night.deeds import Count
 from mindscape.domain.night.diary import Entry
 from mindscape.domain.vault.drafts import Draft, Kind, key_of
-from mindscape.domain.vault.dream_note import dream_note
+from mindscape.domain.vault.dream_note import MOST_NAMED, dream_note
 from mindscape.projections.memory.graph.communities import communities_with
 from mindscape.projections.memory.graph.entities import entity_rows
 from mindscape.projections.night.diary import entries_between, items_of, narrative_of
 from mindscape.projections.vault.exported import imported_among
 
-_MOST_NAMED = 50
 _OF_COMMUNITIES = (Count.COMMUNITIES_FORMED, Count.COMMUNITIES_CHANGED)
 
 
@@ -49,7 +48,7 @@ async def dream_drafts(lens: Lens, ids: Sequence[str]) -> list[Draft]:
 
 async def _entities(lens: Lens, day: date, kind: Count) -> list[str]:
     scopes: dict[str, list[str]] = defaultdict(list)
-    for _, item in await items_of(lens.memory, day, kind, range(_MOST_NAMED)):
+    for _, item in await items_of(lens.memory, day, kind, range(MOST_NAMED)):
         if item.scope and item.entity:
             scopes[item.scope].append(item.entity)
     keys = []

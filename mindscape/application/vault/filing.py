@@ -140,7 +140,8 @@ class Filing:
 
     def close(self) -> Outcome:
         warns = self._withdrawn or self._ledger.has_copies
-        copies = [path for key, path in self._copies if warns and not self._is_like_its_note(key, path)]
+        left = [(key, path) for key, path in self._copies if warns and self._folder.has(path)]
+        copies = [path for key, path in left if not self._is_like_its_note(key, path)]
         self._ledger.has_copies, self.outcome.notes = bool(copies), len(self._notes)
         self.outcome.edited = sorted(filed.path for filed in self._notes.values() if filed.edited)
         self.outcome.suspect = sorted([*copies, *(f.path for f in self._notes.values() if f.suspect)])

@@ -13,7 +13,7 @@ from mindscape.application.vault.runs import run_drafts
 from mindscape.application.vault.staleness import every_key, stale_keys
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.erasure import ContentErased
-from mindscape.domain.errors import Refused
+from mindscape.domain.errors import Refused, Unavailable
 from mindscape.domain.memory.sensitivity import MessageReclassified
 from mindscape.domain.night.schedule import checked_time_zone
 from mindscape.domain.prices import RateSet
@@ -41,10 +41,16 @@ async def changes(workspace: Workspace, snapshot: Snapshot, wanted: ChangesWante
     hash = await hash_at(snapshot, snapshot.position)
     cursor = Cursor(snapshot.position, hash, lens.terms, lens.zone.key, EDITION)
     origin = keyed_id(workspace.store.key, "vault", workspace.name)[:8]
+    if since and since.hash != await hash_at(snapshot, since.position):
+        since = None
+    if since and since.position > snapshot.position:
+        # Whatever they have yet to reach would seem to be gone.
+        raise Unavailable(
+            "Projections are behind this vault. Export when `mindscape status` has them up to date."
+        )
     if (
         since is None
         or since.terms.within(lens.terms) != since.terms
-        or since.hash != await hash_at(snapshot, since.position)
         or await happened_after(snapshot, since.position, _WITHDRAWALS)
     ):
         return Changes(origin, cursor, sorted(await every_key(lens)), whole=True, withdrawn=True)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from mindscape.application.vault.lens import Lens
 from mindscape.domain.entries import Entry, Stored, Text
-from mindscape.domain.memory.sensitivity import Sensitivity
 from mindscape.domain.traces import TraceStatus
 from mindscape.domain.usage import Usage
 from mindscape.domain.vault.drafts import Draft, Kind, key_of
@@ -100,10 +99,8 @@ async def _lines(lens: Lens, entries: list[Entry], thread: Thread) -> list[Line]
         body = bodies.get(text.parts)
         return (body and body.text_of(getattr(body, text.field))) or text.preview
 
-    def level(entry: Entry) -> Sensitivity | None:
-        return max(
-            (held[p] for p in entry.parts or () if p in held), key=lambda each: each.rank, default=None
-        )
+    def levels(entry: Entry) -> list[tuple[int, bool]]:
+        return [held[part] for part in entry.parts or () if part in held]
 
     return [
         Line(
@@ -116,7 +113,8 @@ async def _lines(lens: Lens, entries: list[Entry], thread: Thread) -> list[Line]
             text=whole(entry.text),
             result=whole(entry.result),
             error=entry.error,
-            level=level(entry),
+            barred=any(rank > lens.terms.ceiling.rank for rank, _ in levels(entry)),
+            vouched={corrected for _, corrected in levels(entry)} == {True},
         )
         for entry in entries
     ]

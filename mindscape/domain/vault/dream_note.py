@@ -8,6 +8,8 @@ from mindscape.domain.vault.drafts import Draft, Kind, Listing, key_of
 from mindscape.domain.vault.indexes import FOLDERS, up_to
 from mindscape.domain.vault.markup import Property, callout, inline, link, note, prose, section
 
+MOST_NAMED = 50
+
 
 def dream_note(entry: Entry, narrative: str | None, entities: Mapping[Count, Sequence[str]]) -> Draft:
     """`entities` has the keys of some that each count is about."""
@@ -18,7 +20,9 @@ def dream_note(entry: Entry, narrative: str | None, entities: Mapping[Count, Seq
     if narrative:
         blocks.append(callout("quote", "As a language model tells it", prose(narrative)))
     for kind, keys in entities.items():
-        blocks += section(phrase(kind, entry.counts[kind]).capitalize(), list(map(link, keys)))
+        number = entry.counts[kind]
+        total = number if number > MOST_NAMED else 0
+        blocks += section(phrase(kind, number).capitalize(), list(map(link, keys)), total)
     year = str(entry.day.year)
     listing = Listing(year, year, f"{entry.day:%B}", day, inline(entry.summary))
     # Not the bare date, which is the name of the user's daily note.

@@ -50,8 +50,10 @@ class Line:
     text: str | None
     result: str | None
     error: str | None
-    level: Sensitivity | None
-    """The highest of the classified messages that its span holds."""
+    barred: bool
+    """Its span holds a message that is above the ceiling."""
+    vouched: bool
+    """The owner has set the sensitivity of its span's messages, which outranks the rules."""
 
     @property
     def is_speech(self) -> bool:
@@ -59,15 +61,13 @@ class Line:
 
 
 class Discretion:
-    """What has no sensitivity of its own must pass the classifier's rules, and repeat nothing withheld."""
+    """A text must pass the classifier's rules, and repeat nothing withheld."""
 
     def __init__(self, ceiling: Sensitivity, withheld: Collection[str]) -> None:
         self._ceiling = ceiling
         self._withheld = Spoken(withheld) if withheld else None
 
-    def admits(self, text: str, level: Sensitivity | None = None) -> bool:
-        if level is not None:
-            return level.rank <= self._ceiling.rank
+    def admits(self, text: str) -> bool:
         repeats = self._withheld is not None and self._withheld.are_in([text])
         return not repeats and classify_text(text).level.rank <= self._ceiling.rank
 
@@ -119,7 +119,7 @@ class Thread:
         text, who = line.text or "", inline(line.organism) if line.kind is EntryKind.REPLY else "User"
         when = f"{line.at:%H:%M}" if line.at.date() == self._day else f"{line.at:%Y-%m-%d %H:%M}"
         self._day = line.at.date()
-        if self._discretion.admits(text[: _LONGEST_SPEECH + _MARGIN], line.level):
+        if not line.barred and (line.vouched or self._discretion.admits(text[: _LONGEST_SPEECH + _MARGIN])):
             said = [*prose(text[:_LONGEST_SPEECH]), *_cut(text, _LONGEST_SPEECH)]
             if line.kind is EntryKind.PROMPT:
                 self.opening = self.opening or text[:_LONGEST_DETAIL]
@@ -130,8 +130,7 @@ class Thread:
     def _detail(self, line: Line) -> str:
         kind, noun = _DETAILS[line.kind]
         # A summary retells all that came before it.
-        closed = self.guarded or (line.kind is EntryKind.COMPACTION and self.withheld > 0)
-        closed |= line.level is not None and not self._discretion.admits("", line.level)
+        closed = self.guarded or line.barred or (line.kind is EntryKind.COMPACTION and self.withheld > 0)
 
         def fit(text: str) -> bool:
             return not closed and self._discretion.admits(text[: _LONGEST_DETAIL + _MARGIN])

@@ -27,6 +27,7 @@ from mindscape.infrastructure.vault.folder import held_folder
 T = TypeVar("T")
 
 _MOST_NAMED = 20
+_PATIENCE = 600
 
 
 class ServersPress:
@@ -80,7 +81,7 @@ def export(
     as_json: bool,
 ) -> None:
     """Write what is new or changed to DIR. Your own files and edits are left alone."""
-    client = Client(workspace)
+    client = Client(workspace, seconds=_PATIENCE)
     showing = nullcontext(lambda *_: None) if quiet else progress_bar("Exporting")
     with held_folder(folder, time.sleep) as held, showing as progress:
         last = (held.ledger() or Ledger()).terms

@@ -6,7 +6,6 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import BigInteger, func, select, true
 
 from mindscape.domain.memory.readings import EntityKind
-from mindscape.domain.memory.sensitivity import LEVELS, Sensitivity
 from mindscape.projections.folding import Logged
 from mindscape.projections.log import among, as_logged, each, events, levels, links, select_logged
 from mindscape.projections.memory.episodes import EPISODES, episodes, visible
@@ -64,14 +63,17 @@ async def messages_in_run(snapshot: Snapshot, run_id: str) -> Sequence[AnyRow]:
     return await snapshot.rows(own.where(snapshot.known(episodes), e.run_id == run_id), EPISODES.name)
 
 
-async def levels_held(snapshot: Snapshot, holders: Collection[int]) -> dict[int, Sensitivity]:
-    """For each event that holds classified messages, the highest of their levels."""
+async def levels_held(snapshot: Snapshot, holders: Collection[int]) -> dict[int, tuple[int, bool]]:
+    """Of the messages that each event holds: the highest rank, and whether the owner set all of them."""
     wanted = each(holders, BigInteger)
-    level = beside(levels, snapshot.workspace, links.c.origin, "level")
-    held = select(func.max(level.c.level)).select_from(links.join(level, true()))
-    held = held.where(links.c.workspace == snapshot.workspace, links.c.holder == wanted.c.key)
-    rows = await snapshot.rows(select(wanted.c.key, held.correlate(wanted).scalar_subquery()))
-    return {holder: LEVELS[rank] for holder, rank in rows if rank is not None}
+    level = beside(levels, snapshot.workspace, links.c.origin, "level", "corrected")
+    summed = select(
+        func.max(level.c.level).label("rank"), func.bool_and(level.c.corrected).label("corrected")
+    )
+    own = links.c.workspace == snapshot.workspace, links.c.holder == wanted.c.key
+    held = summed.select_from(links.join(level, true())).where(*own).correlate(wanted).lateral()
+    rows = await snapshot.rows(select(wanted.c.key, held).select_from(wanted.join(held, true())))
+    return {holder: (rank, corrected) for holder, rank, corrected in rows if rank is not None}
 
 
 async def scopes_seen(snapshot: Snapshot) -> list[str]:
