@@ -12,7 +12,7 @@ import psutil
 from benchmarks.conversations import conversations, drain
 from benchmarks.recall import fill, sessions
 from tests.support.scratch import scratch_folder
-from tests.support.server import Server
+from tests.support.server import MINDSCAPE, Server
 from tests.support.tenant import Tenant
 
 _MB = 1024 * 1024
@@ -67,7 +67,7 @@ def main() -> None:
     parser.add_argument("--home", type=Path, help="one that has had no night, such as `recall` has filled")
     options = parser.parse_args()
     kept = nullcontext(options.home.absolute()) if options.home else scratch_folder()
-    with kept as home, Server(home) as server:
+    with kept as home, Server(home, command=MINDSCAPE) as server:
         tenant = Tenant(server, "default")
         fill(tenant, "large", sessions(conversations(), options.messages))
         drain(tenant)

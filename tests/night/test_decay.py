@@ -110,7 +110,11 @@ def test_an_agents_recall_finds_the_archive_as_before_and_reactivates_it_until_i
 
 def test_a_late_import_reactivates_an_entity_only_if_it_is_recent_enough(memory):
     night(memory, day(200))
-    tell(memory, said("Ines lives in Porto.", "old", at=day(5)), said("Tobiah works at Orla.", "new", at=day(190)))
+    tell(
+        memory,
+        said("Ines lives in Porto.", "old", at=day(5)),
+        said("Tobiah works at Orla.", "new", at=day(190)),
+    )
     assert names(memory, "archived: false") == ["Orla", "Tobiah"]
     assert night(memory, day(200)) == (1, 0)
 
