@@ -35,6 +35,9 @@ class Settings:
     allowed_origins: tuple[str, ...] = ()
     remember_runs: bool = True
     nightly: bool = True
+    backup: bool = True
+    backup_dir: Path | None = None
+    backup_keep: int = 7
     embedder: str = "Xenova/all-MiniLM-L6-v2"
     reranker: str | None = None
     extractor: str = "rules"
@@ -68,6 +71,10 @@ class Settings:
         if self.port == 0 and self.grpc_port is None:
             object.__setattr__(self, "grpc_port", 0)
 
+    @property
+    def backup_folder(self) -> Path:
+        return self.backup_dir or self.home / "backups"
+
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
         values: dict[str, Any] = {}
@@ -92,6 +99,10 @@ def _switch(text: str) -> bool:
     if (word := text.lower()) not in ("on", "true", "yes", "1", "off", "false", "no", "0"):
         raise ValueError(f"on or off, not {text!r}")
     return word in ("on", "true", "yes", "1")
+
+
+def _folder(text: str) -> Path:
+    return Path(text).expanduser().absolute()
 
 
 def _port(text: str) -> int:
@@ -129,7 +140,9 @@ def _one_of(*choices: str) -> Callable[[str], str]:
 _PARSERS: dict[str, Any] = {
     "llm": _one_of("anthropic"),
     "llm_ceiling": _one_of("open", "private", "sensitive"),
-    "home": lambda text: Path(text).expanduser().absolute(),
+    "home": _folder,
+    "backup": _switch,
+    "backup_dir": _folder,
     "port": _port,
     "grpc_port": _port,
     "url": _url,

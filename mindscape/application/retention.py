@@ -20,8 +20,6 @@ from mindscape.settings import Settings
 
 _STRETCH = 2000
 _ROUND = 60 * MINUTE
-_CHECKPOINT = "retention"
-"""No span up to it has a body."""
 
 
 @dataclass
@@ -64,7 +62,7 @@ class Retention:
         name, now, e, c = workspace.name, self._clock(), events.c, content.c
         # What the listener has yet to read keeps its words, however old.
         heard = posts.slowest(name, posts.hearing_posts(keeping, self._settings.remember_runs))
-        bounds = select(posts.reached(name, _CHECKPOINT, 0), workspaces.c.head, heard)
+        bounds = select(posts.reached(name, posts.RETENTION, 0), workspaces.c.head, heard)
         with self._engine.connect() as connection:
             start, head, limit = connection.execute(bounds.where(workspaces.c.workspace == name)).one()
             limit = head if limit is None else limit
@@ -86,5 +84,5 @@ class Retention:
         round.read, round.has_kept = upto, round.has_kept or len(expired) < len(rows)
         if not round.has_kept:
             with self._engine.begin() as connection:
-                posts.advance(connection, name, _CHECKPOINT, upto)
+                posts.advance(connection, name, posts.RETENTION, upto)
         return True

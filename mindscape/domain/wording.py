@@ -20,6 +20,13 @@ def dollars(amount: Decimal) -> str:
     return "<$0.01" if 0 < amount < Decimal("0.005") else f"${amount:,.2f}"
 
 
+def sized(size: int) -> str:
+    for unit, scale in (("GB", 10**9), ("MB", 10**6)):
+        if size >= scale:
+            return f"{size / scale:,.1f} {unit}"
+    return f"{size / 1000:.0f} kB"
+
+
 def lapse(seconds: float) -> str:
     for unit, size in (("day", 86_400), ("hour", 3600), ("minute", 60)):
         if seconds >= 2 * size:

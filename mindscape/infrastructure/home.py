@@ -14,12 +14,15 @@ from typing import IO
 
 from mindscape.domain.errors import Refused, Unavailable
 
+OWNER_TOKEN = "owner-token"
+
 
 @dataclass(frozen=True)
 class ServerAddress:
     url: str
     token: str
     database_url: str
+    backups: str | None = None
 
 
 class Home:
@@ -28,6 +31,7 @@ class Home:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.connections = path / "connections"
+        self._backup_folders = path / "backup-folders.json"
         # The scripts that `connect` has written read this file and the lock, so their formats must stay.
         self._address = path / "server.json"
 
@@ -49,7 +53,7 @@ class Home:
         """A preset token is not stored: without it, the home's own applies again."""
         if preset:
             return preset
-        path = self.path / "owner-token"
+        path = self.path / OWNER_TOKEN
         with self._access():
             with suppress(FileNotFoundError):
                 if token := path.read_text().strip():
@@ -85,9 +89,41 @@ class Home:
         pid = (self.path / "lock").read_text().strip() if self.server() else ""
         return int(pid) if pid.isdecimal() else None
 
+    def backup_folders(self) -> list[Path]:
+        """All that it has ever backed up to, since each needs to hear of erasures."""
+        try:
+            return [Path(folder) for folder in json.loads(self._backup_folders.read_text())]
+        except (OSError, ValueError, TypeError):
+            return []
+
+    def note_backup_folder(self, folder: Path) -> None:
+        if folder not in (known := self.backup_folders()):
+            with self._write_privately(self._backup_folders, json.dumps(list(map(str, [*known, folder])))):
+                pass
+
+    def valuables(self) -> Iterator[tuple[str, bool, bytes]]:
+        """The files that a backup holds: each one's path, whether it is a script, and its bytes."""
+        for file in (self.path / OWNER_TOKEN, *sorted(self.connections.glob("*/*"))):
+            with suppress(FileNotFoundError, IsADirectoryError):
+                yield str(file.relative_to(self.path)), bool(file.stat().st_mode & 0o100), file.read_bytes()
+
+    def put_back(self, name: str, executable: bool, content: bytes) -> bool:
+        """One of `valuables`. False if another file of that name is there, which stays."""
+        path = self.path / name
+        if ".." in path.parts or not (name == OWNER_TOKEN or path.parent.parent == self.connections):
+            raise Refused(f"A backup holds no file such as {name!r}, so this one was not made by Mindscape.")
+        with self._access():
+            if path.exists():
+                return path.read_bytes() == content
+            for folder in (path.parent.parent, path.parent):
+                folder.mkdir(mode=0o700, exist_ok=True)
+            with self._write_privately(path, content.decode()):
+                path.chmod(0o700 if executable else 0o600)
+        return True
+
     def _in_use(self, pid: str) -> str:
         address = self.server()
-        doing = f"serving {address.url}" if address else "starting, verifying or rebuilding"
+        doing = f"serving {address.url}" if address else "starting, or working on its database"
         return (
             f"Mindscape is already running on {self.path} (process {pid}, {doing}). "
             "Stop it first, or set MINDSCAPE_HOME to another folder."

@@ -46,6 +46,8 @@ workspaces = Table(
     Column("key", LargeBinary),
 )
 
+installation = Table("installation", _metadata, Column("id", Uuid), Column("restoring", Boolean))
+
 events = Table(
     "events",
     _metadata,

@@ -39,7 +39,8 @@ def run(settings: Settings, signals: StopSignals, *, with_worker: bool, demo: bo
 
         url, port = local_url(listener), listener.getsockname()[1]
         settings = replace(settings, database_url=database_url, owner_token=token, port=port, url=url)
-        running.enter_context(home.announce(ServerAddress(url, token, database_url)))
+        address = ServerAddress(url, token, database_url, str(settings.backup_folder))
+        running.enter_context(home.announce(address))
         running.enter_context(watching_folders(settings))
 
         def greet() -> None:

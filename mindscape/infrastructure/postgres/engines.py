@@ -30,6 +30,9 @@ DERIVED = "SET synchronous_commit = off"
 # Filters multiply the shapes of statements, of which SQLAlchemy would keep only 500 compiled.
 _COMPILED = 2000
 
+# For one transaction that copies a whole log, whatever limits the server sets.
+PATIENT = "SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0"
+
 
 def connection_options(url: str) -> dict[str, Any]:
     """Keywords for psycopg. SQLAlchemy's `postgresql+driver://` form is taken too."""

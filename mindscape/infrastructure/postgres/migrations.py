@@ -1,15 +1,19 @@
 """Checking a database, and bringing its log's tables up to date."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import psycopg
 from alembic import command
 from alembic.config import Config
+from alembic.script import ScriptDirectory
 from alembic.util import CommandError
-from sqlalchemy import Connection, Engine, exc
+from sqlalchemy import Connection, Engine, exc, select
 
 from mindscape.domain.errors import Refused, Unavailable
+from mindscape.projections.log import installation
 
 _OLDEST_POSTGRES = 15
 _PACKAGE = Path(__file__).parents[2]
@@ -20,14 +24,31 @@ def _scripts() -> Path:
     return packaged if packaged.is_dir() else _PACKAGE.parent / "alembic"
 
 
+def upgrade(connection: Connection, revision: str) -> None:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(_scripts()).replace("%", "%%"))
+    command.upgrade(config, revision)
+
+
+def is_known_revision(revision: str) -> bool:
+    return any(each.revision == revision for each in ScriptDirectory(str(_scripts())).walk_revisions())
+
+
 def migrate(engine: Engine) -> None:
+    with migrating(engine) as connection:
+        upgrade(connection, "head")
+        if connection.scalar(select(installation.c.restoring)):
+            raise Refused("A restore into this database has not ended. If it was cut off, run it again.")
+
+
+@contextmanager
+def migrating(engine: Engine) -> Iterator[Connection]:
+    """A transaction on a database that is fit for Mindscape. Only one process has it at a time."""
     try:
         with engine.begin() as connection:
             connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtextextended('mindscape', 0))")
             _check(connection)
-            config = Config(attributes={"connection": connection})
-            config.set_main_option("script_location", str(_scripts()).replace("%", "%%"))
-            command.upgrade(config, "head")
+            yield connection
     except CommandError as error:
         raise Refused(
             f"The database was set up by a later release of Mindscape ({error}). Upgrade Mindscape."

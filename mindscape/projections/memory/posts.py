@@ -16,6 +16,8 @@ from mindscape.projections.traces.turns import OBSERVATIONS
 
 RUNS = "listener: runs"
 SWEEPER = "listener: erasures"
+RETENTION = "retention"
+"""No span up to it has a body."""
 
 TOPICS = (*OBSERVATIONS, ContentErased.topic)
 
@@ -65,6 +67,12 @@ def select_unheard(workspace: str, posts: Sequence[Post]) -> Select[Any]:
     return select(func.count()).where(
         e.workspace == workspace, among(e.topic, TOPICS), e.position > slowest(workspace, posts)
     )
+
+
+def is_post() -> ColumnElement[bool]:
+    """Of a checkpoint: it is a reactor's, so no rebuild would bring it back."""
+    name = checkpoints.c.projection
+    return name.startswith("listener: ") | (name == RETENTION)
 
 
 def advance(connection: Connection, workspace: str, name: str, position: int) -> None:

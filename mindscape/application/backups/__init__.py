@@ -1,0 +1,1 @@
+"""Backing up, erasing again after a restore, and moving a log between workspaces."""

@@ -1,0 +1,1 @@
+"""Backups, the ledger of erasures beside them, and exported logs."""

@@ -1,0 +1,1 @@
+"""The files of backups and exports, and the way between them and Postgres."""
