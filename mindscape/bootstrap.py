@@ -11,6 +11,8 @@ from functools import cache
 from sqlalchemy import Engine
 
 from mindscape.application.access import Authenticator
+from mindscape.application.backups.bookkeeper import Bookkeeper
+from mindscape.application.backups.ports import Shelf
 from mindscape.application.control.notifier import Messenger, Notifier
 from mindscape.application.following import Follower
 from mindscape.application.language import LanguageModel
@@ -27,6 +29,8 @@ from mindscape.application.workspaces import Workspaces
 from mindscape.domain.events import SYSTEM, Cause
 from mindscape.domain.memory.sensitivity import Sensitivity
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
+from mindscape.infrastructure.backups.shelf import FolderShelf
+from mindscape.infrastructure.home import Home
 from mindscape.infrastructure.language import AnthropicModel
 from mindscape.infrastructure.models.hub import Model
 from mindscape.infrastructure.models.loading import unload_idle_models
@@ -140,6 +144,10 @@ def make_lane(storage: Storage, settings: Settings) -> Lane:
     return Lane(storage.views, embedding, understanding, storage.rates)
 
 
+def make_shelf(storage: Storage, settings: Settings) -> Shelf:
+    return FolderShelf(storage.views, Home(settings.home), settings.backup_folder, settings.backup_keep)
+
+
 def collect_garbage_rarely() -> None:
     """For processes that go on to handle batches: by default the collector walks each one many times."""
     gc.freeze()
@@ -165,9 +173,9 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
     url = settings.database_url
     assert url is not None
     engine, pulse = read_engine(url, settings.max_query_seconds), PostgresPulse(url, unload_idle_models)
-    listening = asyncio.create_task(pulse.listen())
-    try:
-        with open_storage(url) as storage:
+    with open_storage(url) as storage:
+        listening = asyncio.create_task(pulse.listen(storage.workspaces.forget))
+        try:
             reader = Reader(engine, pulse, PROJECTIONS)
             authenticator = Authenticator(storage.workspaces, settings.owner_token)
             yield Services(
@@ -179,9 +187,10 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
                 Follower(reader),
                 make_recall(settings),
                 make_narrator(reader, storage, settings),
+                bookkeeper=Bookkeeper(make_shelf(storage, settings)),
             )
-    finally:
-        listening.cancel()
-        with suppress(asyncio.CancelledError):
-            await listening
-        await engine.dispose()
+        finally:
+            listening.cancel()
+            with suppress(asyncio.CancelledError):
+                await listening
+            await engine.dispose()

@@ -39,6 +39,8 @@ class Log(ApplicationRecorder):
     """One workspace's log. Its methods raise `Unavailable` while the database is away."""
 
     key: bytes
+    replaced = False
+    """Another log was imported in its place, so it takes no more events."""
 
     @abstractmethod
     def append_new(self, records: Sequence[Record]) -> Appended:

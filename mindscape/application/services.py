@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from mindscape.application.access import Authenticator
+from mindscape.application.backups.bookkeeper import Bookkeeper
 from mindscape.application.following import Follower
 from mindscape.application.memory.means import Means
 from mindscape.application.night.narrating import Narrator
@@ -22,3 +23,4 @@ class Services:
     follower: Follower
     recall: Means
     narrator: Narrator | None = None
+    bookkeeper: Bookkeeper | None = None

@@ -1,6 +1,6 @@
 """Checking that the log is as it was written, and that the live tables say what the log says."""
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -36,22 +36,30 @@ class Finding:
 
 def check_chains(engine: Engine, goals: Mapping[str, int], report: Report) -> Iterator[Finding]:
     done, total = 0, sum(goals.values())
+
+    def reached(position: int) -> None:
+        report(min(total, done + position), total)
+
     # One snapshot, so that the head and the events agree while others append.
     with engine.connect().execution_options(isolation_level="REPEATABLE READ") as connection:
-        for workspace in goals:
-            head = connection.execute(select(heads).where(heads.c.workspace == workspace)).one()
-            position, previous = 0, GENESIS
-            fates = _fates(connection, workspace, head.head)
-            for event in _whole_events(connection, workspace):
-                yield from _findings(workspace, event, position, previous, fates)
-                position, previous = event.position, event.hash
-                if position % _PAGE == 0:
-                    report(min(total, done + position), total)
-            if (position, previous) != (head.head, head.hash):
-                yield Finding(
-                    workspace, "log", position, f"The log does not end in its head, event {head.head}."
-                )
-            done += goals[workspace]
+        for workspace, goal in goals.items():
+            yield from check_chain(connection, workspace, reached)
+            done += goal
+
+
+def check_chain(
+    connection: Connection, workspace: str, reached: Callable[[int], None] = lambda _: None
+) -> Iterator[Finding]:
+    head = connection.execute(select(heads).where(heads.c.workspace == workspace)).one()
+    position, previous = 0, GENESIS
+    fates = _fates(connection, workspace, head.head)
+    for event in _whole_events(connection, workspace):
+        yield from _findings(workspace, event, position, previous, fates)
+        position, previous = event.position, event.hash
+        if position % _PAGE == 0:
+            reached(position)
+    if (position, previous) != (head.head, head.hash):
+        yield Finding(workspace, "log", position, f"The log does not end in its head, event {head.head}.")
 
 
 def check_stretch(engine: Engine, workspace: str, after: int, upto: int) -> Finding | None:

@@ -122,15 +122,23 @@ class Workspaces:
         return name in self._opened
 
     def get(self, name: str) -> Workspace:
-        if name not in self._opened:
+        workspace = self._opened.get(name)
+        if workspace and workspace.store.replaced:
+            self.forget(name)
+        if workspace is None or workspace.store.replaced:
             log = self._logs.open(name) if is_workspace_name(name) else None
             if log is None:
                 raise NotFound(
                     f"No workspace is named {name[:80]!r}. `mindscape workspace list` shows them.",
                     field="workspace",
                 )
-            self._opened.setdefault(name, Workspace(name, log))
-        return self._opened[name]
+            workspace = self._opened.setdefault(name, Workspace(name, log))
+        return workspace
+
+    def forget(self, name: str | None = None) -> None:
+        """What is known of one workspace, or of all, since an import may have replaced its log."""
+        for each in list(self._opened) if name is None else [name]:
+            self._opened.pop(each, None)
 
     def create(self, name: str, cause: Cause, *, exist_ok: bool = False) -> int:
         """Returns the position of its first event."""

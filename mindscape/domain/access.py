@@ -39,6 +39,7 @@ class Right(StrEnum):
     USE_BOARD = "change the board"
     ADMINISTER = "manage tokens, prices or projections"
     READ_FILES = "have the server use its own files; only the installation's owner token may"
+    MOVE_LOG = "export or import a whole log"
     CREATE_WORKSPACES = "create workspaces; only the installation's owner token may"
 
 

@@ -3,6 +3,9 @@
 import msgspec
 
 from mindscape.domain.access import TokenIssued, TokenRevoked
+from mindscape.domain.backups.arrival import LogImported
+from mindscape.domain.backups.deeds import BackupMade
+from mindscape.domain.backups.ledger import IdReserved
 from mindscape.domain.board.cards import BOARD_PAYLOADS, BOARD_TOPICS
 from mindscape.domain.control.actions import (
     ActionBegun,
@@ -65,6 +68,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         ActionReviewed,
         ActionWithdrawn,
         AlertsNoted,
+        BackupMade,
         BodiesDropped,
         BriefingAssembled,
         BriefingHourSet,
@@ -81,7 +85,9 @@ PAYLOADS: dict[str, type[Payload]] = {
         HabitReviewed,
         HealthSampled,
         HeartbeatHeard,
+        IdReserved,
         ItemsDropped,
+        LogImported,
         Manners,
         MessageClassified,
         MessageReclassified,

@@ -2,6 +2,7 @@
 
 import threading
 
+from mindscape.application.backups.making import BackupStep
 from mindscape.application.control.obeying import Duty, introduce
 from mindscape.application.morning.briefer import Briefer
 from mindscape.application.morning.engine import NudgeEngine
@@ -15,7 +16,7 @@ from mindscape.application.night.reindexing import Reindex
 from mindscape.application.night.resting import LowPowerMode
 from mindscape.application.vault.nightly import VaultWriter
 from mindscape.application.workspaces import Workspace
-from mindscape.bootstrap import Storage, make_embedder
+from mindscape.bootstrap import Storage, make_embedder, make_shelf
 from mindscape.domain.morning.briefing import BRIEFING
 from mindscape.domain.morning.nudges import ENGINE
 from mindscape.entrypoints.timekeeper import Chore
@@ -32,6 +33,8 @@ def night_steps(storage: Storage, settings: Settings) -> list[NightStep]:
     steps.append(Consolidation())
     steps.append(HabitReview())
     steps.append(VaultWriter(held_folder))
+    if settings.backup:
+        steps.append(BackupStep(make_shelf(storage, settings), storage.workspaces))
     return steps
 
 

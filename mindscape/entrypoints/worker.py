@@ -9,6 +9,7 @@ from datetime import datetime
 
 import psycopg
 
+from mindscape.application.backups.bookkeeper import Bookkeeper
 from mindscape.application.control.obeying import Obedience
 from mindscape.application.health import HealthMonitor, steer_monitor
 from mindscape.application.memory.listener import Listener
@@ -16,18 +17,19 @@ from mindscape.application.memory.steering import LaneSteering
 from mindscape.application.night.resting import CHANNEL as REST
 from mindscape.application.projector import Projector
 from mindscape.application.retention import Retention
-from mindscape.bootstrap import Storage, make_lane, open_storage
+from mindscape.application.workspaces import Workspaces
+from mindscape.bootstrap import Storage, make_lane, make_shelf, open_storage
 from mindscape.domain.errors import Unavailable
 from mindscape.domain.health import MONITOR
 from mindscape.domain.keeping import LISTENER, RETENTION
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
 from mindscape.entrypoints.chores import Chores
-from mindscape.entrypoints.reactors import Reactors
+from mindscape.entrypoints.reactors import Reactor, Reactors
 from mindscape.entrypoints.sweep import Sweep
 from mindscape.entrypoints.timekeeper import Timekeeper
 from mindscape.infrastructure.machine import Gauge
 from mindscape.infrastructure.models.loading import unload_idle_models
-from mindscape.infrastructure.postgres.appending import CHANNEL
+from mindscape.infrastructure.postgres.appending import CHANNEL, REPLACED
 from mindscape.infrastructure.postgres.engines import connection_options, outages
 from mindscape.projections.catalogue import PROJECTIONS
 from mindscape.projections.prices import listed_models
@@ -62,8 +64,10 @@ def run_worker(url: str, stop: threading.Event) -> None:
         timed.join(1)
 
 
-def _workspaces_of(notices: Iterable[psycopg.Notify]) -> Iterator[str]:
+def _workspaces_of(notices: Iterable[psycopg.Notify], workspaces: Workspaces) -> Iterator[str]:
     for notice in notices:
+        if notice.channel == REPLACED:
+            workspaces.forget(notice.payload)
         if notice.channel == REST:
             unload_idle_models()
         else:
@@ -89,7 +93,9 @@ class _Worker:
             RETENTION.name: retention.carry_out,
             MONITOR: steer_monitor,
         }
-        self.reactors = Reactors(storage, [Obedience(duties), listener, self._lane, retention], stop)
+        bookkeeper = Bookkeeper(make_shelf(storage, settings))
+        reactors: list[Reactor] = [Obedience(duties), listener, self._lane, retention, bookkeeper]
+        self.reactors = Reactors(storage, reactors, stop)
         gauge = Gauge(settings.home)
         self._monitor = HealthMonitor(storage.views, storage.workspaces, self._projector, gauge)
         # The first reading of the CPU needs a moment to average over.
@@ -98,7 +104,9 @@ class _Worker:
 
     def follow(self) -> None:
         with psycopg.connect(**connection_options(self._url), autocommit=True) as listener:
-            listener.execute(f"LISTEN {CHANNEL}; LISTEN {REST}")
+            listener.execute(f"LISTEN {CHANNEL}; LISTEN {REST}; LISTEN {REPLACED}")
+            workspaces = self._storage.workspaces
+            workspaces.forget()
             self._lane.introduce(self._storage.workspaces.get(DEFAULT_WORKSPACE))
             self._chores.introduce(self._storage.workspaces.get(DEFAULT_WORKSPACE))
             behind: set[str] = set()
@@ -114,8 +122,8 @@ class _Worker:
                 behind = {name for name in behind if self._step(name)}
                 self.connected = True
                 if not behind:
-                    behind.update(_workspaces_of(listener.notifies(timeout=0.25, stop_after=1)))
-                behind.update(_workspaces_of(listener.notifies(timeout=0)))
+                    behind.update(_workspaces_of(listener.notifies(timeout=0.25, stop_after=1), workspaces))
+                behind.update(_workspaces_of(listener.notifies(timeout=0), workspaces))
 
     def _sample(self) -> None:
         try:

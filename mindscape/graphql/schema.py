@@ -11,6 +11,7 @@ from strawberry.types import ExecutionContext
 
 from mindscape.domain.errors import MindscapeError, Refused
 from mindscape.graphql.access import AccessMutations, AccessQueries
+from mindscape.graphql.backups import BackupQueries
 from mindscape.graphql.board.changing import BoardMutations
 from mindscape.graphql.control.acting import ActionMutations, ActionQueries
 from mindscape.graphql.control.applying import PolicyMutations
@@ -49,6 +50,7 @@ _CALLERS_OWN = (GraphQLError, MissingQueryError, CannotGetOperationTypeError, In
 class Query(
     GardenQueries,
     ActionQueries,
+    BackupQueries,
     EraseQueries,
     KeepingQueries,
     WatchQueries,

@@ -44,6 +44,7 @@ workspaces = Table(
     Column("head", BigInteger),
     Column("hash", LargeBinary),
     Column("key", LargeBinary),
+    Column("recorded_at", DateTime(timezone=True)),
 )
 
 installation = Table("installation", _metadata, Column("id", Uuid), Column("restoring", Boolean))

@@ -21,6 +21,7 @@ OPERATIONS = {
     "query garden": ("{ timeZone }", READERS),
     "mutation dream": ("{ position }", {"OWNER"}),
     "mutation setTimeZone": ("(input: {}) { position }", {"OWNER"}),
+    "query backups": ("{ count }", {"OWNER"}),
     "query tokens": ("{ name }", {"OWNER"}),
     "query nightlyVault": ("{ path }", {"OWNER"}),
     "mutation setNightlyVault": ('(input: {path: "x"}) { position }', set()),

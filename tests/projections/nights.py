@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from hypothesis import strategies as st
 
+from mindscape.domain.backups.deeds import BackupMade
 from mindscape.domain.events import OBSERVED, Cause, Event
 from mindscape.domain.night.deeds import Count
 from mindscape.domain.night.diary import Entry
@@ -25,10 +26,11 @@ class Tend:
         workspace.decide(lambda: workspace.garden().begin(cause.at, ZoneInfo("UTC"), None, f"{head:032x}"))
         day, some = workspace.garden().running.begun.day, (head, head // 2)
         deeds = [MessagesReindexed(day, some), MessagesRepaired(day, Derived.KEYWORDS, some[:1])]
+        deeds.append(BackupMade(day, head, 80_000))
         workspace.observe(Event(uuid4(), OBSERVED, deed, time(self.at + 1), cause.actor) for deed in deeds)
         if self.ends:
             workspace.decide(lambda: workspace.garden().end(time(self.at + 2)))
-            entry = Entry(day, [], {Count.REINDEXED: 2, Count.REPAIRED: 1})
+            entry = Entry(day, [], {Count.REINDEXED: 2, Count.REPAIRED: 1, Count.BACKUPS: 1})
             workspace.observe(
                 [narrate(entry, "I mended a little.", [], Cause("mindscape", time(self.at + 3)))]
             )

@@ -1,12 +1,13 @@
 """Copying erasures from the log into the ledgers beside the backups."""
 
 import logging
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from sqlalchemy import BigInteger, select, true
 
-from mindscape.application.backups.ports import Ledger
+from mindscape.application.backups.ports import Ledger, Shelf
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.access import TokenRevoked
 from mindscape.domain.backups.ledger import Barred, Entry, Erased, Revoked, can_return, key_digest, mark_of
@@ -24,29 +25,29 @@ logger = logging.getLogger(__name__)
 class Bookkeeper:
     """A reactor. The log is the truth, so a ledger that was out of reach catches up when it is back."""
 
-    def __init__(self, ledgers: Callable[[], Sequence[Ledger]]) -> None:
-        self._ledgers = ledgers
+    def __init__(self, shelf: Shelf) -> None:
+        self.shelf = shelf
         self._reached: dict[tuple[Hashable, str, bytes], int] = {}
         self._complaints: set[str] = set()
 
     def turn(self, workspace: Workspace, calm: bool = True) -> bool:
-        for ledger in self._ledgers():
+        for ledger in self.shelf.ledgers():
             try:
-                self.catch_up(workspace, ledger)
+                self._catch_up(workspace, ledger)
             except Refused as refusal:
                 if str(refusal) not in self._complaints:
                     self._complaints.add(str(refusal))
                     logger.error("%s Until then, a restore from there would undo erasures.", refusal)
         return False
 
-    def catch_up(self, workspace: Workspace, ledger: Ledger) -> None:
+    def _catch_up(self, workspace: Workspace, ledger: Ledger) -> None:
         place, e = (ledger.identity, workspace.name, workspace.store.key), events.c
-        news = select(e.position).where(
+        news = select(e.position, e.hash).where(
             e.workspace == workspace.name, among(e.topic, _TOPICS), e.position > self._reached.get(place, 0)
         )
-        if positions := sorted(position for (position,) in workspace.store.rows(news)):
-            ledger.add(_entries(workspace, positions))
-            self._reached[place] = positions[-1]
+        if marks := sorted(mark_of(*row) for row in workspace.store.rows(news)):
+            ledger.add(workspace.name, marks, partial(_entries, workspace))
+            self._reached[place] = marks[-1][0]
 
 
 def events_at(workspace: Workspace, positions: Sequence[int], *columns: str) -> Sequence[AnyRow]:

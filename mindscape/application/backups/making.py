@@ -23,7 +23,7 @@ def back_up(
 ) -> tuple[Backup, list[Path]]:
     """Also returns what was rotated away. Call it in the shelf's `turn`."""
     backup = shelf.make(now, night, meanwhile)
-    bookkeeper = Bookkeeper(shelf.ledgers)
+    bookkeeper = Bookkeeper(shelf)
     for name in workspaces.heads():
         bookkeeper.turn(workspaces.get(name))
     return backup, shelf.rotate(backup)

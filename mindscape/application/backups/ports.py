@@ -7,7 +7,7 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Protocol
 
-from mindscape.domain.backups.ledger import Entry
+from mindscape.domain.backups.ledger import Entry, Mark
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,10 @@ class Ledger(Protocol):
     def identity(self) -> Hashable:
         """It changes when the file is made anew."""
 
-    def add(self, entries: Iterable[Entry]) -> None:
-        """Those that it lacks are on disk when this returns."""
+    def add(
+        self, workspace: str, marks: Sequence[Mark], write: Callable[[list[int]], Iterable[Entry]]
+    ) -> None:
+        """`write` is given the positions of those that it lacks. They are on disk when this returns."""
 
 
 class Shelf(Protocol):

@@ -67,7 +67,7 @@ class Lane:
         self._engine = engine
         self._embedding = embedding
         self._understanding = understanding
-        self._visited: set[str] = set()
+        self._visited: set[tuple[str, bytes]] = set()
         self._introduced: set[str] = set()
         self._busy: set[str] = set()
         self._obstacles: dict[str, str | None] = {}
@@ -80,9 +80,9 @@ class Lane:
 
     def turn(self, workspace: Workspace, calm: bool) -> bool:
         """Do one batch. False if there was none. Imports are touched only while all is `calm`."""
-        if workspace.name not in self._visited:
+        if (log := (workspace.name, workspace.store.key)) not in self._visited:
             self._embedding.requeue(workspace)
-            self._visited.add(workspace.name)
+            self._visited.add(log)
         stages = open_stages(workspace.steering().paused)
         taken = self._take(workspace, stages, calm)
         if taken:

@@ -4,7 +4,7 @@ import json
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import IO, Any
 
 import httpx
 
@@ -70,6 +70,26 @@ class Client:
         with self._reaching():
             return self._http.post(path, content=body, headers=headers, timeout=limit)
 
+    def upload(self, path: str, file: IO[bytes]) -> Any:
+        """However long the server takes over it."""
+        with self._reaching():
+            response = self._http.post(path, content=file, timeout=httpx.Timeout(None, connect=5))
+        if response.status_code != 200:
+            raise self.failure(response)
+        return self._parsed(response)
+
+    def download(self, path: str) -> Iterator[bytes]:
+        with self._streaming("GET", path) as stream:
+            yield from stream.iter_bytes()
+
+    @contextmanager
+    def _streaming(self, method: str, path: str, **request: Any) -> Iterator[httpx.Response]:
+        with self._reaching(), self._http.stream(method, path, **request) as stream:
+            if stream.status_code != 200:
+                stream.read()
+                raise self.failure(stream)
+            yield stream
+
     def execute(
         self, query: str, variables: dict[str, Any] | None = None, operation: str | None = None
     ) -> Any:
@@ -96,13 +116,7 @@ class Client:
     def subscribe(self, query: str, variables: dict[str, Any], operation: str | None = None) -> Iterator[Any]:
         request = {"query": query, "variables": variables, "operationName": operation}
         headers = {"Accept": "text/event-stream", "Content-Type": "application/json"}
-        with (
-            self._reaching(),
-            self._http.stream("POST", "/graphql", content=json.dumps(request), headers=headers) as stream,
-        ):
-            if stream.status_code != 200:
-                stream.read()
-                raise self.failure(stream)
+        with self._streaming("POST", "/graphql", content=json.dumps(request), headers=headers) as stream:
             for line in stream.iter_lines():
                 if line.startswith("data:") and line[5:].strip():
                     yield json.loads(line[5:])

@@ -13,7 +13,7 @@ from mindscape.entrypoints.cli.terminal import json_option, one_line, print_json
 _PREVIEW = """query($input: EraseInput!) {
     erasurePreview(input: $input) { messages observations others samples { position topic text scope key } }
 }"""
-_REMAINS = "Backups keep the text until they rotate, and the files that it came from are left as they are."
+_BACKUPS = "{ backups { count elsewhere keep nightly } }"
 
 
 @click.command()
@@ -66,7 +66,17 @@ def erase(
     if as_json:
         print_json({**preview, "erased": erased, **receipt})
     if erased:
-        click.echo(f"Erased. {_REMAINS}", err=as_json)
+        click.echo(f"Erased. {_remains(**client.ask(_BACKUPS)['backups'])}", err=as_json)
+
+
+def _remains(count: int, elsewhere: int, keep: int, nightly: bool) -> str:
+    when = f"takes {counted(keep, 'day')}" if nightly else f"takes {counted(keep, 'more backup')} by hand"
+    said = [f"Backups keep the text until they rotate, which {when}. You have {counted(count, 'backup')}."]
+    if elsewhere:
+        said.append(f"Other folders hold {elsewhere} more, until you delete them.")
+    if count or elsewhere:
+        said.append("A restore erases it again.")
+    return " ".join([*said, "Exports, and the files that it came from, are left as they are."])
 
 
 def _show(preview: Any, found: bool, *, err: bool) -> None:

@@ -28,7 +28,7 @@ _only_workspace = click.option(
 
 
 @contextmanager
-def _storage() -> Iterator["Storage"]:
+def local_storage() -> Iterator["Storage"]:
     from mindscape.bootstrap import open_storage, prepare_database
     from mindscape.entrypoints.database import reach_database
 
@@ -78,7 +78,7 @@ def rebuild(
     if into is None and (at, position, workspace) != (None, None, None):
         raise click.UsageError("--at, --position and --workspace go with --into SCHEMA.")
     chosen = PROJECTIONS if projection is None else [projection_named(projection)]
-    with _storage() as storage, progress_bar("Rebuilding") as report:
+    with local_storage() as storage, progress_bar("Rebuilding") as report:
         rebuilder = Rebuilder(storage.views, storage.workspaces)
         if into is None:
             reached = rebuilder.replace(chosen, report)
@@ -106,7 +106,7 @@ def verify(workspace: str | None, as_json: bool) -> None:
     from mindscape.application.verify import check_chains, check_projections
     from mindscape.projections.catalogue import PROJECTIONS
 
-    with _storage() as storage:
+    with local_storage() as storage:
         heads = _heads(storage, workspace)
         with progress_bar("Checking the chain") as report:
             findings = list(islice(check_chains(storage.views, heads, report), _MOST_FINDINGS))

@@ -22,6 +22,7 @@ from mindscape.entrypoints.http.graphql import graphql_controller
 from mindscape.entrypoints.http.grpc import serving_grpc
 from mindscape.entrypoints.http.hooks import take_hook
 from mindscape.entrypoints.http.intake import Intake
+from mindscape.entrypoints.http.logs import give_log, take_log
 from mindscape.entrypoints.http.mcp import serve_mcp
 from mindscape.entrypoints.http.otlp import export_logs, export_metrics, export_traces
 from mindscape.entrypoints.http.pages import pages
@@ -103,6 +104,8 @@ def create_app(settings: Settings) -> Litestar:
             take_hook,
             vault_changes,
             vault_drafts,
+            give_log,
+            take_log,
             serve_mcp,
             graphql_controller(settings),
             pages(),

@@ -1,5 +1,6 @@
 """Erasing, and its preview."""
 
+import asyncio
 from typing import Annotated
 
 import strawberry
@@ -107,7 +108,7 @@ class EraseMutations:
     async def erase(
         self, info: strawberry.Info, input: Annotated[EraseInput, argument("What to erase.")]
     ) -> Receipt:
-        """Delete text at every instant, with all that came from it. Backups keep it. Owners only."""
+        """Delete text at every instant, with all that came from it. See `backups` too. Owners only."""
         caller = caller_of(info)
         owner = await caller.identify(Right.CURATE)
         try:
@@ -115,4 +116,7 @@ class EraseMutations:
         except Refused as refusal:
             return Receipt(position=None, errors=[user_error(refusal)])
         workspace = caller.services.workspaces.get(owner.workspace)
-        return await receipt_for(lambda: erase_selection(workspace, selection, cause_of(owner)))
+        receipt = await receipt_for(lambda: erase_selection(workspace, selection, cause_of(owner)))
+        if bookkeeper := caller.services.bookkeeper:
+            await asyncio.to_thread(bookkeeper.turn, workspace)
+        return receipt

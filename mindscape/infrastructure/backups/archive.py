@@ -22,7 +22,15 @@ CHUNK = 1 << 20
 _MANIFEST = "manifest.json"
 _LONGEST_MANIFEST = 64 << 20
 # What the two libraries raise for flipped bits in a header, besides their own errors.
-_BROKEN = (zipfile.BadZipFile, zstandard.ZstdError, EOFError, KeyError, ValueError, RuntimeError, OverflowError)
+_BROKEN = (
+    zipfile.BadZipFile,
+    zstandard.ZstdError,
+    EOFError,
+    KeyError,
+    ValueError,
+    RuntimeError,
+    OverflowError,
+)
 
 
 class Member(Struct, frozen=True):
@@ -119,7 +127,10 @@ class Archive:
 
     def read(self, member: Member) -> Iterator[bytes]:
         size, digest = 0, sha256()
-        with self._damage(f"{member.name} in it is not as it was written"), self._zip.open(member.name) as entry:
+        with (
+            self._damage(f"{member.name} in it is not as it was written"),
+            self._zip.open(member.name) as entry,
+        ):
             for chunk in zstandard.ZstdDecompressor().read_to_iter(entry, CHUNK, CHUNK):
                 size += len(chunk)
                 digest.update(chunk)

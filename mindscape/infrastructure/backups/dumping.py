@@ -9,7 +9,15 @@ from typing import IO, Any
 from psycopg import Cursor, sql
 from sqlalchemy import Engine, select
 
-from mindscape.infrastructure.backups.archive import CHUNK, FORMAT, VERSION, HomeFile, Manifest, Table, writing
+from mindscape.infrastructure.backups.archive import (
+    CHUNK,
+    FORMAT,
+    VERSION,
+    HomeFile,
+    Manifest,
+    Table,
+    writing,
+)
 from mindscape.infrastructure.home import Home
 from mindscape.infrastructure.postgres.engines import PATIENT, cursor_of, outages
 from mindscape.projections.checkpoints import checkpoints
@@ -29,7 +37,12 @@ _TABLES = """
 
 
 def dump(
-    engine: Engine, home: Home, file: IO[bytes], now: datetime, night: date | None, meanwhile: Callable[[], None]
+    engine: Engine,
+    home: Home,
+    file: IO[bytes],
+    now: datetime,
+    night: date | None,
+    meanwhile: Callable[[], None],
 ) -> None:
     snapshot = engine.execution_options(isolation_level="REPEATABLE READ")
     with outages(), snapshot.begin() as connection, cursor_of(connection) as cursor, writing(file) as archive:

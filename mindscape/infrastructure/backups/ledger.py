@@ -2,7 +2,7 @@
 
 import fcntl
 import os
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -31,26 +31,26 @@ class LedgerFile:
         with self._reaching("read"):
             return self.path, self.path.stat().st_ino
 
-    def add(self, entries: Iterable[Entry]) -> None:
+    def add(
+        self, workspace: str, marks: Sequence[Mark], write: Callable[[list[int]], Iterable[Entry]]
+    ) -> None:
         with (
             self._reaching("write"),
             os.fdopen(os.open(self.path, os.O_RDWR | os.O_CREAT, 0o600), "r+b") as file,
         ):
             fcntl.flock(file, fcntl.LOCK_EX)
-            known, whole = set(), 0
+            known, line, is_whole = set(), b"\n", True
             for line in file:
-                if line.endswith(b"\n"):
-                    whole += len(line)
-                    with suppress(msgspec.DecodeError, UnicodeError):
-                        known.add(msgspec.json.decode(line, type=_Known))
-                elif _is_entry(line):
-                    file.write(b"\n")
-                    whole += len(line) + 1
-            # Half a line is what a crash or a full disk left of an entry, which is now offered again.
-            file.truncate(file.seek(whole))
-            for entry in entries:
-                if _Known(entry.workspace, entry.event) not in known:
-                    file.write(msgspec.json.encode(entry) + b"\n")
+                is_whole = False
+                with suppress(msgspec.DecodeError, UnicodeError):
+                    known.add(msgspec.json.decode(line, type=_Known))
+                    is_whole = True
+            if not line.endswith(b"\n"):
+                # Half a line is what a crash or a full disk left of an entry, which is written again.
+                file.truncate(file.seek(0 if is_whole else -len(line), os.SEEK_END))
+                file.write(b"\n" * is_whole)
+            for entry in write([mark[0] for mark in marks if _Known(workspace, mark) not in known]):
+                file.write(msgspec.json.encode(entry) + b"\n")
             settle(file)
 
     def entries(self) -> Iterator[Entry]:
@@ -72,11 +72,3 @@ class LedgerFile:
             yield
         except OSError as error:
             raise Refused(f"Cannot {verb} the ledger {self.path}: {error.strerror}.") from None
-
-
-def _is_entry(line: bytes) -> bool:
-    try:
-        _ENTRY.decode(line)
-    except (msgspec.DecodeError, UnicodeError):
-        return False
-    return True

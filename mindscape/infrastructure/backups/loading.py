@@ -18,7 +18,8 @@ from mindscape.projections.memory import posts
 
 _INDEXES = """
     SELECT indexrelid::regclass::text, pg_get_indexdef(indexrelid) FROM pg_index
-    JOIN pg_class AS t ON t.oid = indrelid WHERE t.relnamespace = 'mindscape'::regnamespace AND NOT indisunique
+    JOIN pg_class AS t ON t.oid = indrelid
+    WHERE t.relnamespace = 'mindscape'::regnamespace AND NOT indisunique
 """
 # The vectors' index is built many times faster while it fits in memory. Parallel workers would need that
 # memory to be shared, of which a container has little.
@@ -50,8 +51,8 @@ def load(engine: Engine, archive: Archive, remedy: str, report: Callable[[int, i
         schemas.ensure_tables(connection, LIVE, PROJECTIONS)
         for post in manifest.posts:
             posts.advance(connection, *post)
-        for table in inspect(connection).get_table_names("mindscape"):
-            cursor.execute(sql.SQL("ANALYZE {}").format(sql.Identifier("mindscape", table)))
+        for name in inspect(connection).get_table_names("mindscape"):
+            cursor.execute(sql.SQL("ANALYZE {}").format(sql.Identifier("mindscape", name)))
 
 
 def release(engine: Engine) -> None:

@@ -117,7 +117,9 @@ class FolderShelf:
 
     def rotate(self, newest: Backup) -> list[Path]:
         """One that is cut short does not count among those kept, and goes when those of its age do."""
-        kept = [newest.path, *(each.path for each in self.backups() if each.path != newest.path)][: self._keep]
+        kept = [newest.path, *(each.path for each in self.backups() if each.path != newest.path)][
+            : self._keep
+        ]
         if len(kept) < self._keep:
             return []
         whole = {each.path for each in self.backups()}
@@ -126,5 +128,7 @@ class FolderShelf:
             try:
                 path.unlink(missing_ok=True)
             except OSError as error:
-                raise Refused(f"The backup is made, but {path} cannot be deleted: {error.strerror}.") from None
+                raise Refused(
+                    f"The backup is made, but {path} cannot be deleted: {error.strerror}."
+                ) from None
         return gone

@@ -14,9 +14,11 @@ from mindscape.domain.chain import SALT_BYTES, chain_hash, content_digest, event
 from mindscape.domain.instants import to_micros
 
 CHANNEL = "mindscape_appended"
+REPLACED = "mindscape_replaced"
+"""An imported log has taken an empty workspace's place, with another key."""
 
 _LOCK = """
-    SELECT head, hash, greatest(clock_timestamp(), recorded_at) FROM mindscape.workspaces
+    SELECT head, hash, greatest(clock_timestamp(), recorded_at), key FROM mindscape.workspaces
     WHERE workspace = %s FOR UPDATE
 """
 # Lateral, so that it is one index look-up for each stream, and never a join with the whole log.
@@ -31,7 +33,7 @@ _MOVE = f"""
     UPDATE mindscape.workspaces SET head = %s, hash = %s, recorded_at = %s WHERE workspace = %s
     RETURNING pg_notify('{CHANNEL}', workspace)
 """
-_EVENT_COLUMNS = {
+EVENT_COLUMNS = {
     "workspace": "text",
     "position": "int8",
     "recorded_at": "timestamptz",
@@ -48,7 +50,7 @@ _EVENT_COLUMNS = {
     "body_digest": "bytea",
     "payload": "bytea",
 }
-_CONTENT_COLUMNS = {
+CONTENT_COLUMNS = {
     "workspace": "text",
     "position": "int8",
     "label_salt": "bytea",
@@ -75,6 +77,7 @@ class Head:
     position: int
     hash: bytes
     now: datetime
+    key: bytes
 
 
 def seal(record: Record) -> Sealed:
@@ -144,13 +147,15 @@ def write(cursor: Cursor[Any], workspace: str, head: Head, batch: Sequence[Seale
         events.append((workspace, position, head.now, hash, *each.event))
         if each.content is not None:
             contents.append((workspace, position, *each.content))
-    _copy(cursor, "events", _EVENT_COLUMNS, events)
-    _copy(cursor, "content", _CONTENT_COLUMNS, contents)
+    copy_rows(cursor, "events", EVENT_COLUMNS, events)
+    copy_rows(cursor, "content", CONTENT_COLUMNS, contents)
     cursor.execute(_MOVE, (position, hash, head.now, workspace))
     return position
 
 
-def _copy(cursor: Cursor[Any], table: str, columns: dict[str, str], rows: Sequence[tuple[Any, ...]]) -> None:
+def copy_rows(
+    cursor: Cursor[Any], table: str, columns: dict[str, str], rows: Sequence[tuple[Any, ...]]
+) -> None:
     if rows:
         with cursor.copy(f"COPY mindscape.{table} ({', '.join(columns)}) FROM STDIN (FORMAT BINARY)") as copy:
             copy.set_types(list(columns.values()))

@@ -10,6 +10,7 @@ import psycopg
 from mindscape.application.night.resting import CHANNEL as REST
 from mindscape.application.projector import CHANNEL as PROJECTED
 from mindscape.infrastructure.postgres.appending import CHANNEL as APPENDED
+from mindscape.infrastructure.postgres.appending import REPLACED
 from mindscape.infrastructure.postgres.engines import connection_options
 
 
@@ -28,19 +29,24 @@ class PostgresPulse:
     def has_readers(self, workspace: str) -> bool:
         return (APPENDED, workspace) in self._signals or (PROJECTED, workspace) in self._signals
 
-    async def listen(self) -> NoReturn:
+    async def listen(self, forget: Callable[[str | None], None]) -> NoReturn:
+        """`forget` is told of a workspace whose log was replaced; None if any may have been."""
         while True:
             try:
                 async with await psycopg.AsyncConnection.connect(
                     **self._options, autocommit=True
                 ) as connection:
-                    await connection.execute(f"LISTEN {APPENDED}; LISTEN {PROJECTED}; LISTEN {REST}")
+                    channels = (APPENDED, PROJECTED, REST, REPLACED)
+                    await connection.execute("; ".join(f"LISTEN {channel}" for channel in channels))
                     # Anything may have happened while nobody listened.
+                    forget(None)
                     for key in list(self._signals):
                         self._wake(*key)
                     async for notice in connection.notifies():
                         if notice.channel == REST:
                             await asyncio.to_thread(self._rest)
+                        if notice.channel == REPLACED:
+                            forget(notice.payload)
                         self._wake(notice.channel, notice.payload)
             except psycopg.Error:
                 await asyncio.sleep(0.5)

@@ -22,7 +22,7 @@ from sqlalchemy import Connection, Engine, Executable, Uuid, and_, select, true
 
 from mindscape.application.ports import Appended, Log, Record
 from mindscape.domain.chain import GENESIS
-from mindscape.domain.errors import NotFound
+from mindscape.domain.errors import NotFound, Unavailable
 from mindscape.domain.events import OBSERVED, SYSTEM
 from mindscape.domain.instants import at_offset
 from mindscape.infrastructure.postgres.appending import Head, Sealed, lock_head, seal, untaken, write
@@ -67,7 +67,7 @@ class PostgresLog(Log):
         batch = [seal(_as_record(event)) for event in stored_events]
         try:
             with transaction(self._engine) as cursor:
-                head = lock_head(cursor, self._workspace)
+                head = self._lock(cursor)
                 if len(self._of_unerased(cursor, batch)) < len(batch):
                     raise NotFound("What it quotes has been erased.")
                 last = self._write(cursor, head, batch)
@@ -81,7 +81,7 @@ class PostgresLog(Log):
         for start in range(0, len(records), BULK):
             offered = [seal(record) for record in records[start : start + BULK]]
             with transaction(self._engine) as cursor:
-                head = lock_head(cursor, self._workspace)
+                head = self._lock(cursor)
                 batch = self._of_unerased(cursor, untaken(cursor, self._workspace, offered))
                 position = self._write(cursor, head, batch)
             added.extend(sealed.record for sealed in batch)
@@ -100,9 +100,16 @@ class PostgresLog(Log):
         self, positions: Collection[int], record: Callable[[Sequence[int]], Sequence[Record]]
     ) -> Appended:
         with outages(), self._engine.begin() as connection, cursor_of(connection) as cursor:
-            head = lock_head(cursor, self._workspace)
+            head = self._lock(cursor)
             records = record(connection.scalars(select_reach(self._workspace, positions)).all())
             return Appended(records, self._write(cursor, head, [seal(one) for one in records]))
+
+    def _lock(self, cursor: psycopg.Cursor[Any]) -> Head:
+        head = lock_head(cursor, self._workspace)
+        if head.key != self.key:
+            self.replaced = True
+            raise Unavailable("A log was imported into this workspace just now. Try again.")
+        return head
 
     def _of_unerased(self, cursor: psycopg.Cursor[Any], batch: list[Sealed]) -> list[Sealed]:
         sources = list({source for sealed in batch for source in sealed.record.sources})

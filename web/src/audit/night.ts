@@ -35,5 +35,14 @@ export const NIGHT_TOPICS: Record<string, Topic> = {
   "community.changed": { name: "Communities changed", tell: () => "A community's members changed" },
   "community.dissolved": { name: "Communities dissolved", tell: () => "A community dissolved" },
   "memory.consolidated": { name: "Memory consolidated", tell: () => "Every scope was consolidated" },
+  "backup.made": { name: "Backups", tell: ({ position }) => `A backup holds the log up to event ${position}` },
+  "id.reserved": {
+    name: "Reserved ids",
+    tell: () => "Something that was erased after the restored backup is kept from coming back",
+  },
+  "workspace.imported": {
+    name: "Imported logs",
+    tell: ({ origin }) => `The events before this one were imported from ${origin}`,
+  },
   "night.ended": { name: "Nights ended", tell: ({ day }) => `The night of ${day} ended` },
 };

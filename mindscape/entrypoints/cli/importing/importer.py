@@ -18,9 +18,11 @@ from mindscape.domain.testimony import Glimpse, Note
 from mindscape.domain.text import storable
 from mindscape.entrypoints.cli.client import Client
 from mindscape.entrypoints.cli.importing.chat_logs import send_chat_log
+from mindscape.entrypoints.cli.importing.exported import send_export
 from mindscape.entrypoints.cli.importing.sending import Sender
 from mindscape.entrypoints.cli.importing.summary import Summary
 from mindscape.entrypoints.cli.importing.vaults import send_vault
+from mindscape.infrastructure.backups.exported import is_export
 from mindscape.infrastructure.sources.chat_logs import ChatLog, is_chat_log
 from mindscape.infrastructure.sources.otlp.files import Payload, Problem, may_be_otlp, read_file
 from mindscape.infrastructure.sources.transcripts.batches import Batches
@@ -114,6 +116,10 @@ class Importer:
         self, file: _File, summary: Summary, batches: Batches, sender: Sender, *, watching: bool
     ) -> Iterator[int]:
         """Yields how many of its bytes have been read."""
+        if is_export(file.path):
+            send_export(self._client, file.path, file.name, file.asked_for, summary)
+            self._tails.keep(file.path, file.stat, None)
+            return
         tail, damaged, limit = self._tails.tail(file.path), False, self._client.settings.max_line_bytes
         for number, found in enumerate(tail.advance()):
             if isinstance(found, Skipped):
