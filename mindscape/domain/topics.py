@@ -54,7 +54,7 @@ from mindscape.domain.reports import HeartbeatHeard, ItemsDropped, OrganismRegis
 from mindscape.domain.skips import EventSkipped
 from mindscape.domain.spans import SpanObserved
 from mindscape.domain.vault.nightly import NightlyVaultSet
-from mindscape.domain.vault.pages.shelf import PageFound, PageRead, PageRemoved
+from mindscape.domain.vault.pages.shelf import PageFound, PageRead, PageRemoved, PassageBarred
 from mindscape.domain.watches import FolderUnwatched, FolderWatched
 from mindscape.domain.workspaces import WorkspaceCreated
 
@@ -115,6 +115,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         PageFound,
         PageRead,
         PageRemoved,
+        PassageBarred,
         PolicyApplied,
         PolicyWithdrawn,
         PromiseMarked,

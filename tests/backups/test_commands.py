@@ -59,7 +59,7 @@ def test_a_log_moves_through_the_server_into_a_workspace_that_is_open_already(te
     assert (done.returncode, done.stderr) == (0, "Revoked the 1 token that it came with. Make new ones.\n")
     assert target.mind(RECALL, position=head) == tenant.mind(RECALL, position=head) != {"recall": []}
 
-    target.command("remember", messages=[*MESSAGES, {"key": "new", "text": "Ines lives in Porto."}])
+    target.command("remember", messages=[*MESSAGES, {"key": "new", "text": "Ines moved to Ghent too."}])
     drained(target)
     assert {each["key"] for each in target.mind(RECALL)["recall"]} >= {"city", "new"}
     assert target.mind("episodes { totalCount }")["episodes"]["totalCount"] == 3

@@ -9,6 +9,9 @@ from mindscape.application.control.obeying import introduce
 from mindscape.application.watches import watch_folder
 from mindscape.domain.errors import Refused, Unavailable
 from mindscape.domain.keeping import RETENTION, drop_bodies
+from mindscape.domain.memory.sensitivity import Sensitivity
+from mindscape.domain.vault.drafts import Terms
+from mindscape.domain.vault.nightly import NIGHTLY_VAULT_ID, NightlyVault, nightly_after, set_nightly
 from mindscape.domain.watches import Watch
 from mindscape.infrastructure.backups.exported import ExportReader, is_export
 from mindscape.infrastructure.backups.importing import import_log
@@ -61,15 +64,17 @@ def test_an_imported_log_gives_the_same_answers_and_passes_verify(installation):
         memory_of(installation, empty).remember(said("Under the old key"))
 
 
-def test_the_tokens_and_folders_of_a_log_grant_nothing_where_it_arrives(installation):
+def test_the_tokens_folders_and_vault_of_a_log_grant_nothing_where_it_arrives(installation):
     source, target = (memory_of(installation, installation.workspace()) for _ in range(2))
     source.command("createToken", name="theirs", role="OWNER")
     watch_folder(source.workspace, Watch("/home/someone", None), CAUSE)
+    vault = NightlyVault("/home/someone/vault", Terms(Sensitivity.OPEN, False))
+    source.workspace.save(set_nightly(None, vault, CAUSE))
     target.command("createToken", name="ours", role="AGENT", scope="ana")
     _, copy = imported(installation, target.workspace, exported(installation, source.workspace))
     tokens = [(token.name, token.scope, bool(token.revoked_at)) for token in copy.keyring().tokens.values()]
     assert tokens == [("theirs", None, True), ("ours", "ana", False)]
-    assert copy.watches().folders == {}
+    assert (copy.watches().folders, nightly_after(copy.last_event(NIGHTLY_VAULT_ID))) == ({}, None)
 
 
 def test_a_damaged_file_changes_nothing_and_one_saved_otherwise_is_taken(installation, tmp_path):

@@ -21,6 +21,7 @@ from tests.support.backups import answers, backed_up, findings, lived, restore_i
 from tests.support.hearing import Ear, hooked, read, transcript
 from tests.support.memory import said, tables_holding
 from tests.support.postgres import scratch_database
+from tests.support.vaults import Vault
 
 
 def test_a_restore_gives_the_same_answers_and_passes_verify_though_writers_went_on(
@@ -69,21 +70,21 @@ def test_what_was_erased_or_revoked_after_the_backup_stays_so_when_its_source_co
     late, turns = said("A pomelo", "late"), [("Go", "The code is tamarillo, and that is all.")]
     memory.remember(*early)
     memory.remember(said("A lychee"), scope="ana")
-    memory.work()
+    Vault(memory, tmp_path / "vault").take({"Old.md": "We planted a medlar by the gate."})
     token = memory.command("createToken", "token", name="t", role="AGENT", scope="rambutan")["token"]
     backup = backed_up(installation, settings)
 
     memory.remember(late)
     ear.testify(*hooked(turns))
-    memory.work()
+    Vault(memory, tmp_path / "vault").take({"New.md": "# A\nWe picked a quince.\n# B\nThe shed is red."})
     memory.command("revokeToken", name="t")
     entities = memory.mind("entities { nodes { id name } }")["entities"]["nodes"]
-    [entity] = [each["id"] for each in entities if "Zebedee" in each["name"]]
+    entity = next(each["id"] for each in entities if "Zebedee" in each["name"])
     choices = [{"entity": entity}, {"keys": ["key", "late"]}, {"scope": "ana"}]
-    for choice in (*choices, {"text": "tamarillo"}, {"text": "rambutan"}):
+    for choice in (*choices, *({"text": word} for word in ("tamarillo", "rambutan", "medlar", "quince"))):
         assert memory.command("erase", **choice)["errors"] == []
     Bookkeeper(make_shelf(installation.storage, settings)).turn(memory.workspace)
-    words = ("Zebedee", "kumquat", "pomelo", "lychee", "tamarillo", "rambutan")
+    words = ("Zebedee", "kumquat", "pomelo", "lychee", "tamarillo", "rambutan", "medlar", "quince")
     ledger = backup.with_name("erasures.jsonl").read_text()
     assert not any(word in ledger for word in words)
 
@@ -95,7 +96,8 @@ def test_what_was_erased_or_revoked_after_the_backup_stays_so_when_its_source_co
         # The hooks again, and a witness that had never been heard.
         Ear(again).testify(*hooked(turns), *read(tmp_path / "s1.jsonl", *transcript(turns)))
         again.remember(*(said(f"Ines knows Orla {n}.", f"new {n}") for n in range(20)))
-        again.work()
+        Vault(again, tmp_path / "vault").take({"Old.md": "We planted a medlar by the gate. It grows."})
+        assert tables_holding(copy, "The shed is red")
         assert [word for word in words if tables_holding(copy, word)] == []
         assert copy.sql("SELECT count(*) FROM mindscape.levels WHERE level IS NULL") == [(0,)]
         assert findings(copy, again.workspace) == []

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Hashable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from sqlalchemy import BigInteger, select, true
@@ -10,10 +10,21 @@ from sqlalchemy import BigInteger, select, true
 from mindscape.application.backups.ports import Ledger, Shelf
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.access import TokenRevoked
-from mindscape.domain.backups.ledger import Barred, Entry, Erased, Revoked, can_return, key_digest, mark_of
+from mindscape.domain.backups.ledger import (
+    Barred,
+    Entry,
+    Erased,
+    Passage,
+    Revoked,
+    can_return,
+    key_digest,
+    mark_of,
+)
 from mindscape.domain.erasure import ContentBarred, ContentErased
 from mindscape.domain.errors import Refused
+from mindscape.domain.memory.messages import MessageRemembered
 from mindscape.domain.topics import decode_payload
+from mindscape.domain.vault.pages.shelf import evolve_shelf, shelf_id
 from mindscape.projections.log import among, each, events
 from mindscape.projections.snapshot import AnyRow
 
@@ -70,10 +81,22 @@ def _entries(workspace: Workspace, positions: Sequence[int]) -> Iterator[Entry]:
             }
             match decode_payload(row.topic, row.topic_version, row.payload):
                 case ContentErased(erased):
-                    gone = events_at(workspace, erased, "stream_id", "topic", "sources")
-                    ids = [one.stream_id for one in gone if can_return(one.topic, bool(one.sources))]
-                    yield Erased([mark_of(one.position, one.hash) for one in gone], ids, **noted)
+                    yield _erased(workspace, erased, noted)
                 case ContentBarred() as bar:
                     yield Barred(row.stream_id, bar, **noted)
                 case TokenRevoked(_, digest):
                     yield Revoked(digest, **noted)
+
+
+def _erased(workspace: Workspace, positions: Sequence[int], noted: dict[str, Any]) -> Erased:
+    entry = Erased([], [], [], **noted)
+    shelf = cache(lambda scope: workspace.aggregate(shelf_id(scope), evolve_shelf))
+    for row in events_at(workspace, positions, "stream_id", "topic", "topic_version", "payload", "sources"):
+        entry.events.append(mark := mark_of(row.position, row.hash))
+        is_message = row.topic == MessageRemembered.topic
+        message: Any = is_message and decode_payload(row.topic, row.topic_version, row.payload)
+        if message and (found := shelf(message.scope).leaves.get(message.key)):
+            entry.passages.append(Passage(mark, message.scope, found[0], found[1].sentences))
+        elif can_return(row.topic, bool(row.sources)):
+            entry.ids.append(row.stream_id)
+    return entry

@@ -10,6 +10,7 @@ from mindscape.application.memory.searching import EXACT_UP_TO
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.access import TokenRevoked
 from mindscape.domain.events import Event
+from mindscape.domain.vault.nightly import NightlyVaultSet
 from mindscape.domain.watches import FolderUnwatched
 from mindscape.domain.wording import counted
 from mindscape.projections.log import levels
@@ -44,6 +45,8 @@ def inheritance(workspace: Workspace, settling: Sequence[Event[Any]]) -> Iterato
         yield f"Revoked the {counted(tokens, 'token')} that it came with. Make new ones."
     if folders := undone[FolderUnwatched]:
         yield f"Stopped watching {counted(folders, 'folder')}. Run `mindscape connect` again."
+    if undone[NightlyVaultSet]:
+        yield "Stopped writing its vault each night. Export it with --nightly again."
     keeping = workspace.keeping()
     if days := keeping.retention_days:
         yield f"Its retention holds here too: spans lose their bodies after {counted(days, 'day')}."

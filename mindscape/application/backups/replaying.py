@@ -16,6 +16,7 @@ from mindscape.domain.backups.ledger import (
     mark_of,
     reserve,
 )
+from mindscape.domain.vault.pages.shelf import evolve_shelf, shelf_id
 from mindscape.projections.erasure import select_reach
 
 
@@ -58,7 +59,13 @@ def _among(workspace: Workspace, marks: list[Mark]) -> set[int]:
 
 def _erase(workspace: Workspace, entry: Erased, done: Replayed) -> None:
     reserved = len(workspace.observe(reserve(id, entry.at) for id in entry.ids).added)
-    positions = _among(workspace, entry.events).union(workspace.store.positions_of(entry.ids).values())
+    here = _among(workspace, entry.events)
+    positions = here.union(workspace.store.positions_of(entry.ids).values())
     done.reserved += reserved
     done.erased += len(workspace.store.rows(select_reach(workspace.name, positions))) - reserved
     erase_content(workspace, positions, entry.cause)
+    for passage in entry.passages:
+        shelf = workspace.aggregate(shelf_id(passage.scope), evolve_shelf)
+        if passage.event[0] not in here and (bar := passage.bar(shelf, entry.cause)):
+            workspace.save(bar)
+            done.reserved += 1

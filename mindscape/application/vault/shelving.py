@@ -82,7 +82,7 @@ class Shelving:
         erasure = workspace.store.rows(select_last_erasure(workspace.name))
         erased = _erased(workspace, ids.scope, erasure[0][0]) if erasure else frozenset()
         self._cause = Cause(sender.actor, self._clock())
-        self._last = Revision(shelf, ids, shelf.leaves.keys() & erased, self._cause)
+        self._last = Revision(shelf, ids, shelf.leaves.keys() & erased | shelf.barred, self._cause)
         return self._last
 
     def _positions(self, scope: str, keys: Collection[str]) -> dict[str, int]:

@@ -6,10 +6,11 @@ from typing import Any
 from mindscape.domain.access import KEYRING_ID, Keyring, TokenIssued, TokenRevoked, evolve_keyring
 from mindscape.domain.events import OBSERVED, Cause, Event, Payload, stream_id
 from mindscape.domain.night.garden import NightRequested, TimeZoneSet
+from mindscape.domain.vault.nightly import NIGHTLY_VAULT_ID, set_nightly
 from mindscape.domain.watches import WATCHES_ID, FolderUnwatched, evolve_watches
 from mindscape.domain.workspaces import WorkspaceCreated
 
-GRANTS = (KEYRING_ID, WATCHES_ID)
+GRANTS = (KEYRING_ID, WATCHES_ID, NIGHTLY_VAULT_ID)
 """The streams that let someone in, or have the server touch its own files."""
 
 PREPARATIONS = tuple(
@@ -40,7 +41,8 @@ def arrival(
         events.append(Event(KEYRING_ID, version, payload, cause.at, cause.actor, label=label))
     for version, key in enumerate(watches.folders, watches.version + 1):
         events.append(Event(WATCHES_ID, version, FolderUnwatched(key), cause.at, cause.actor))
-    return events
+    vault = next((event for event in reversed(ordered) if event.originator_id == NIGHTLY_VAULT_ID), None)
+    return [*events, stop] if (stop := set_nightly(vault, None, cause)) else events
 
 
 def _tokens(imported: Keyring, own: Keyring) -> Iterator[tuple[Payload, str | None]]:

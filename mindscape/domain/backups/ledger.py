@@ -14,6 +14,7 @@ from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.memory.messages import MessageRemembered
 from mindscape.domain.notes import NoteObserved
 from mindscape.domain.spans import SpanObserved
+from mindscape.domain.vault.pages.shelf import PassageBarred, Shelf, shelf_id
 from mindscape.domain.workspaces import keyed_id
 
 Mark = tuple[int, str]
@@ -39,10 +40,26 @@ class Noted(Struct, frozen=True, kw_only=True, tag_field="kind"):
         return Cause(self.actor, self.at)
 
 
+class Passage(Struct, frozen=True):
+    """Of a vault's note. Its id rests on the order of reading, so it is known again by its sentences."""
+
+    event: Mark
+    scope: str
+    page: str
+    sentences: tuple[int, ...]
+
+    def bar(self, shelf: Shelf, cause: Cause) -> Event[PassageBarred] | None:
+        if (key := self.event[1]) in shelf.barred:
+            return None
+        barred = PassageBarred(self.page, key, self.sentences)
+        return Event(shelf_id(self.scope), shelf.version + 1, barred, cause.at, cause.actor)
+
+
 class Erased(Noted, frozen=True, tag="erased"):
     events: list[Mark]
     ids: list[UUID]
     """Of those that a source could send again."""
+    passages: list[Passage]
 
 
 class Barred(Noted, frozen=True, tag="barred"):

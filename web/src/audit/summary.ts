@@ -182,6 +182,7 @@ export const TOPICS: Record<string, Topic> = {
     tell: ({ added }) => `A note was read, with ${formatCount(lengthOf(added), "new passage")}`,
   },
   "page.removed": { name: "Vault notes removed", tell: () => "A note is gone from its vault" },
+  "page.barred": { name: "Passages barred", tell: () => "A passage erased after the backup is kept out" },
   "message.withdrawn": {
     name: "Passages withdrawn",
     tell: ({ messages }) => `${formatCount(lengthOf(messages), "passage")} of notes left the present`,

@@ -52,6 +52,16 @@ class PageRemoved(Payload, frozen=True):
     page: str
 
 
+class PassageBarred(Payload, frozen=True):
+    """It was read and erased after the backup that this log was restored from. Its sentences stay out."""
+
+    topic = "page.barred"
+
+    page: str
+    key: str
+    sentences: tuple[int, ...]
+
+
 @dataclass(frozen=True)
 class Page:
     found: PageFound
@@ -72,6 +82,8 @@ class Shelf:
     """All that there ever were, each with its page."""
     fallen: frozenset[str] = frozenset()
     """Those that were withdrawn, and that no later one has replaced."""
+    barred: frozenset[str] = frozenset()
+    """Those that count as erased, though they never were messages of this log."""
 
 
 def evolve_shelf(shelf: Shelf | None, events: Iterable[Event[Any]]) -> Shelf:
@@ -79,12 +91,15 @@ def evolve_shelf(shelf: Shelf | None, events: Iterable[Event[Any]]) -> Shelf:
     if not (events := list(events)):
         return shelf
     pages, leaves, fallen = dict(shelf.pages), dict(shelf.leaves), set(shelf.fallen)
+    barred = shelf.barred
     for event in events:
         what = event.payload
         if isinstance(what, PageFound):
             pages[what.page] = Page(what, None, pages[what.page].leaves if what.page in pages else ())
         elif isinstance(what, PageRemoved):
             fallen.update(pages.pop(what.page).leaves)
+        elif isinstance(what, PassageBarred):
+            leaves[what.key], barred = (what.page, Leaf(what.key, "", what.sentences)), barred | {what.key}
         else:
             page = pages[what.page]
             fallen.update(set(page.leaves) - set(what.kept))
@@ -92,4 +107,5 @@ def evolve_shelf(shelf: Shelf | None, events: Iterable[Event[Any]]) -> Shelf:
             leaves.update((leaf.key, (what.page, leaf)) for leaf in what.added)
             standing = (*what.kept, *(leaf.key for leaf in what.added))
             pages[what.page] = replace(page, digest=what.digest, leaves=standing)
-    return Shelf(events[-1].originator_id, events[-1].originator_version, pages, leaves, frozenset(fallen))
+    last = events[-1]
+    return Shelf(last.originator_id, last.originator_version, pages, leaves, frozenset(fallen), barred)
