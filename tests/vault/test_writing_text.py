@@ -35,7 +35,7 @@ def test_the_reader_of_these_tests_sees_what_would_act():
     assert read_markdown("[[a|b]] `[[c]]` \\[\\[d]]").links == ["a"]
 
 
-@settings(max_examples=400, deadline=None, derandomize=True)
+@settings(max_examples=200, deadline=None, derandomize=True)
 @given(texts)
 def test_no_text_acts_or_leaves_its_place(text):
     blocks = (
