@@ -11,7 +11,7 @@ from typing import Any
 import psutil
 
 from benchmarks.conversations import RECALL, conversations, drain
-from benchmarks.recall import fill, sessions
+from benchmarks.recall import PAST, fill, sessions
 from tests.support.scratch import scratch_folder
 from tests.support.server import Server
 from tests.support.tenant import Tenant
@@ -29,18 +29,23 @@ def timed(server: Server, *arguments: object) -> None:
     print(f"{arguments[0]}: {time.perf_counter() - began:.1f} s, {peak / 1e6:.0f} MB at most", flush=True)
 
 
-def recalled(tenant: Tenant, questions: list[str]) -> list[Any]:
-    return [tenant.ask(RECALL, question=each, scope="large")["mind"]["recall"] for each in questions]
+def recalled(tenant: Tenant, questions: list[str]) -> dict[str, list[Any]]:
+    """A recall in the past compares every vector, and so shows what is not due to the index."""
+    return {
+        way: [tenant.ask(RECALL, question=each, scope="large", at=at)["mind"]["recall"] for each in asked]
+        for way, at, asked in (("By the index", None, questions), ("Exactly", PAST, questions[:40]))
+    }
 
 
-def compare(name: str, before: list[Any], after: list[Any]) -> None:
-    pairs = list(zip(before, after, strict=True))
-    same, shared = sum(a == b for a, b in pairs), sum(each in b for a, b in pairs for each in a)
-    print(
-        f"After {name}, {same} of {len(pairs)} questions got the same results in the same order, "
-        f"and {shared:,} of {sum(map(len, before)):,} results were found again.",
-        flush=True,
-    )
+def compare(name: str, before: dict[str, list[Any]], after: dict[str, list[Any]]) -> None:
+    for way in before:
+        pairs = list(zip(before[way], after[way], strict=True))
+        keys = [[[result["key"] for result in results] for results in pair] for pair in pairs]
+        print(
+            f"{way}, after {name}: of {len(pairs)} questions, {sum(a == b for a, b in keys)} got the same "
+            f"results in the same order, and {sum(a == b for a, b in pairs)} the same scores too.",
+            flush=True,
+        )
 
 
 def main() -> None:

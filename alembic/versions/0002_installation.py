@@ -10,7 +10,7 @@ def upgrade() -> None:
     op.execute("""
         -- One row. Its id tells this installation's backups from others in the same folder.
         CREATE TABLE mindscape.installation (
-            id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+            id uuid NOT NULL DEFAULT gen_random_uuid(),
             restoring boolean NOT NULL DEFAULT false
         );
         INSERT INTO mindscape.installation DEFAULT VALUES;

@@ -17,7 +17,8 @@ export interface Topic {
 const quoted = (text: unknown) => (text ? `“${text}”` : "");
 const joined = (...words: unknown[]) => words.filter(Boolean).join(" ");
 const lengthOf = (list: unknown) => (Array.isArray(list) ? list.length : 0);
-const percent = (part: unknown, whole: unknown) => `${Math.round((100 * Number(part)) / Number(whole))}%`;
+const percent = (part: unknown, whole: unknown) =>
+  `${Math.round((100 * Number(part)) / Number(whole))}%`;
 
 const DEEDS: Record<string, string> = {
   prompt: "was asked",
@@ -31,7 +32,9 @@ const DEEDS: Record<string, string> = {
 
 /** A label holds only the start of a tool's input, so it cannot be parsed as JSON. */
 function firstArgument(input: unknown): unknown {
-  return /^\{\s*"[^"]*":\s*"((?:[^"\\]|\\.)+)/.exec(String(input))?.[1] ?? input;
+  return (
+    /^\{\s*"[^"]*":\s*"((?:[^"\\]|\\.)+)/.exec(String(input))?.[1] ?? input
+  );
 }
 
 function tellSpan(span: Fields, label: Fields): string {
@@ -43,7 +46,8 @@ function tellSpan(span: Fields, label: Fields): string {
       : span.outcome === "waiting"
         ? "and waits for a person"
         : ms >= 1 && `(${formatDuration(ms)})`;
-  if (span.kind === "llm") return joined(who, "called", span.model ?? "a model", ending);
+  if (span.kind === "llm")
+    return joined(who, "called", span.model ?? "a model", ending);
   if (span.kind === "tool") {
     const result = label.output && !label.input;
     const deed = result ? "got a result from" : "used";
@@ -56,9 +60,18 @@ function tellSpan(span: Fields, label: Fields): string {
     );
   }
   const typed = span.kind === "prompt" || span.kind === "command";
-  const what = span.kind === "compaction" ? "" : quoted((typed && label.input) || label.name);
-  const deed = DEEDS[String(span.kind)] ?? (span.outcome === "running" ? "began" : "ran");
-  return joined(who, what || span.kind === "compaction" ? deed : "worked on a turn", what, ending);
+  const what =
+    span.kind === "compaction"
+      ? ""
+      : quoted((typed && label.input) || label.name);
+  const deed =
+    DEEDS[String(span.kind)] ?? (span.outcome === "running" ? "began" : "ran");
+  return joined(
+    who,
+    what || span.kind === "compaction" ? deed : "worked on a turn",
+    what,
+    ending,
+  );
 }
 
 export const TOPICS: Record<string, Topic> = {
@@ -67,11 +80,16 @@ export const TOPICS: Record<string, Topic> = {
   "note.observed": {
     name: "Notes",
     tell: ({ service, kind }, { name, input }) =>
-      joined(service, kind === "title" ? "titled a run" : `noted ${name ?? kind}`, quoted(input)),
+      joined(
+        service,
+        kind === "title" ? "titled a run" : `noted ${name ?? kind}`,
+        quoted(input),
+      ),
   },
   "organism.registered": {
     name: "Organisms introduced",
-    tell: ({ organism }, { label }) => joined(organism, "introduced itself", label && `as ${quoted(label)}`),
+    tell: ({ organism }, { label }) =>
+      joined(organism, "introduced itself", label && `as ${quoted(label)}`),
   },
   "organism.state_reported": {
     name: "States",
@@ -80,10 +98,14 @@ export const TOPICS: Record<string, Topic> = {
       return `${organism} is ${state}${detail ? `: ${detail}` : ""}`;
     },
   },
-  "organism.heartbeat_heard": { name: "Heartbeats", tell: ({ organism }) => `${organism} is still alive` },
+  "organism.heartbeat_heard": {
+    name: "Heartbeats",
+    tell: ({ organism }) => `${organism} is still alive`,
+  },
   "organism.items_dropped": {
     name: "Dropped items",
-    tell: ({ organism, count }) => `${organism} had to drop ${formatCount(Number(count), "item")}`,
+    tell: ({ organism, count }) =>
+      `${organism} had to drop ${formatCount(Number(count), "item")}`,
   },
   "health.sampled": {
     name: "Health samples",
@@ -112,10 +134,21 @@ export const TOPICS: Record<string, Topic> = {
   "action.decided": {
     name: "Decisions",
     tell: ({ approved, digest }, _, reason) =>
-      joined("An action was", approved ? "approved" : "rejected", digest && "with edits", quoted(reason)),
+      joined(
+        "An action was",
+        approved ? "approved" : "rejected",
+        digest && "with edits",
+        quoted(reason),
+      ),
   },
-  "action.withdrawn": { name: "Requests withdrawn", tell: () => "An agent stopped waiting for a decision" },
-  "action.begun": { name: "Actions begun", tell: () => "An agent used a permission" },
+  "action.withdrawn": {
+    name: "Requests withdrawn",
+    tell: () => "An agent stopped waiting for a decision",
+  },
+  "action.begun": {
+    name: "Actions begun",
+    tell: () => "An agent used a permission",
+  },
   "action.ended": {
     name: "Outcomes",
     tell: ({ succeeded }, _, detail) =>
@@ -123,11 +156,13 @@ export const TOPICS: Record<string, Topic> = {
   },
   "action.reviewed": {
     name: "Reviews",
-    tell: ({ endorsed }, _, note) => joined("An action was", endorsed ? "endorsed" : "faulted", quoted(note)),
+    tell: ({ endorsed }, _, note) =>
+      joined("An action was", endorsed ? "endorsed" : "faulted", quoted(note)),
   },
   "trust.weighed": {
     name: "Evidence",
-    tell: ({ agent, action, word }) => `${agent}'s score for ${action} took in one that was ${word}`,
+    tell: ({ agent, action, word }) =>
+      `${agent}'s score for ${action} took in one that was ${word}`,
   },
   "trust.tier_changed": {
     name: "Tiers",
@@ -148,22 +183,33 @@ export const TOPICS: Record<string, Topic> = {
   },
   "trust.recovered": {
     name: "Recoveries",
-    tell: ({ agent, action }) => `${agent} succeeded at ${action} after failing`,
+    tell: ({ agent, action }) =>
+      `${agent} succeeded at ${action} after failing`,
   },
   "alerts.noted": {
     name: "Notifications",
-    tell: ({ kind, sent }) => (sent ? `The owner was notified of ${kind}` : `An alert of ${kind} is over`),
+    tell: ({ kind, sent }) =>
+      sent
+        ? `The owner was notified of ${kind}`
+        : `An alert of ${kind} is over`,
   },
   "token.issued": {
     name: "Tokens made",
     tell: ({ name, role }) => `The ${role} token ${quoted(name)} was made`,
   },
-  "token.revoked": { name: "Tokens revoked", tell: ({ name }) => `The token ${quoted(name)} was revoked` },
+  "token.revoked": {
+    name: "Tokens revoked",
+    tell: ({ name }) => `The token ${quoted(name)} was revoked`,
+  },
   "folder.watched": {
     name: "Folders followed",
-    tell: (_, __, path) => `${typeof path === "string" ? path : "A folder"} is now followed`,
+    tell: (_, __, path) =>
+      `${typeof path === "string" ? path : "A folder"} is now followed`,
   },
-  "folder.unwatched": { name: "Folders let go", tell: () => "A folder is no longer followed" },
+  "folder.unwatched": {
+    name: "Folders let go",
+    tell: () => "A folder is no longer followed",
+  },
   "vault.nightly_set": {
     name: "Nightly vaults",
     tell: ({ ceiling }, _, path) =>
@@ -174,22 +220,39 @@ export const TOPICS: Record<string, Topic> = {
   "message.remembered": {
     name: "Messages remembered",
     tell: (_, { speaker, scope }) =>
-      joined("A message", speaker && `by ${speaker}`, "was remembered", scope && `in ${quoted(scope)}`),
+      joined(
+        "A message",
+        speaker && `by ${speaker}`,
+        "was remembered",
+        scope && `in ${quoted(scope)}`,
+      ),
   },
-  "page.found": { name: "Vault notes found", tell: () => "A note was found in a vault" },
+  "page.found": {
+    name: "Vault notes found",
+    tell: () => "A note was found in a vault",
+  },
   "page.read": {
     name: "Vault notes read",
-    tell: ({ added }) => `A note was read, with ${formatCount(lengthOf(added), "new passage")}`,
+    tell: ({ added }) =>
+      `A note was read, with ${formatCount(lengthOf(added), "new passage")}`,
   },
-  "page.removed": { name: "Vault notes removed", tell: () => "A note is gone from its vault" },
-  "page.barred": { name: "Passages barred", tell: () => "A passage erased after the backup is kept out" },
+  "page.removed": {
+    name: "Vault notes removed",
+    tell: () => "A note is gone from its vault",
+  },
+  "page.barred": {
+    name: "Passages barred",
+    tell: () => "A passage erased after the backup is kept out",
+  },
   "message.withdrawn": {
     name: "Passages withdrawn",
-    tell: ({ messages }) => `${formatCount(lengthOf(messages), "passage")} of notes left the present`,
+    tell: ({ messages }) =>
+      `${formatCount(lengthOf(messages), "passage")} of notes left the present`,
   },
   "message.sighted": {
     name: "Messages seen again",
-    tell: ({ messages }) => `A span repeats ${formatCount(lengthOf(messages), "remembered message")}`,
+    tell: ({ messages }) =>
+      `A span repeats ${formatCount(lengthOf(messages), "remembered message")}`,
   },
   "message.classified": {
     name: "Messages classified",
@@ -207,46 +270,69 @@ export const TOPICS: Record<string, Topic> = {
   "graph.corrected": {
     name: "Graph corrected",
     tell: ({ action }, { name, scope }) =>
-      joined(`The owner corrected the graph: ${action}`, quoted(name), scope && `in ${quoted(scope)}`),
+      joined(
+        `The owner corrected the graph: ${action}`,
+        quoted(name),
+        scope && `in ${quoted(scope)}`,
+      ),
   },
   "message.reprocess_requested": {
     name: "Messages read again",
-    tell: ({ messages }) => `The owner had ${formatCount(lengthOf(messages), "message")} read again`,
+    tell: ({ messages }) =>
+      `The owner had ${formatCount(lengthOf(messages), "message")} read again`,
   },
   "content.erased": {
     name: "Erasures",
-    tell: ({ positions }) => `The content of ${formatCount(lengthOf(positions), "event")} was erased`,
+    tell: ({ positions }) =>
+      `The content of ${formatCount(lengthOf(positions), "event")} was erased`,
   },
   "content.barred": {
     name: "Erased words barred",
-    tell: ({ whole }) => `What was erased from a ${whole ? "run" : "conversation"} is kept from coming back`,
+    tell: ({ whole }) =>
+      `What was erased from a ${whole ? "run" : "conversation"} is kept from coming back`,
   },
   "content.expired": {
     name: "Bodies dropped",
-    tell: ({ positions }) => `${formatCount(lengthOf(positions), "event")} outlived the retention period`,
+    tell: ({ positions }) =>
+      `${formatCount(lengthOf(positions), "event")} outlived the retention period`,
   },
   "action.charged": {
     name: "Declared costs",
-    tell: ({ agent, action, usd }) => `${agent} was charged $${usd} for ${action}`,
+    tell: ({ agent, action, usd }) =>
+      `${agent} was charged $${usd} for ${action}`,
   },
-  "policy.applied": { name: "Policies applied", tell: ({ name }) => `The policy ${name} was applied` },
-  "policy.withdrawn": { name: "Policies withdrawn", tell: ({ name }) => `The policy ${name} was withdrawn` },
+  "policy.applied": {
+    name: "Policies applied",
+    tell: ({ name }) => `The policy ${name} was applied`,
+  },
+  "policy.withdrawn": {
+    name: "Policies withdrawn",
+    tell: ({ name }) => `The policy ${name} was withdrawn`,
+  },
   "result.reported": {
     name: "Results",
     tell: ({ name, passed, value }, { project }) =>
       joined(
         `The check ${name}`,
         project && `of ${project}`,
-        passed === undefined ? (value ? `measured ${value}` : "was skipped") : passed ? "passed" : "failed",
+        passed === undefined
+          ? value
+            ? `measured ${value}`
+            : "was skipped"
+          : passed
+            ? "passed"
+            : "failed",
       ),
   },
   "retention.set": {
     name: "Retention periods",
-    tell: ({ days }) => `Spans keep their bodies for ${days ? formatCount(Number(days), "day") : "ever"}`,
+    tell: ({ days }) =>
+      `Spans keep their bodies for ${days ? formatCount(Number(days), "day") : "ever"}`,
   },
   "override.sent": {
     name: "Overrides sent",
-    tell: ({ organism, kind }, { note }) => joined(`${organism} was told to ${kind}`, quoted(note)),
+    tell: ({ organism, kind }, { note }) =>
+      joined(`${organism} was told to ${kind}`, quoted(note)),
   },
   "override.acknowledged": {
     name: "Overrides acknowledged",
@@ -268,7 +354,8 @@ export const TOPICS: Record<string, Topic> = {
   },
   "projection.event_skipped": {
     name: "Skipped events",
-    tell: ({ projection, position }) => `The ${projection} projection was told to skip event ${position}`,
+    tell: ({ projection, position }) =>
+      `The ${projection} projection was told to skip event ${position}`,
   },
   "workspace.created": {
     name: "Workspaces",
@@ -292,6 +379,11 @@ export function summarise({
 }): string {
   const known = TOPICS[topic];
   if (known) return known.tell(fieldsOf(payload), fieldsOf(label), label);
-  const fields = Object.entries(fieldsOf(payload)).filter(([, value]) => typeof value !== "object");
-  return [topic.replace(/[._]/g, " "), ...fields.map((field) => field.join(" "))].join(" · ");
+  const fields = Object.entries(fieldsOf(payload)).filter(
+    ([, value]) => typeof value !== "object",
+  );
+  return [
+    topic.replace(/[._]/g, " "),
+    ...fields.map((field) => field.join(" ")),
+  ].join(" · ");
 }
