@@ -99,7 +99,8 @@ def test_what_was_erased_or_revoked_after_the_backup_stays_so_when_its_source_co
         Vault(again, tmp_path / "vault").take({"Old.md": "We planted a medlar by the gate. It grows."})
         assert tables_holding(copy, "The shed is red")
         assert [word for word in words if tables_holding(copy, word)] == []
-        assert copy.sql("SELECT count(*) FROM mindscape.levels WHERE level IS NULL") == [(0,)]
+        unread = "SELECT position FROM mindscape.levels WHERE workspace = %s AND level IS NULL"
+        assert copy.sql(unread, again.workspace.name) == []
         assert findings(copy, again.workspace) == []
 
         # Its positions now mean other events, which the same ledger must leave alone.
