@@ -67,7 +67,7 @@ def main() -> None:
     parser.add_argument("--notes", type=int, default=5000)
     parser.add_argument("--no-lane", action="store_true", help="Do not wait for it on the made-up vault.")
     options = parser.parse_args()
-    with scratch_folder() as scratch, Server(scratch / "home") as server:
+    with scratch_folder() as scratch, scratch_folder() as home, Server(home) as server:
         if samples := os.environ.get("MINDSCAPE_SAMPLES"):
             measure(Tenant(server), Path(samples, "obsidian/vault"), "Movies", lane=True)
         write_vault(scratch / "made-up", options.notes)

@@ -89,5 +89,5 @@ def test_a_note_is_cut_at_its_headings_and_where_it_is_long():
         ["Trip", "Food"],
         ["Trip", "Food", "Later"],
     ]
-    assert passages[0].body == "by: Ana\n## Empty\nSoup.\n```\n# code\n```"
+    assert passages[0].body == "by: Ana\n\n## Empty\nSoup.\n```\n# code\n```"
     assert [p.body.count("word") for p in passages[1:]] == [500, 500]

@@ -4,12 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
+from urllib.parse import unquote
 
 from mindscape.domain.vault.pages.frontmatter import parted, properties_of
 from mindscape.domain.vault.pages.markup import Block, Mark, blocks_of, marks_of
 
 _LONGEST = 2000
 """Characters, after which a passage ends at the next empty line; after twice as many, at any line."""
+
+_MARKERS = " \t-*+>[]"
+"""A line of only these, such as an empty item of a list, is no text."""
 
 
 @dataclass
@@ -42,7 +46,7 @@ class Parsed:
 def parse_note(text: str) -> Parsed:
     frontmatter, body = parted(text)
     properties = properties_of(frontmatter)
-    first = Passage([], [(-1, frontmatter)], list(marks_of(properties)))
+    first = Passage([], [(-1, line) for line in frontmatter.split("\n")], list(marks_of(properties)))
     return Parsed(list(_passages(first, body)), properties.aliases, properties.fault)
 
 
@@ -52,10 +56,11 @@ def _passages(passage: Passage, body: str) -> Iterator[Passage]:
     for block in blocks_of(body):
         if block.level:
             headings[block.lines.start] = block
-        lines, at = block.text.split("\n"), 0
+        text, at, number = unquote(block.text), 0, block.lines.start
         for mark in block.marks:
-            at = next((n for n in range(at, len(lines)) if mark.text in lines[n]), at)
-            marks[block.lines.start + at].append(mark)
+            found = max(at, text.find(mark.text, at))
+            at, number = found, min(number + text.count("\n", at, found), block.lines[-1])
+            marks[number].append(mark)
     for number, line in enumerate(body.split("\n")):
         heading = headings.get(number)
         if size and (heading or size > _LONGEST * (2 if line.strip() else 1)):
@@ -64,7 +69,7 @@ def _passages(passage: Passage, body: str) -> Iterator[Passage]:
         if heading:
             passage.headings = [*(each for each in passage.headings if each.level < heading.level), heading]
         if not passage.headings or number not in passage.headings[-1].lines:
-            size += len(line.strip())
+            size += len(line.strip(_MARKERS))
         passage.lines.append((number, line))
         passage.marks += marks.get(number, ())
     if passage.source.strip():
