@@ -33,6 +33,7 @@ def test_notes_are_recalled_beside_conversations_and_their_links_and_tags_are_fa
     assert {"speaker": None, "note": place} in [each["episode"] for each in found["recall"]]
     assert {"speaker": "Ana", "note": None} in [each["episode"] for each in found["recall"]]
     assert facts(vault, "Garden") == ["Garden links_to Shed", "Garden tagged #outside"]
+    assert vault.memory.mind('entity(name: "Shed" kinds: [TOPIC]) { name }')["entity"] is None
     assert facts(vault, "hut") == ["Garden links_to Shed"]
     assert facts(vault, "Ines") == ["Ines lives_in Porto"]
     edges = vault.memory.mind("memoryGraph(kinds: [NOTE, TAG]) { edges { relations } }")["memoryGraph"][

@@ -50,7 +50,7 @@ def test_a_folder_is_summed_up_and_a_file_that_grew_adds_only_its_new_part(tenan
 
     with path.open("ab") as file:
         file.write(b"oops\n" + as_lines(user(9, "More")) + b'{"type": "us')
-    again = tenant.cli("import", path, tmp_path / "notes.md", "--json")
+    again = tenant.cli("import", path, (tmp_path / "notes.md").rename(tmp_path / "notes.txt"), "--json")
     summary = json.loads(again.stdout)
     assert (again.returncode, summary["added"], summary["known"]) == (1, 1, 3)
     assert [problem.split(": ")[1][:20] for problem in summary["problems"]] == [

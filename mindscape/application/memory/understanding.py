@@ -14,7 +14,7 @@ from mindscape.application.workspaces import Workspace, Workspaces
 from mindscape.domain.memory.graph.building import Builder, Draft, Known
 from mindscape.domain.memory.lane import BUILDER, EXTRACTOR, SCORER
 from mindscape.domain.memory.messages import Episode
-from mindscape.domain.vault.pages.edges import with_edges
+from mindscape.domain.vault.pages.edges import with_edges, without_twins
 from mindscape.domain.wording import counted
 from mindscape.projections.memory.graph.fold import GRAPH
 from mindscape.projections.memory.graph.known import known_for
@@ -40,7 +40,10 @@ class Understander:
             explaining.extraction(milestone, readings)
         with journal.milestone(SCORER, f"Weigh what was found in {messages}") as milestone:
             key = workspace.store.key
-            drafts = [Draft(episode, reading, rounds[episode.position], key) for episode, reading in readings]
+            drafts = [
+                Draft(episode, without_twins(reading, episode), rounds[episode.position], key)
+                for episode, reading in readings
+            ]
             known = self._look_up(workspace, drafts)
             builders = {scope: Builder(each) for scope, each in known.items()}
             built = [builders[draft.episode.ids.scope].build(draft) for draft in drafts]

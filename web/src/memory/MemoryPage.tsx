@@ -15,7 +15,7 @@ import { EntityPanel } from "./EntityPanel";
 import { useMemoryFilters } from "./filters";
 import { Graph } from "./Graph";
 import { HowToRemember } from "./HowToRemember";
-import { ALL_KINDS, ALL_TIERS, type Count, KINDS, nameTier, type Tier, total } from "./kinds";
+import { ALL_TIERS, type Count, KINDS, kindsShown, nameTier, type Tier, total } from "./kinds";
 import { Listing } from "./Listing";
 import { MessagePanel } from "./MessagePanel";
 import { Overview } from "./Overview";
@@ -115,7 +115,7 @@ function Narrowing({ counts }: { counts: Count[] }) {
       />
       <ArchiveChoice />
       <fieldset className="memory-kinds" aria-label="Kinds">
-        {ALL_KINDS.map((each) => (
+        {kindsShown(counts).map((each) => (
           <button
             type="button"
             key={each}

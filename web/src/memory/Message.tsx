@@ -13,7 +13,7 @@ import { passageOf } from "./passage";
 
 export const MessageFields = graphql(`fragment MemoryMessage on Episode {
   position key conversation speaker author at text sensitivity corrected runId traceId spanId salience archived
-  note { vault path title heading }
+  note { heading }
 }`);
 
 type Episode = ResultOf<typeof MessageFields>;
@@ -41,7 +41,7 @@ export function Message({ episode, quoted, excerpt, children }: Props) {
   return (
     <li className="memory-message" data-archived={episode.archived}>
       <p className="memory-byline">
-        <b className="clip">{note?.title ?? speaker ?? AUTHORS[author]}</b>
+        <b className="clip">{note ? "Note" : (speaker ?? AUTHORS[author])}</b>
         {source && (
           <span className="clip" title={source}>
             {source}

@@ -1,5 +1,6 @@
 """A passage's note, links and tags as findings. They are written down, so nothing is guessed or weighed."""
 
+import dataclasses
 import re
 
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from mindscape.domain.memory.graph.confidence import Factors
 from mindscape.domain.memory.graph.findings import MOST_FINDINGS, Join, Mentioned, Stated, Understood, Words
 from mindscape.domain.memory.graph.naming import Namer, shown
 from mindscape.domain.memory.messages import Episode
-from mindscape.domain.memory.readings import EntityKind
+from mindscape.domain.memory.readings import EntityKind, Reading
 from mindscape.domain.text import MAX_NAME
 from mindscape.domain.vault.pages.places import bare, title_of
 
@@ -19,6 +20,22 @@ ITSELF = "note"
 """The method of a passage's mention of its own note. A note that only links name has no such mention."""
 
 _CERTAIN = Factors(100, 100, 100, 100, 0)
+_WRITTEN = re.compile(r"\A.*|\[\[[^\[\]\n]*\]\]|(?<!\S)#\S+")
+
+
+def without_twins(reading: Reading, episode: Episode) -> Reading:
+    """A title, a link or a tag is in the graph as what it is. It is no topic too, unless a claim has it."""
+    if episode.names.note is None:
+        return reading
+    written = {at for found in _WRITTEN.finditer(episode.text) for at in range(*found.span())}
+    claimed = {end for claim in reading.claims for end in (claim.subject, claim.object)}
+    mentions = (
+        dataclasses.replace(each, certainty=0)
+        if each.kind is EntityKind.TOPIC and each.start in written and place not in claimed
+        else each
+        for place, each in enumerate(reading.mentions)
+    )
+    return dataclasses.replace(reading, mentions=tuple(mentions))
 
 
 def with_edges(understood: Understood, episode: Episode, key: bytes) -> Understood:

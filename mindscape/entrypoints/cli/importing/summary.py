@@ -6,9 +6,12 @@ from pathlib import Path
 
 import click
 
+from mindscape.domain.vault.pages.places import is_note
 from mindscape.domain.wording import counted
 from mindscape.entrypoints.cli.terminal import one_line, print_json
 
+_NO_LOG = "it is no transcript, chat log, Entire log or OTLP export."
+_NO_VAULT = "it lies among logs. To read it as a note, name it, or give its folder an `.obsidian`."
 _SHOWN = 20
 _KEPT = 10_000
 
@@ -82,8 +85,7 @@ class Summary:
                 click.echo(one_line(f"Kept as notes, not understood: {kinds}."))
         if self.unknown or not briefly:
             unknown = [
-                f"{path}: Passed over: it is no transcript, chat log, Entire log or OTLP export."
-                for path in self.unknown
+                f"{path}: Passed over: {_NO_VAULT if is_note(path) else _NO_LOG}" for path in self.unknown
             ]
             _list(unknown + self.notes, len(unknown) + len(self.notes))
         _list(self.problems, self.problem_count)
