@@ -17,8 +17,7 @@ export interface Topic {
 const quoted = (text: unknown) => (text ? `“${text}”` : "");
 const joined = (...words: unknown[]) => words.filter(Boolean).join(" ");
 const lengthOf = (list: unknown) => (Array.isArray(list) ? list.length : 0);
-const percent = (part: unknown, whole: unknown) =>
-  `${Math.round((100 * Number(part)) / Number(whole))}%`;
+const percent = (part: unknown, whole: unknown) => `${Math.round((100 * Number(part)) / Number(whole))}%`;
 
 const DEEDS: Record<string, string> = {
   prompt: "was asked",
@@ -32,9 +31,7 @@ const DEEDS: Record<string, string> = {
 
 /** A label holds only the start of a tool's input, so it cannot be parsed as JSON. */
 function firstArgument(input: unknown): unknown {
-  return (
-    /^\{\s*"[^"]*":\s*"((?:[^"\\]|\\.)+)/.exec(String(input))?.[1] ?? input
-  );
+  return /^\{\s*"[^"]*":\s*"((?:[^"\\]|\\.)+)/.exec(String(input))?.[1] ?? input;
 }
 
 function tellSpan(span: Fields, label: Fields): string {
@@ -46,8 +43,7 @@ function tellSpan(span: Fields, label: Fields): string {
       : span.outcome === "waiting"
         ? "and waits for a person"
         : ms >= 1 && `(${formatDuration(ms)})`;
-  if (span.kind === "llm")
-    return joined(who, "called", span.model ?? "a model", ending);
+  if (span.kind === "llm") return joined(who, "called", span.model ?? "a model", ending);
   if (span.kind === "tool") {
     const result = label.output && !label.input;
     const deed = result ? "got a result from" : "used";
@@ -60,18 +56,9 @@ function tellSpan(span: Fields, label: Fields): string {
     );
   }
   const typed = span.kind === "prompt" || span.kind === "command";
-  const what =
-    span.kind === "compaction"
-      ? ""
-      : quoted((typed && label.input) || label.name);
-  const deed =
-    DEEDS[String(span.kind)] ?? (span.outcome === "running" ? "began" : "ran");
-  return joined(
-    who,
-    what || span.kind === "compaction" ? deed : "worked on a turn",
-    what,
-    ending,
-  );
+  const what = span.kind === "compaction" ? "" : quoted((typed && label.input) || label.name);
+  const deed = DEEDS[String(span.kind)] ?? (span.outcome === "running" ? "began" : "ran");
+  return joined(who, what || span.kind === "compaction" ? deed : "worked on a turn", what, ending);
 }
 
 export const TOPICS: Record<string, Topic> = {
@@ -80,16 +67,11 @@ export const TOPICS: Record<string, Topic> = {
   "note.observed": {
     name: "Notes",
     tell: ({ service, kind }, { name, input }) =>
-      joined(
-        service,
-        kind === "title" ? "titled a run" : `noted ${name ?? kind}`,
-        quoted(input),
-      ),
+      joined(service, kind === "title" ? "titled a run" : `noted ${name ?? kind}`, quoted(input)),
   },
   "organism.registered": {
     name: "Organisms introduced",
-    tell: ({ organism }, { label }) =>
-      joined(organism, "introduced itself", label && `as ${quoted(label)}`),
+    tell: ({ organism }, { label }) => joined(organism, "introduced itself", label && `as ${quoted(label)}`),
   },
   "organism.state_reported": {
     name: "States",
@@ -104,8 +86,7 @@ export const TOPICS: Record<string, Topic> = {
   },
   "organism.items_dropped": {
     name: "Dropped items",
-    tell: ({ organism, count }) =>
-      `${organism} had to drop ${formatCount(Number(count), "item")}`,
+    tell: ({ organism, count }) => `${organism} had to drop ${formatCount(Number(count), "item")}`,
   },
   "health.sampled": {
     name: "Health samples",
@@ -134,12 +115,7 @@ export const TOPICS: Record<string, Topic> = {
   "action.decided": {
     name: "Decisions",
     tell: ({ approved, digest }, _, reason) =>
-      joined(
-        "An action was",
-        approved ? "approved" : "rejected",
-        digest && "with edits",
-        quoted(reason),
-      ),
+      joined("An action was", approved ? "approved" : "rejected", digest && "with edits", quoted(reason)),
   },
   "action.withdrawn": {
     name: "Requests withdrawn",
@@ -156,13 +132,11 @@ export const TOPICS: Record<string, Topic> = {
   },
   "action.reviewed": {
     name: "Reviews",
-    tell: ({ endorsed }, _, note) =>
-      joined("An action was", endorsed ? "endorsed" : "faulted", quoted(note)),
+    tell: ({ endorsed }, _, note) => joined("An action was", endorsed ? "endorsed" : "faulted", quoted(note)),
   },
   "trust.weighed": {
     name: "Evidence",
-    tell: ({ agent, action, word }) =>
-      `${agent}'s score for ${action} took in one that was ${word}`,
+    tell: ({ agent, action, word }) => `${agent}'s score for ${action} took in one that was ${word}`,
   },
   "trust.tier_changed": {
     name: "Tiers",
@@ -183,15 +157,11 @@ export const TOPICS: Record<string, Topic> = {
   },
   "trust.recovered": {
     name: "Recoveries",
-    tell: ({ agent, action }) =>
-      `${agent} succeeded at ${action} after failing`,
+    tell: ({ agent, action }) => `${agent} succeeded at ${action} after failing`,
   },
   "alerts.noted": {
     name: "Notifications",
-    tell: ({ kind, sent }) =>
-      sent
-        ? `The owner was notified of ${kind}`
-        : `An alert of ${kind} is over`,
+    tell: ({ kind, sent }) => (sent ? `The owner was notified of ${kind}` : `An alert of ${kind} is over`),
   },
   "token.issued": {
     name: "Tokens made",
@@ -203,8 +173,7 @@ export const TOPICS: Record<string, Topic> = {
   },
   "folder.watched": {
     name: "Folders followed",
-    tell: (_, __, path) =>
-      `${typeof path === "string" ? path : "A folder"} is now followed`,
+    tell: (_, __, path) => `${typeof path === "string" ? path : "A folder"} is now followed`,
   },
   "folder.unwatched": {
     name: "Folders let go",
@@ -220,12 +189,7 @@ export const TOPICS: Record<string, Topic> = {
   "message.remembered": {
     name: "Messages remembered",
     tell: (_, { speaker, scope }) =>
-      joined(
-        "A message",
-        speaker && `by ${speaker}`,
-        "was remembered",
-        scope && `in ${quoted(scope)}`,
-      ),
+      joined("A message", speaker && `by ${speaker}`, "was remembered", scope && `in ${quoted(scope)}`),
   },
   "page.found": {
     name: "Vault notes found",
@@ -233,8 +197,7 @@ export const TOPICS: Record<string, Topic> = {
   },
   "page.read": {
     name: "Vault notes read",
-    tell: ({ added }) =>
-      `A note was read, with ${formatCount(lengthOf(added), "new passage")}`,
+    tell: ({ added }) => `A note was read, with ${formatCount(lengthOf(added), "new passage")}`,
   },
   "page.removed": {
     name: "Vault notes removed",
@@ -246,13 +209,11 @@ export const TOPICS: Record<string, Topic> = {
   },
   "message.withdrawn": {
     name: "Passages withdrawn",
-    tell: ({ messages }) =>
-      `${formatCount(lengthOf(messages), "passage")} of notes left the present`,
+    tell: ({ messages }) => `${formatCount(lengthOf(messages), "passage")} of notes left the present`,
   },
   "message.sighted": {
     name: "Messages seen again",
-    tell: ({ messages }) =>
-      `A span repeats ${formatCount(lengthOf(messages), "remembered message")}`,
+    tell: ({ messages }) => `A span repeats ${formatCount(lengthOf(messages), "remembered message")}`,
   },
   "message.classified": {
     name: "Messages classified",
@@ -270,36 +231,27 @@ export const TOPICS: Record<string, Topic> = {
   "graph.corrected": {
     name: "Graph corrected",
     tell: ({ action }, { name, scope }) =>
-      joined(
-        `The owner corrected the graph: ${action}`,
-        quoted(name),
-        scope && `in ${quoted(scope)}`,
-      ),
+      joined(`The owner corrected the graph: ${action}`, quoted(name), scope && `in ${quoted(scope)}`),
   },
   "message.reprocess_requested": {
     name: "Messages read again",
-    tell: ({ messages }) =>
-      `The owner had ${formatCount(lengthOf(messages), "message")} read again`,
+    tell: ({ messages }) => `The owner had ${formatCount(lengthOf(messages), "message")} read again`,
   },
   "content.erased": {
     name: "Erasures",
-    tell: ({ positions }) =>
-      `The content of ${formatCount(lengthOf(positions), "event")} was erased`,
+    tell: ({ positions }) => `The content of ${formatCount(lengthOf(positions), "event")} was erased`,
   },
   "content.barred": {
     name: "Erased words barred",
-    tell: ({ whole }) =>
-      `What was erased from a ${whole ? "run" : "conversation"} is kept from coming back`,
+    tell: ({ whole }) => `What was erased from a ${whole ? "run" : "conversation"} is kept from coming back`,
   },
   "content.expired": {
     name: "Bodies dropped",
-    tell: ({ positions }) =>
-      `${formatCount(lengthOf(positions), "event")} outlived the retention period`,
+    tell: ({ positions }) => `${formatCount(lengthOf(positions), "event")} outlived the retention period`,
   },
   "action.charged": {
     name: "Declared costs",
-    tell: ({ agent, action, usd }) =>
-      `${agent} was charged $${usd} for ${action}`,
+    tell: ({ agent, action, usd }) => `${agent} was charged $${usd} for ${action}`,
   },
   "policy.applied": {
     name: "Policies applied",
@@ -315,24 +267,16 @@ export const TOPICS: Record<string, Topic> = {
       joined(
         `The check ${name}`,
         project && `of ${project}`,
-        passed === undefined
-          ? value
-            ? `measured ${value}`
-            : "was skipped"
-          : passed
-            ? "passed"
-            : "failed",
+        passed === undefined ? (value ? `measured ${value}` : "was skipped") : passed ? "passed" : "failed",
       ),
   },
   "retention.set": {
     name: "Retention periods",
-    tell: ({ days }) =>
-      `Spans keep their bodies for ${days ? formatCount(Number(days), "day") : "ever"}`,
+    tell: ({ days }) => `Spans keep their bodies for ${days ? formatCount(Number(days), "day") : "ever"}`,
   },
   "override.sent": {
     name: "Overrides sent",
-    tell: ({ organism, kind }, { note }) =>
-      joined(`${organism} was told to ${kind}`, quoted(note)),
+    tell: ({ organism, kind }, { note }) => joined(`${organism} was told to ${kind}`, quoted(note)),
   },
   "override.acknowledged": {
     name: "Overrides acknowledged",
@@ -354,8 +298,7 @@ export const TOPICS: Record<string, Topic> = {
   },
   "projection.event_skipped": {
     name: "Skipped events",
-    tell: ({ projection, position }) =>
-      `The ${projection} projection was told to skip event ${position}`,
+    tell: ({ projection, position }) => `The ${projection} projection was told to skip event ${position}`,
   },
   "workspace.created": {
     name: "Workspaces",
@@ -379,11 +322,6 @@ export function summarise({
 }): string {
   const known = TOPICS[topic];
   if (known) return known.tell(fieldsOf(payload), fieldsOf(label), label);
-  const fields = Object.entries(fieldsOf(payload)).filter(
-    ([, value]) => typeof value !== "object",
-  );
-  return [
-    topic.replace(/[._]/g, " "),
-    ...fields.map((field) => field.join(" ")),
-  ].join(" · ");
+  const fields = Object.entries(fieldsOf(payload)).filter(([, value]) => typeof value !== "object");
+  return [topic.replace(/[._]/g, " "), ...fields.map((field) => field.join(" "))].join(" · ");
 }

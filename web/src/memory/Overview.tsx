@@ -6,7 +6,7 @@ import { Reread } from "./Corrections";
 import { Opener } from "./Dialog";
 import { tinted } from "./Dot";
 import { Erasure } from "./Erasure";
-import { kindsShown, ALL_TIERS, type Count, KINDS, nameTier, TIERS, total } from "./kinds";
+import { ALL_TIERS, type Count, KINDS, kindsShown, nameTier, TIERS, total } from "./kinds";
 import { Gauge, Part } from "./Part";
 import { chooseScope } from "./scope";
 

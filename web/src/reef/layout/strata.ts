@@ -1,4 +1,4 @@
-import { kindsShown, ALL_TIERS, type Kind, type Tier, total } from "../../memory/kinds";
+import { ALL_TIERS, type Kind, kindsShown, type Tier, total } from "../../memory/kinds";
 import { keyOf } from "../../shell/selected";
 import type { Deposit, Deposits } from "../readings";
 import type { Box, Point } from "./geometry";
