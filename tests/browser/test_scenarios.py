@@ -46,15 +46,16 @@ def organism(reef, label):
     return reef.organisms.filter(has_text=re.compile(f"^{label},"))
 
 
-def test_checking_on_the_night_and_seeing_what_it_thinks_now(reef):
+def test_checking_on_the_night_and_seeing_what_it_thinks_now(reef, demo):
+    dream = f'{{ mind {{ dream(day: "{YESTERDAY}") {{ day }} }} }}'
+    eventually(lambda: Workspace(demo, "sample").ask(dream)["mind"]["dream"])
     reef.travel_to(yesterday(2, 59, 59))
     expect(organism(reef, "Temporal Decay")).to_contain_text("idle")
-    reef.travel_to(yesterday(3, 0, 4))
-    expect(organism(reef, "Temporal Decay")).to_contain_text(re.compile("active|processing"))
+    reef.travel_to(yesterday(3, 5))
     reef.open_hour("03:00")
-    expect(reef.buttons("Milestones")).to_contain_text(["Nightly Garden", "Fade old", "Back up the day"])
-    reef.buttons("Milestones").filter(has_text="Back up the day").click()
-    expect(reef.cards).to_contain_text("A day's notes exist only once.")
+    expect(reef.buttons("Milestones")).to_contain_text(["The night of", "Archive what has faded", "Merge"])
+    reef.buttons("Milestones").filter(has_text="Merge duplicates").click()
+    expect(reef.cards).to_contain_text("Duplicates merged: 1")
     expect(organism(reef, "Temporal Decay")).to_contain_text("idle")
 
     reef.page.keyboard.press("l")
@@ -110,6 +111,7 @@ def test_axe_finds_nothing_serious_on_any_view(reef):
     page.keyboard.press("Escape")
 
     for view, shown in (
+        ("Morning", "Yesterday"),
         ("Memory", "Graph"),
         ("Traces", "Waterfall"),
         ("Runs", "sample"),

@@ -194,7 +194,7 @@ def test_an_hour_is_a_time_of_day_after_the_night(hour):
         Mornings().set_hour(hour, CAUSE)
 
 
-def test_it_goes_out_once_with_only_what_is_open_and_stores_no_words(installation, memory):
+def test_it_goes_out_once_without_what_is_sensitive_and_stores_no_words(installation, memory):
     class Phone(list):
         def send(self, title, text):
             self.extend([text.splitlines()] if memory.workspace.name in title else [])

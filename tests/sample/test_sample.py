@@ -61,6 +61,7 @@ def test_the_banner_opens_the_sample_and_the_users_workspace_stays_clean(server,
     "path", sorted((CHECKOUT / "graphql/examples").glob("*.graphql")), ids=lambda p: p.stem
 )
 def test_every_playground_example_returns_data(sample, path):
+    eventually(lambda: sample.mind("dreams { day }")["dreams"])
     with sample.socket() as socket:
         payload = socket.subscribe(path.read_text()).receive()["payload"]
     assert "errors" not in payload
@@ -68,7 +69,7 @@ def test_every_playground_example_returns_data(sample, path):
     assert [name for name, value in fields.items() if is_empty(value)] == []
 
 
-def test_it_has_a_garden_an_error_a_bottleneck_a_withheld_action_and_a_coding_agent(sample):
+def test_it_has_an_error_a_bottleneck_a_withheld_action_and_a_coding_agent(sample):
     def busy(*clock):
         organisms = sample.mind("organisms { name state }", at=yesterday(*clock))["organisms"]
         return {each["name"] for each in organisms if each["state"] in ("ACTIVE", "PROCESSING")}
@@ -77,7 +78,7 @@ def test_it_has_a_garden_an_error_a_bottleneck_a_withheld_action_and_a_coding_ag
         currents = sample.mind("currents { source target bottleneck }", at=yesterday(*clock))["currents"]
         return [(each["source"], each["target"]) for each in currents if each["bottleneck"]]
 
-    assert {"decay", "alarm-ear"} <= busy(3, 0, 5)
+    assert {"feeds", "alarm-ear"} <= busy(6, 15, 1)
     assert busy(5, 30) == {"alarm-ear"}
     assert (bottlenecks(12, 30, 25), bottlenecks(12, 40), bottlenecks(8, 10, 3)) == (
         [("queue", "transcriber")],
@@ -85,7 +86,7 @@ def test_it_has_a_garden_an_error_a_bottleneck_a_withheld_action_and_a_coding_ag
         [],
     )
     found = sample.mind(
-        """failed: traces(filter: {agent: "backup", status: ERROR}) { totalCount }
+        """failed: traces(filter: {agent: "photos", status: ERROR}) { totalCount }
         steps(kinds: [WITHHELD], first: 1) { nodes { reason } }
         coded: runs(filter: {service: "claude-code", tool: "mcp__github__create_pull_request"}) { totalCount }
         usage { unpricedCalls }"""
@@ -102,11 +103,28 @@ def test_the_real_lane_makes_a_memory_of_the_household_and_of_the_coding_agents_
         return {each["kind"] for each in found["entities"]["nodes"]}
 
     eventually(
-        lambda: len(kinds("default")) == 8 and {"TOPIC", "DECISION"} <= kinds("/home/sample/seed-shop")
+        lambda: len(kinds("default")) >= 8 and {"TOPIC", "DECISION"} <= kinds("/home/sample/seed-shop")
     )
     walk = {"name": "go for a walk every morning", "own": True, "streak": 12}
     eventually(lambda: walk in sample.mind("habits { name own streak }")["habits"])
     assert "Ghent" in sample.mind('recall(query: "Where does Wrenna live?") { text }')["recall"][0]["text"]
+
+
+def test_its_nights_and_briefings_are_real_ones_that_took_place_at_their_hours(sample):
+    def briefing():
+        return sample.mind("briefing { assembly { at } sections { name } }", at=yesterday(7, 5))["briefing"]
+
+    eventually(lambda: briefing()["assembly"])
+    assert {"promises", "habits", "yesterday", "dream", "memory"} <= {
+        s["name"] for s in briefing()["sections"]
+    }
+    found = sample.mind("dreams { day counts { kind } } organisms { label }", at=yesterday(3, 30))
+    assert [each["day"] for each in found["dreams"]] == [str(YESTERDAY - timedelta(days=n)) for n in range(3)]
+    kinds = {count["kind"] for dream in found["dreams"] for count in dream["counts"]}
+    assert {"MERGED", "PROMOTED", "COMMUNITIES_FORMED", "MESSAGES_ARCHIVED"} <= kinds
+    labels = [each["label"] for each in found["organisms"]]
+    assert [labels.count(each) for each in ("Temporal Decay", "Backup", "Morning Briefing")] == [1, 1, 1]
+    assert sample.ask("{ garden { failed } }")["garden"]["failed"] == []
 
 
 def test_its_cast_answers_overrides(sample):
@@ -146,9 +164,9 @@ def test_its_agents_have_earned_and_lost_tiers_and_a_restart_asked_nothing_twice
         actions(verdicts: [PENDING]) { nodes { agent } }"""
     )
     held = {(each["agent"], each["tier"], each["shift"]) for each in found["trusts"]}
-    assert {("assistant", "T4", "PROMOTED"), ("backup", "T3", "DEMOTED"), ("assistant", "T0", "SET")} <= held
+    assert {("assistant", "T4", "PROMOTED"), ("photos", "T3", "DEMOTED"), ("assistant", "T0", "SET")} <= held
     assert [each["agent"] for each in found["trusts"] if each["next"] and each["next"]["proposed"]] == [
         "feeds"
     ]
-    assert [each["agent"] for each in found["actions"]["nodes"]][-3:] == ["mail", "shopper", "backup"]
+    assert [each["agent"] for each in found["actions"]["nodes"]][-3:] == ["mail", "shopper", "photos"]
     assert len(found["actions"]["nodes"]) == 3 or datetime.now().astimezone().hour == 0

@@ -18,6 +18,7 @@ from mindscape.domain.morning.mornings import BriefingAssembled
 from mindscape.projections.events import last_of
 from mindscape.projections.snapshot import Snapshot
 
+_CEILING = Sensitivity.PRIVATE
 _FIRST, _LAST = datetime(2, 1, 1, tzinfo=UTC), datetime(9998, 1, 1, tzinfo=UTC)
 
 
@@ -39,25 +40,25 @@ async def sections_of(morning: Morning) -> list[Section]:
 
 
 async def briefing_alerts(snapshot: Snapshot, seen: int) -> list[Alert]:
-    """Today's, if it was assembled after that position. What is more guarded than open is only counted."""
+    """Today's, if it was assembled after that position. What is sensitive is only counted."""
     last = await last_of(snapshot, BriefingAssembled)
     if last is None or last.position <= seen or not any(last.payload.lines.values()):
         return []
     if (morning := await morning_of(snapshot)).day != last.payload.day:
         return []
     outside = copy(snapshot)
-    outside.clearance = Clearance(ceiling=Sensitivity.OPEN)
+    outside.clearance = Clearance(ceiling=_CEILING)
     free = {line for each in await sections_of(replace(morning, snapshot=outside)) for line in each.lines}
     told: list[str] = []
     for section in await sections_of(morning):
-        shown = [text for line in section.lines if line in free and (text := _if_open(line))]
+        shown = [text for line in section.lines if line in free and (text := _if_free(line))]
         rest = section.total - len(shown)
         told += [f"{section.title}:", *(f"• {text}" for text in shown)]
         told += [f"• {rest:,} {'more ' * bool(shown)}on the page"] * bool(rest)
     return [Alert(str(last.position), line) for line in told]
 
 
-def _if_open(line: Line) -> str | None:
+def _if_free(line: Line) -> str | None:
     """A card's title, for one, has no level of its own."""
     text = f"{line.text} ({line.note})" if line.note else line.text
-    return text if line.may_leave and classify_text(text).level is Sensitivity.OPEN else None
+    return text if line.may_leave and classify_text(text).level.rank <= _CEILING.rank else None

@@ -14,7 +14,7 @@ def plumbers_quote(scene: Scene) -> None:
 
 
 def full_disk(scene: Scene) -> None:
-    with scene.work("backup", "Make room", "The second disk is 94% full.", done="Asked to delete"):
+    with scene.work("photos", "Make room", "The second disk is 94% full.", done="Asked to delete"):
         scene.tool("list_directory", 0.8, "/mnt/second-disk", "14 monthly copies")
         old = {"paths": ["/mnt/second-disk/monthly-13", "/mnt/second-disk/monthly-14"], "bytes": 61203283968}
         scene.ask("files.delete", old, "These two copies are over a year old, and tonight's will not fit.")

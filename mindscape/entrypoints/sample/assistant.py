@@ -30,8 +30,8 @@ _QUESTIONS = (
 )
 
 
-def briefing(scene: Scene) -> None:
-    with scene.work("briefing", "Write the briefing", "The alarm rings at seven.", done="Ready: 4 items"):
+def day_ahead(scene: Scene) -> None:
+    with scene.work("assistant", "Look at the day ahead", "The alarm rings at seven.", done="Ready: 4 items"):
         scene.tool("mcp__calendar__list_events", 0.9, '{"day": "today"}', "10:00 stand-up; 18:30 choir")
         scene.tool("mcp__weather__forecast", 0.7, '{"days": 2}', "Dry, 4 °C. Frost on Thursday.")
         scene.decide(
@@ -43,13 +43,11 @@ def briefing(scene: Scene) -> None:
         scene.model(
             STRONG,
             3.5,
-            "Write today's briefing in four lines.",
+            "Describe the day ahead in four lines.",
             "Frost is coming: cover the fig. Stand-up at ten, choir at half past six.",
         )
         scene.tool("mcp__chat__send_message", 0.5, '{"to": "owner"}', "Delivered")
-    scene.state(
-        "backup", OrganismState.IDLE, metric="Next at 3:00", reasoning="The briefing has told of last night."
-    )
+    scene.state("photos", OrganismState.IDLE, metric="Next at 5:45", reasoning="It copies once a day.")
 
 
 def conversation(scene: Scene, *, jammed: bool = False) -> None:

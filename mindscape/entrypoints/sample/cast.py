@@ -32,18 +32,10 @@ CAST = (
     _member("alarm-ear", "Alarm Ear", _L, "siren", "Listens for a smoke alarm.", always_on=True),
     _member("inbox", "Inbox Watcher", _L, "hydra", "Watches mail and the calendar.", "mail"),
     _member("feeds", "Feed Reader", _L, "owl", "Reads feeds, and never posts.", "tagger"),
-    _member("checkup", "Check-up", _L, None, "Looks over the machine each night.", "consistency"),
     _member("assistant", "Assistant", _T, None, "Answers questions.", overrides=["skip", "retry"]),
     _member("queue", "Speech Queue", _L, None, "Hands on conversations in order.", "transcriber"),
     _member("transcriber", "Transcriber", _T, "cerberus", "Tells voices apart, and writes down their words."),
-    _member("decay", "Temporal Decay", _T, "luna-moth", "Lets unused memories fade.", "reindex"),
-    _member("reindex", "Reindex", _T, None, "Embeds the notes that have changed.", "consistency"),
     _member("tagger", "Tagger", _T, None, "Rates what was read for relevance and novelty."),
-    _member("briefing", "Briefing", _A, "phoenix", "Writes the morning's briefing."),
     _member("mail", "Mail Agent", _A, "centaur", "Drafts replies.", overrides=["approve", "reject", "edit"]),
-    _member("backup", "Backup", _A, "pegasus", "Copies the day to a second disk.", overrides=["retry"]),
-    _member(
-        "consistency", "Consistency Check", _A, "griffin", "Compares notes with their index.", "low-power"
-    ),
-    _member("low-power", "Low-Power Mode", _A, None, "Unloads models until morning."),
+    _member("photos", "Photo Keeper", _A, None, "Copies photos to a second disk.", overrides=["retry"]),
 )

@@ -65,7 +65,7 @@ def _letter(to: str, body: str) -> dict[str, Any]:
     return {"to": f"{to}@example.com", "body": body}
 
 
-_COPY = {"from": "/home/sample", "to": "/mnt/second-disk"}, "The day's files have no copy yet."
+_COPY = {"from": "/home/sample/photos", "to": "/mnt/second-disk"}, "The day's photos have no copy yet."
 
 _CAREERS = (
     _Career("assistant", "web.read", 19.2, 1, [_reading(n) for n in range(22)]),
@@ -82,7 +82,7 @@ _CAREERS = (
         _approved(_letter("choir", "I will be there on Thursday."), "They are counting heads."),
         _approved(_letter("tobiah", "Front row, as promised."), "He asked who is coming."),
     ]),
-    _Career("backup", "files.copy", 3.4, 2, start=Tier.T4, cases=[
+    _Career("photos", "files.copy", 5.8, 2, start=Tier.T4, cases=[
         *[_endorsed(*_COPY)] * 4,
         _Case(*_COPY, succeeds=False, words="The disk filled up, and the copy is cut short."),
         _endorsed(*_COPY),

@@ -1,6 +1,6 @@
 """What a made-up household said over the sample's first days, and months before. The lane reads it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
 from mindscape.domain.memory.messages import Message
@@ -70,9 +70,11 @@ _TALKS: tuple[tuple[int, float, str, str], ...] = (
 )  # fmt: skip
 
 
-def talks(first_day: datetime) -> Iterator[tuple[str, list[Message]]]:
+def talks(
+    first_day: datetime, more: Iterable[tuple[int, float, str, str]] = ()
+) -> Iterator[tuple[str, list[Message]]]:
     """Their keys do not depend on the day, so a sample that is started again gains nothing twice."""
-    for day, hour, conversation, lines in _TALKS:
+    for day, hour, conversation, lines in sorted((*_TALKS, *more)):
         start = first_day + timedelta(days=day, hours=hour)
         turns = (line.strip().split(": ", 1) for line in lines.strip().splitlines())
         yield (

@@ -103,6 +103,7 @@ class _Player:
         scenes = [scene for scene in scenes if not is_held(scene, paused)]
         self._stage.perform(cue for scene in scenes for cue in scene.cues if not cue.only_live)
         self._stage.clear()
+        self._stage.tend()
         self._filled_until = until
 
     def _play(self, scene: Scene) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from datetime import datetime, time, timedelta
 
-from mindscape.entrypoints.sample import asking, assistant, coder, garden
+from mindscape.entrypoints.sample import asking, assistant, coder, rounds
 from mindscape.entrypoints.sample.scene import Scene
 
 Script = Callable[[Scene], None]
@@ -12,8 +12,9 @@ PAST_DAYS = 3
 
 _DAY: tuple[tuple[time, Script], ...] = (
     *((time(hour), assistant.keep_watch) for hour in range(24)),
-    (time(3), garden.nightly_garden),
-    (time(6, 45), assistant.briefing),
+    (time(5, 45), rounds.copy_photos),
+    (time(6, 15), rounds.read_feeds),
+    (time(6, 45), assistant.day_ahead),
     (time(8, 10), assistant.conversation),
     (time(9, 40), assistant.letter),
     (time(10, 15), coder.long_session),

@@ -9,6 +9,7 @@ from mindscape.domain.control.overrides import Answer, Override, OverrideKind
 from mindscape.entrypoints.sample import assistant
 from mindscape.entrypoints.sample.cast import CAST
 from mindscape.entrypoints.sample.programme import Script, written
+from mindscape.entrypoints.sample.rounds import COPY
 from mindscape.entrypoints.sample.scene import Scene
 
 _OWN_SCENES: dict[str, tuple[Script, str]] = {
@@ -57,9 +58,9 @@ class Prompter:
             return Answer(False, "It is paused. Resume it first.")
         if name == "mail":
             return self._decide_draft(override)
-        if name == "backup":
-            self._encores.append(_back_up_again)
-            return Answer(True, "It copies the day again, next.")
+        if name == "photos":
+            self._encores.append(_copy_again)
+            return Answer(True, "It copies the photos again, next.")
         script, noun = _OWN_SCENES[name]
         if kind is OverrideKind.RETRY:
             self._skipped.discard(script)
@@ -89,6 +90,6 @@ def is_held(scene: Scene, paused: Collection[str]) -> bool:
     return any(cue.speaker in paused for cue in scene.cues)
 
 
-def _back_up_again(scene: Scene) -> None:
-    with scene.work("backup", "Back up the day", "The owner asked for another try.", done="12 MB copied"):
-        scene.tool("shell", 2.6, "rsync -a notes/ /mnt/spare/notes/", "sent 12.4M bytes")
+def _copy_again(scene: Scene) -> None:
+    with scene.work("photos", "Copy the photos", "The owner asked for another try.", done="12 MB copied"):
+        scene.tool("shell", 2.6, COPY, "sent 12.4M bytes")

@@ -21,6 +21,7 @@ from mindscape.domain.reports import State
 from mindscape.domain.steps import Step
 from mindscape.domain.testimony import Glimpse, Note
 from mindscape.domain.workspaces import SAMPLE_WORKSPACE
+from mindscape.entrypoints.sample import nights
 from mindscape.entrypoints.sample.cards import lay_out_cards
 from mindscape.entrypoints.sample.cast import CAST
 from mindscape.entrypoints.sample.checks import report_checks
@@ -43,6 +44,7 @@ class Stage:
         storage.workspaces.create(SAMPLE_WORKSPACE, Cause(SYSTEM, now()), exist_ok=True)
         self._workspace = storage.workspaces.get(SAMPLE_WORKSPACE)
         self._rates = storage.rates
+        self._views = storage.views
         self._readers: dict[str, TranscriptReader] = {}
 
     def introduce(self, at: datetime) -> None:
@@ -54,7 +56,7 @@ class Stage:
             register_organism(self._workspace, replace(member, at=at, key=repr(member)), _SENDER, now())
         shelve_notes(self._workspace, at)
         lay_out_cards(self._workspace, _SENDER, now())
-        for conversation, messages in talks(at):
+        for conversation, messages in talks(at, nights.TALKS):
             self._remember(conversation, messages)
         welcome_nudges(self._workspace, at)
         self._remember("notes to self", list(notes_to_self(now())))
@@ -88,6 +90,10 @@ class Stage:
                 raise refusal
         for conversation, messages in heard.items():
             self._remember(conversation, messages)
+
+    def tend(self) -> None:
+        nights.ask_for_nights(self._workspace)
+        nights.brief_mornings(self._workspace, self._views)
 
     def clear(self) -> None:
         """Between scenes."""

@@ -53,6 +53,7 @@ function Playing({ stops }: { stops: Stop[] }) {
   useEffect(() => {
     pause();
     showStrata(true);
+    scrollTo(0, 0);
   }, []);
   useEffect(() => {
     if (!stop) {
