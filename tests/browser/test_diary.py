@@ -10,7 +10,8 @@ TOKEN = 'mutation { createToken(input: {name: "guest", role: VIEWER}) { token } 
 def test_a_night_is_asked_for_read_undone_replayed_and_put_away(screen, workspace):
     page, now = screen.page, datetime.now(UTC)
     old = [
-        ("Maren", f"We went to Rye, trip {n}. {MARKUP}", now - timedelta(days=100 - n / 2)) for n in range(12)
+        ("Maren", f"We went to Rye yesterday, trip {n}. {MARKUP}", now - timedelta(days=100 - n / 2))
+        for n in range(12)
     ]
     greetings = ["Hey Cas! I moved to Ghent.", "I live in Lewes.", "Thanks, Cas!"]
     workspace.remember(

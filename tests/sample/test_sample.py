@@ -61,7 +61,7 @@ def test_the_banner_opens_the_sample_and_the_users_workspace_stays_clean(server,
     "path", sorted((CHECKOUT / "graphql/examples").glob("*.graphql")), ids=lambda p: p.stem
 )
 def test_every_playground_example_returns_data(sample, path):
-    eventually(lambda: sample.mind("dreams { day }")["dreams"])
+    eventually(lambda: path.stem != "19-dreams" or sample.mind("dreams { day }")["dreams"])
     with sample.socket() as socket:
         payload = socket.subscribe(path.read_text()).receive()["payload"]
     assert "errors" not in payload

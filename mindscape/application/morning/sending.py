@@ -3,9 +3,9 @@
 from mindscape.application.morning.zones import zone_at
 from mindscape.domain.control.alerts import Alert
 from mindscape.domain.memory.sensitivity import Sensitivity
-from mindscape.domain.morning.nudges import NUDGES_ID, Nudge, NudgeState
+from mindscape.domain.morning.nudges import Nudge, NudgeState
+from mindscape.projections.events import last_of
 from mindscape.projections.memory.episodes import episodes_at
-from mindscape.projections.morning.manners import latest_of
 from mindscape.projections.morning.nudges import nudges_at
 from mindscape.projections.snapshot import Snapshot
 
@@ -14,7 +14,7 @@ _SENT_IN_WORDS = (Sensitivity.OPEN, Sensitivity.PRIVATE)
 
 async def nudge_alerts(snapshot: Snapshot, seen: int) -> list[Alert]:
     """Those raised after that position, and still unanswered."""
-    if (latest := await latest_of(snapshot, NUDGES_ID, Nudge.topic)) is None or latest[0] <= seen:
+    if (latest := await last_of(snapshot, Nudge)) is None or latest.position <= seen:
         return []
     noted = reversed(await nudges_at(snapshot, await zone_at(snapshot)))
     raised = [it for it in noted if it.position > seen and it.nudge.state is NudgeState.RAISED]

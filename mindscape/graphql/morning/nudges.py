@@ -7,7 +7,7 @@ import strawberry
 
 from mindscape.application.morning.zones import zone_at
 from mindscape.domain.instants import from_micros
-from mindscape.domain.morning.manners import MANNERS_ID, Manners, owner_in
+from mindscape.domain.morning.manners import Manners, owner_in
 from mindscape.domain.morning.nudges import KEPT, REASONS, Hold, NudgeState, Topic
 from mindscape.graphql.connections import First, window
 from mindscape.graphql.control.actions import Action, action_in
@@ -15,9 +15,8 @@ from mindscape.graphql.describing import argument, describe_enum, described, obj
 from mindscape.graphql.memory.view import MemoryView
 from mindscape.graphql.morning.intentions import Habit, Promise, habit_type, promise_type
 from mindscape.graphql.view import View
-from mindscape.projections.events import labels_at
+from mindscape.projections.events import labels_at, last_of
 from mindscape.projections.morning import habits, promises
-from mindscape.projections.morning.manners import latest_of
 from mindscape.projections.morning.nudges import Noted, nudges_at
 
 describe_enum(Topic, "What a nudge is about.", name="NudgeTopic", PROMISE="A promise.", HABIT="A habit.")
@@ -118,7 +117,8 @@ class NudgeReads:
     async def nudge_settings(self) -> NudgeSettings:
         """The owner's choices, or else the defaults."""
         snapshot = self.view.snapshot
-        position, manners = await latest_of(snapshot, MANNERS_ID, Manners.topic) or (0, Manners())
+        last = await last_of(snapshot, Manners)
+        position, manners = (last.position, last.payload) if last else (0, Manners())
         [label] = await labels_at(snapshot, [position])
         owner = owner_in(label)
         return NudgeSettings(

@@ -32,7 +32,9 @@ async def habits_at(snapshot: Snapshot, zone: ZoneInfo, scopes: Collection[str] 
     """Of the scopes with these ids, or else of the owner's own. The active and the own first, by streak."""
     told = await stories(snapshot, EntityKind.HABIT, scopes)
     found = [_habit(story, today_of(snapshot, zone), zone) for story in told]
-    return sorted(found, key=lambda each: (not each.active, not each.own, -each.streak, -each.said_us, each.id))
+    return sorted(
+        found, key=lambda each: (not each.active, not each.own, -each.streak, -each.said_us, each.id)
+    )
 
 
 async def active_habits(snapshot: Snapshot, zone: ZoneInfo) -> list[Habit]:

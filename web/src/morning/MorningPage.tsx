@@ -14,10 +14,12 @@ export default function MorningPage({ access }: { access: Access }) {
         <div className="plain-scroll morning-sheet">
           <div className="morning-column">
             <Briefing role={access.viewer.role} />
-            <Nights role={access.viewer.role} />
           </div>
-          <div className="morning-column" key={access.viewer.workspace}>
+          <div className="morning-column morning-nudges">
             <Nudges owns={access.viewer.role === "OWNER"} />
+          </div>
+          <div className="morning-column">
+            <Nights role={access.viewer.role} />
           </div>
         </div>
       </section>
