@@ -22,7 +22,6 @@ def test_the_archive_is_counted_listed_and_left_by_reactivating(screen, workspac
     rows.filter(has_text="Lisbon").click()
     expect(screen.region("Salience")).to_contain_text("Archived0.00")
     assert screen.serious_faults() == []
-    # SHOT
     page.get_by_role("button", name="Reactivate").click()
     expect(screen.region("Salience")).to_contain_text("In use1.00")
     expect(rows).to_have_count(0)

@@ -5,12 +5,13 @@ import os
 import pytest
 from click.testing import CliRunner
 
+from mindscape.application.clock import now
 from mindscape.application.memory.briefing import Briefer
 from mindscape.application.night.decay import TemporalDecay
 from mindscape.application.night.reactivating import reactivate
+from mindscape.domain.events import Cause
 from mindscape.entrypoints.cli import mindscape
 from tests.support.hearing import PROJECT, Ear, hooked
-from tests.support.installation import CAUSE
 from tests.support.memory import Memory, drained
 from tests.support.nights import run_night
 from tests.support.processes import eventually
@@ -38,7 +39,8 @@ def test_a_brief_leaves_out_what_is_archived_and_does_not_wake_it(installation):
 
     assert brief("new") is None
     assert ear.messages(fields="archived") == [(True,), (True,)]
-    reactivate(memory.workspace, PROJECT, [key for (key,) in ear.messages(fields="key")], CAUSE)
+    keys = [key for (key,) in ear.messages(fields="key")]
+    reactivate(memory.workspace, PROJECT, keys, Cause("owner", now()))
     assert reply in brief("newer")
 
 
