@@ -31,7 +31,7 @@ from mindscape.domain.wording import counted
 from mindscape.projections.memory.episodes import Kept, episodes_at
 from mindscape.projections.memory.graph.sight import sight_of
 from mindscape.projections.night.archive.fold import ARCHIVE
-from mindscape.projections.night.archive.messages import message_vitalities
+from mindscape.projections.night.archive.messages import unpinned_vitalities, with_pins
 from mindscape.projections.snapshot import Snapshot
 
 __all__ = ["Asker", "Recollection", "Wish", "recall"]
@@ -48,7 +48,7 @@ class Recollection:
     query: str
     passage: int
     vitality: Vitality | None = None
-    """As the recall found it. Only an agent's looks."""
+    """As the recall found it. Only an agent's looks, and for pins only if something would be archived."""
 
     @property
     def archived(self) -> bool:
@@ -136,7 +136,9 @@ def _identified(services: Services, reader: Principal, asker: Asker) -> Asker | 
 
 async def _with_vitality(snapshot: Snapshot, scope: str, found: list[Recollection]) -> list[Recollection]:
     said = {each.kept.episode.position: to_micros(each.kept.episode.at) for each in found}
-    vitalities = await message_vitalities(await sight_of(snapshot, scope), said)
+    vitalities = await unpinned_vitalities(snapshot, scope, said)
+    if any(each.archived for each in vitalities.values()):
+        vitalities = await with_pins(await sight_of(snapshot, scope), vitalities)
     return [replace(each, vitality=vitalities[each.kept.episode.position]) for each in found]
 
 

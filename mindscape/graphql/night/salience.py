@@ -13,7 +13,7 @@ from mindscape.graphql.describing import object_type, resolver
 from mindscape.graphql.memory.graph_view import GraphView
 from mindscape.projections.memory.graph.sight import Sight
 from mindscape.projections.night.archive.entities import entity_vitalities
-from mindscape.projections.night.archive.messages import message_vitalities
+from mindscape.projections.night.archive.messages import unpinned_vitalities, with_pins
 from mindscape.projections.snapshot import AnyRow
 
 
@@ -27,7 +27,7 @@ class Vitalities:
 
 
 async def _of_messages(sight: Sight, keys: Sequence[tuple[int, int]]) -> list[Vitality]:
-    found = await message_vitalities(sight, dict(keys))
+    found = await with_pins(sight, await unpinned_vitalities(sight.snapshot, sight.scope, dict(keys)))
     return [found[position] for position, _ in keys]
 
 

@@ -27,7 +27,7 @@ export function ArchiveChoice() {
   return (
     <Choice
       label="Archive"
-      any="In use or archived"
+      any="Any salience"
       value={archived ?? ""}
       options={Object.keys(CHOICES)}
       name={(each) => CHOICES[each as keyof typeof CHOICES]}
@@ -73,9 +73,11 @@ export function Faded({ episode }: { episode: { key: string; salience: number; a
   const { run, busy, refusal } = useCommander();
   return (
     <>
-      <span className="memory-salience" title={`Salience. ${FADING}`}>
-        {episode.archived ? "Archived" : `Salience ${episode.salience.toFixed(2)}`}
-      </span>
+      {!episode.archived && (
+        <span className="memory-salience" title={FADING}>
+          Salience {episode.salience.toFixed(2)}
+        </span>
+      )}
       {curates && episode.archived && (
         <button
           type="button"

@@ -47,6 +47,7 @@ export function Message({ episode, quoted, excerpt, children }: Props) {
             {source}
           </span>
         )}
+        {episode.archived && <i>archived</i>}
         <time dateTime={at}>{formatMoment(fromIso(at))}</time>
       </p>
       {unfolded ? (

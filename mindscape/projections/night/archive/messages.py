@@ -1,6 +1,7 @@
 """How messages stand: a few by their positions, or all of a scope's."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import (
@@ -51,19 +52,21 @@ def _select_latest(snapshot: Snapshot) -> Executable:
 _LATEST = Prebuilt(_select_latest, ARCHIVE.name)
 
 
-async def message_vitalities(sight: Sight, said: Mapping[int, int]) -> dict[int, Vitality]:
-    """`said` has the time of each message, by its position. All must be seen, and of the sight's scope."""
-    evergreen = set()
-    if pins := sight.curation.pins:
-        m = sight.mentions(within=said).c
-        evergreen = {row.message for row in await sight.rows(select(m.message).where(among(m.id, pins)))}
-    rows = await _LATEST.rows(sight.snapshot, in_scope=sight.scope, messages=list(said))
+async def unpinned_vitalities(snapshot: Snapshot, scope: str, said: Mapping[int, int]) -> dict[int, Vitality]:
+    """As if nothing were pinned. `said` has each message's time. All must be seen, and of this scope."""
+    rows = await _LATEST.rows(snapshot, in_scope=scope, messages=list(said))
     return {
-        message: Vitality(
-            said[message] if used is None else max(said[message], used), line, message in evergreen
-        )
+        message: Vitality(said[message] if used is None else max(said[message], used), line)
         for message, used, line in rows
     }
+
+
+async def with_pins(sight: Sight, vitalities: Mapping[int, Vitality]) -> dict[int, Vitality]:
+    evergreen = set()
+    if pins := sight.curation.pins:
+        m = sight.mentions(within=vitalities).c
+        evergreen = {row.message for row in await sight.rows(select(m.message).where(among(m.id, pins)))}
+    return {message: replace(each, evergreen=message in evergreen) for message, each in vitalities.items()}
 
 
 def _standing(sight: Sight, conversation: str | None = None, *, ever: bool = False) -> Subquery:
