@@ -7,7 +7,7 @@ from tests.support.mornings import nudge_now
 
 def test_a_ghost_is_let_speak_and_answered_and_days_and_promises_are_marked(screen, workspace):
     page, now = screen.page, datetime.now().astimezone()
-    nudges, promises, habits = map(screen.region, ("Nudges", "Promises", "Habits"))
+    nudges, promises, habits = map(screen.region, ("Nudges", "Open promises", "Habits and streaks"))
     workspace.remember(
         [
             ("user", "I usually cook pasta. I cooked pasta yesterday.", now - timedelta(seconds=2)),

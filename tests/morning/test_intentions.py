@@ -1,4 +1,4 @@
-from datetime import date, timedelta
+from datetime import UTC, date, timedelta
 
 import pytest
 
@@ -6,6 +6,7 @@ from mindscape.application.memory.erasing import erase_content
 from mindscape.application.morning.habit_review import HabitReview
 from mindscape.bootstrap import make_extractor
 from mindscape.domain.memory.gists import gist_of
+from mindscape.domain.memory.messages import Message
 from mindscape.domain.morning.rhythms import rhythm_of
 from mindscape.settings import Settings
 from tests.support.mornings import Life, on
@@ -105,6 +106,11 @@ def test_the_same_words_each_day_make_a_streak_by_local_days_and_erasing_one_bre
     assert life.see("habits", "name", on(30, 9)) == []
     life.say("I don't go for a walk anymore.", at=on(4, 9))
     assert life.see("habits(active: false)", "name dueToday") == [("go for a walk every morning", False)]
+
+
+def test_a_message_without_a_time_is_dated_by_the_workspace_s_clock(life):
+    life.remember(Message(text="I'll call the bank tomorrow."), now=on(0, 22).astimezone(UTC))
+    assert life.see("promises", "due", on(0, 23)) == [("2026-03-03",)]
 
 
 def test_only_the_named_speaker_in_the_chosen_scopes_is_the_owner(life):

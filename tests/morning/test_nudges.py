@@ -162,11 +162,11 @@ def test_erasing_the_message_takes_its_words_from_every_nudge_and_ends_the_reque
     assert tables_holding(installation, "axolotl") == []
 
 
-def test_a_raised_nudge_is_sent_once_and_without_sensitive_words(installation, life):
+def test_a_raised_nudge_is_sent_once_and_without_private_words(installation, life):
     life.trust(3)
     life.choose(cooldown_minutes=0, daily_cap=2)
     promise(life, BANK, "collect the antidepressants", VET)
-    life.command("reclassify", key="collect the antidepressants", sensitivity="SENSITIVE")
+    life.command("reclassify", key="collect the antidepressants", sensitivity="PRIVATE")
     life.tick()
     sent = []
 
@@ -182,9 +182,7 @@ def test_a_raised_nudge_is_sent_once_and_without_sensitive_words(installation, l
         )
         installation.loop.run_until_complete(notifier.visit())
         life.work()
-    assert sent == [
-        f"{name}. This promise is due today." for name in ("Call the bank", "Something sensitive")
-    ]
+    assert sent == [f"{name}. This promise is due today." for name in ("Call the bank", "Something private")]
 
 
 def test_the_owner_marks_and_chooses_through_the_api_and_bad_input_changes_nothing(life):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import uuid4
+from zoneinfo import ZoneInfo
 
 from mindscape.application.ports import Appended
 from mindscape.application.workspaces import Workspace
@@ -41,6 +42,8 @@ def remember(
     *,
     bulk: bool | None = None,
 ) -> Remembered:
+    if any(message.at is None for message in messages) and (zone := workspace.garden().time_zone):
+        now = now.astimezone(ZoneInfo(zone))  # "Tomorrow" is the owner's, wherever the server stands.
     offers = offer_messages(
         sender.scope_for(scope),
         conversation,

@@ -9,8 +9,6 @@ from mindscape.projections.memory.episodes import episodes_at
 from mindscape.projections.morning.nudges import nudges_at
 from mindscape.projections.snapshot import Snapshot
 
-_SENT_IN_WORDS = (Sensitivity.OPEN, Sensitivity.PRIVATE)
-
 
 async def nudge_alerts(snapshot: Snapshot, seen: int) -> list[Alert]:
     """Those raised after that position, and still unanswered."""
@@ -21,6 +19,6 @@ async def nudge_alerts(snapshot: Snapshot, seen: int) -> list[Alert]:
     sources, alerts = await episodes_at(snapshot, [it.subject.message for it in raised]), []
     for it, source in zip(raised, sources, strict=True):
         if source and it.matter:
-            name = it.subject.name if source.level in _SENT_IN_WORDS else "something sensitive"
+            name = it.subject.name if source.level is Sensitivity.OPEN else "something private"
             alerts.append(Alert(it.nudge.id, f"{name[:1].upper()}{name[1:]}. {it.matter.why}"))
     return alerts

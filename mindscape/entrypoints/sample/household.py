@@ -28,7 +28,7 @@ _TALKS: tuple[tuple[int, float, str, str], ...] = (
     """),
     (0, 19.2, "over the fence", """
         Odile: Could I have my ladder back? The gutters are full.
-        Maren: I'll bring the ladder back on Saturday.
+        Maren: Of course. Sorry that I kept it so long.
         Odile: I planted a fig tree last week. I water it every evening.
         Maren: My knee hurts again, and my doctor has prescribed ibuprofen.
     """),

@@ -41,10 +41,10 @@ export function Nudges({ owns }: { owns: boolean }) {
         <NudgeList label="Held back" nudges={waiting ?? []} changes={changes} />
         <NudgeSettings manners={nudgeSettings} changes={changes} />
       </Card>
-      <Card title="Promises">
+      <Card title="Open promises">
         <Promises promises={promises} changes={changes} />
       </Card>
-      <Card title="Habits">
+      <Card title="Habits and streaks">
         <Habits habits={habits} changes={changes} />
       </Card>
     </>
