@@ -1,11 +1,11 @@
 """Mindscape in the test's own process, on a real database, for tests that reach behind the API."""
 
-import asyncio
 import json
 import uuid
 from datetime import UTC, datetime
 
 import psycopg
+import uvloop
 
 from mindscape.application.access import Authenticator, Credentials
 from mindscape.application.following import Follower
@@ -35,7 +35,7 @@ class Installation:
         self.url = url
         self.storage = storage
         self.engine = read_engine(url, 60)
-        self.loop = asyncio.new_event_loop()
+        self.loop = uvloop.new_event_loop()  # As the server has.
 
     def close(self):
         self.loop.run_until_complete(self.engine.dispose())

@@ -2,6 +2,7 @@
 
 import json
 import uuid
+from contextlib import suppress
 
 import httpx
 import msgspec
@@ -96,7 +97,16 @@ class Tenant:
 
     def cli(self, *arguments, **options):
         environment = self.server.environment | {"MINDSCAPE_WORKSPACE": self.name}
+        self._let_the_worker_catch_up()
         return self.server.cli(*arguments, **{"env": environment} | options)
+
+    def _let_the_worker_catch_up(self):
+        """A forked command comes sooner than a person's could. Unlike `settle`, this gives up quietly."""
+        with suppress(httpx.TransportError):
+            if data := self.execute("{ status { head projected } }").json().get("data"):
+                head, projected = data["status"].values()
+                if projected < head:
+                    self.execute(f"{{ mind(position: {head}) {{ position }} }}")
 
     def socket(self, token=None, **options):
         payload = {"authorization": f"Bearer {token or self.server.token}", "workspace": self.name}
