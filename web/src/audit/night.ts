@@ -1,14 +1,12 @@
 import { formatCount } from "../usage/figures";
 import type { Topic } from "./summary";
 
-const counted = (messages: unknown) =>
-  formatCount(Array.isArray(messages) ? messages.length : 0, "message");
+const counted = (messages: unknown) => formatCount(Array.isArray(messages) ? messages.length : 0, "message");
 
 export const NIGHT_TOPICS: Record<string, Topic> = {
   "time_zone.set": {
     name: "Time zones",
-    tell: ({ zone }) =>
-      `The workspace keeps the time of ${zone ?? "its machine"}`,
+    tell: ({ zone }) => `The workspace keeps the time of ${zone ?? "its machine"}`,
   },
   "night.requested": {
     name: "Nights asked for",
@@ -33,8 +31,7 @@ export const NIGHT_TOPICS: Record<string, Topic> = {
   },
   "night.repaired": {
     name: "Repairs",
-    tell: ({ part, messages }) =>
-      `The ${part} of ${counted(messages)} were put right`,
+    tell: ({ part, messages }) => `The ${part} of ${counted(messages)} were put right`,
   },
   "dream.narration_begun": {
     name: "Narratives asked for",
@@ -74,13 +71,11 @@ export const NIGHT_TOPICS: Record<string, Topic> = {
   },
   "id.reserved": {
     name: "Reserved ids",
-    tell: () =>
-      "Something that was erased after the restored backup is kept from coming back",
+    tell: () => "Something that was erased after the restored backup is kept from coming back",
   },
   "workspace.imported": {
     name: "Imported logs",
-    tell: ({ origin }) =>
-      `The events before this one were imported from ${origin}`,
+    tell: ({ origin }) => `The events before this one were imported from ${origin}`,
   },
   "night.ended": {
     name: "Nights ended",
