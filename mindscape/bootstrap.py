@@ -3,7 +3,7 @@
 import asyncio
 import gc
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -25,6 +25,10 @@ from mindscape.application.night.narrating import Narrator
 from mindscape.application.prices import RateCopier
 from mindscape.application.reading import Reader
 from mindscape.application.services import Services
+from mindscape.application.talk.drafts import Drafts
+from mindscape.application.talk.parlour import Parlour
+from mindscape.application.talk.tracks.threads import TwoPools
+from mindscape.application.verify import check_stretch
 from mindscape.application.workspaces import Workspaces
 from mindscape.domain.events import SYSTEM, Cause
 from mindscape.domain.memory.sensitivity import Sensitivity
@@ -169,6 +173,34 @@ def prepare_database(url: str) -> None:
 
 
 @asynccontextmanager
+async def open_parlour(storage: Storage, settings: Settings) -> AsyncIterator[Parlour]:
+    from mindscape.infrastructure.chat import AnthropicChat, Line
+    from mindscape.infrastructure.commons import open_commons
+
+    def is_intact(workspace: str, position: int) -> bool:
+        return check_stretch(storage.views, workspace, position - 1, position) is None
+
+    asyncio.get_running_loop().set_default_executor(TwoPools())
+    async with (
+        open_commons(settings.redis_url) as (commons, relay),
+        aclosing(Line(settings.llm_seconds)) as line,
+    ):
+        parlour = Parlour(commons, Drafts(relay), is_intact)
+        chores: list[asyncio.Task[object]] = [asyncio.create_task(parlour.drafts.exchange())]
+        if settings.llm:
+            parlour.strong = AnthropicChat(line, settings.talk_model, "MINDSCAPE_TALK_MODEL")
+            parlour.cheap = AnthropicChat(line, settings.llm_model, "MINDSCAPE_LLM_MODEL")
+            chores.append(asyncio.create_task(line.warm()))
+        try:
+            yield parlour
+        finally:
+            await parlour.aclose()
+            for chore in chores:
+                chore.cancel()
+            await asyncio.wait(chores)
+
+
+@asynccontextmanager
 async def open_services(settings: Settings) -> AsyncIterator[Services]:
     url = settings.database_url
     assert url is not None
@@ -178,17 +210,19 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
         try:
             reader = Reader(engine, pulse, PROJECTIONS)
             authenticator = Authenticator(storage.workspaces, settings.owner_token)
-            yield Services(
-                settings,
-                storage.workspaces,
-                authenticator,
-                storage.rates,
-                reader,
-                Follower(reader),
-                make_recall(settings),
-                make_narrator(reader, storage, settings),
-                bookkeeper=Bookkeeper(make_shelf(storage, settings)),
-            )
+            async with open_parlour(storage, settings) as parlour:
+                yield Services(
+                    settings,
+                    storage.workspaces,
+                    authenticator,
+                    storage.rates,
+                    reader,
+                    Follower(reader),
+                    make_recall(settings),
+                    make_narrator(reader, storage, settings),
+                    Bookkeeper(make_shelf(storage, settings)),
+                    parlour,
+                )
         finally:
             listening.cancel()
             with suppress(asyncio.CancelledError):

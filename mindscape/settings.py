@@ -1,8 +1,10 @@
 """Every setting. A field `max_page_size` is read from the variable `MINDSCAPE_MAX_PAGE_SIZE`."""
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -45,6 +47,10 @@ class Settings:
     llm_model: str = "claude-haiku-5-5"
     llm_ceiling: str = "private"
     llm_seconds: int = 30
+    talk_model: str = "claude-opus-5-6"
+    talk_seconds: int = 120
+    talk_daily_usd: Decimal = Decimal(5)
+    redis_url: str | None = field(default=None, repr=False)
     notify: tuple[str, ...] = field(default=(), repr=False)
     notify_of: tuple[AlertKind, ...] = tuple(AlertKind)
 
@@ -65,6 +71,7 @@ class Settings:
     max_query_seconds: int = 30
     max_page_size: int = 500
     max_subscriptions: int = 50
+    max_replies: int = 16
 
     def __post_init__(self) -> None:
         # Who asks for any free port wants no fixed one beside it. This outlasts the port's being filled in.
@@ -99,6 +106,18 @@ def _switch(text: str) -> bool:
     if (word := text.lower()) not in ("on", "true", "yes", "1", "off", "false", "no", "0"):
         raise ValueError(f"on or off, not {text!r}")
     return word in ("on", "true", "yes", "1")
+
+
+def _dollars(text: str) -> Decimal:
+    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})?", text):
+        raise ValueError(f"an amount of dollars such as 2.50, not {text!r}")
+    return Decimal(text)
+
+
+def _redis_url(text: str) -> str:
+    if not text.startswith(("redis://", "rediss://", "unix://")):
+        raise ValueError("a URL such as redis://localhost:6379/0")
+    return text
 
 
 def _folder(text: str) -> Path:
@@ -140,6 +159,8 @@ def _one_of(*choices: str) -> Callable[[str], str]:
 _PARSERS: dict[str, Any] = {
     "llm": _one_of("anthropic"),
     "llm_ceiling": _one_of("open", "private", "sensitive"),
+    "talk_daily_usd": _dollars,
+    "redis_url": _redis_url,
     "home": _folder,
     "backup": _switch,
     "backup_dir": _folder,

@@ -23,6 +23,8 @@ def turn_of(item):
     if item.path.name in LONGEST:
         return 0
     if item.path.parent.name == "browser":
+        return 5
+    if "chat" in item.fixturenames:
         return 4
     if item.get_closest_marker("remembers_runs"):
         return 3

@@ -9,6 +9,7 @@ from mindscape.application.memory.means import Means
 from mindscape.application.night.narrating import Narrator
 from mindscape.application.prices import RateCopier
 from mindscape.application.reading import Reader
+from mindscape.application.talk.parlour import Parlour
 from mindscape.application.workspaces import Workspaces
 from mindscape.settings import Settings
 
@@ -24,3 +25,4 @@ class Services:
     recall: Means
     narrator: Narrator | None = None
     bookkeeper: Bookkeeper | None = None
+    parlour: Parlour | None = None

@@ -31,6 +31,7 @@ class Right(StrEnum):
     RECORD = "record traces"
     REMEMBER = "remember"
     RECALL = "recall"
+    TALK = "talk to the assistant"
     CURATE = "correct or erase memories"
     ACT = "ask to act"
     DECIDE = "decide or review actions"
@@ -45,8 +46,8 @@ class Right(StrEnum):
 
 _RIGHTS = {
     Role.OWNER: set(Right) - {Right.READ_FILES, Right.CREATE_WORKSPACES},
-    Role.APPROVER: {Right.READ, Right.RECALL, Right.SEE_BOARD, Right.DECIDE},
-    Role.VIEWER: {Right.READ, Right.RECALL, Right.SEE_BOARD},
+    Role.APPROVER: {Right.READ, Right.RECALL, Right.SEE_BOARD, Right.TALK, Right.DECIDE},
+    Role.VIEWER: {Right.READ, Right.RECALL, Right.SEE_BOARD, Right.TALK},
     Role.AGENT: {Right.RECORD, Right.REMEMBER, Right.RECALL, Right.ACT, Right.SEE_BOARD, Right.USE_BOARD},
 }
 

@@ -53,6 +53,9 @@ from mindscape.domain.prices import RateListed, RateSet
 from mindscape.domain.reports import HeartbeatHeard, ItemsDropped, OrganismRegistered, StateReported
 from mindscape.domain.skips import EventSkipped
 from mindscape.domain.spans import SpanObserved
+from mindscape.domain.talk.persona import PersonaSet
+from mindscape.domain.talk.tracks.results import TrackEnded
+from mindscape.domain.talk.turns import CallCharged, TurnAnswered, TurnAsked, TurnSubmitted
 from mindscape.domain.vault.nightly import NightlyVaultSet
 from mindscape.domain.vault.pages.shelf import PageFound, PageRead, PageRemoved, PassageBarred
 from mindscape.domain.watches import FolderUnwatched, FolderWatched
@@ -72,6 +75,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         BodiesDropped,
         BriefingAssembled,
         BriefingHourSet,
+        CallCharged,
         ContentBarred,
         ContentErased,
         CostCharged,
@@ -116,6 +120,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         PageRead,
         PageRemoved,
         PassageBarred,
+        PersonaSet,
         PolicyApplied,
         PolicyWithdrawn,
         PromiseMarked,
@@ -133,14 +138,18 @@ PAYLOADS: dict[str, type[Payload]] = {
         TimeZoneSet,
         TokenIssued,
         TokenRevoked,
+        TrackEnded,
         TrustRecovered,
         TrustWeighed,
+        TurnAnswered,
+        TurnAsked,
+        TurnSubmitted,
         WorkspaceCreated,
         *CONSOLIDATION_PAYLOADS,
     )
 } | {payload.topic: payload for payload in BOARD_PAYLOADS}
 
-PLAIN_BODIES = {DreamNarrated.topic, MessageRemembered.topic, *BOARD_TOPICS}
+PLAIN_BODIES = {DreamNarrated.topic, MessageRemembered.topic, PersonaSet.topic, *BOARD_TOPICS}
 """Their bodies are text as it was written, even where that looks like JSON."""
 
 _DECODERS = {topic: msgspec.json.Decoder(payload) for topic, payload in PAYLOADS.items()}

@@ -43,6 +43,8 @@ _COSTS = {
     **dict.fromkeys(("promises", "habits", "nudges"), 300),
     **dict.fromkeys(("dreams", "items"), 100),
     "archive": 200,
+    **dict.fromkeys(("threads", "thread", "turns", "sharedContext", "persona"), 100),
+    **dict.fromkeys(("say", "submitTurn", "contextBundle"), 10_000),
     "briefing": 1000,
     "dream": 100,
     "setpoints": 1000,

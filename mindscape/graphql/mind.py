@@ -42,6 +42,8 @@ from mindscape.graphql.portals import PortalReads
 from mindscape.graphql.prices import Price, price_types
 from mindscape.graphql.runs import Filter, Run, run_connection, run_type
 from mindscape.graphql.scalars import BigInt
+from mindscape.graphql.talk.persona import PersonaReads
+from mindscape.graphql.talk.threads import ThreadReads
 from mindscape.graphql.timeline import TimelineReads
 from mindscape.graphql.traces import Trace, trace_connection, trace_type
 from mindscape.graphql.usage import (
@@ -65,6 +67,8 @@ TraceId = Annotated[strawberry.ID | None, argument("Only this trace.")]
 
 @object_type
 class Mind(
+    ThreadReads,
+    PersonaReads,
     DreamReads,
     TrustReads,
     ActionReads,

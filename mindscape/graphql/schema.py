@@ -37,6 +37,9 @@ from mindscape.graphql.reports import ReportMutations
 from mindscape.graphql.scalars import SCALARS
 from mindscape.graphql.status import StatusMutations, StatusQueries
 from mindscape.graphql.subscriptions import Subscription
+from mindscape.graphql.talk.persona import PersonaMutations
+from mindscape.graphql.talk.saying import TalkMutations, TalkQueries
+from mindscape.graphql.talk.submitting import ContextMutations, ContextQueries
 from mindscape.graphql.vault.nightly import VaultMutations, VaultQueries
 from mindscape.graphql.watches import WatchMutations, WatchQueries
 from mindscape.graphql.workspaces import WorkspaceMutations, WorkspaceQueries
@@ -48,6 +51,8 @@ _CALLERS_OWN = (GraphQLError, MissingQueryError, CannotGetOperationTypeError, In
 
 @object_type
 class Query(
+    TalkQueries,
+    ContextQueries,
     GardenQueries,
     ActionQueries,
     BackupQueries,
@@ -66,6 +71,9 @@ class Query(
 
 @object_type
 class Mutation(
+    TalkMutations,
+    PersonaMutations,
+    ContextMutations,
     GardenMutations,
     TierMutations,
     ActionMutations,

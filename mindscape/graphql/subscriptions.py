@@ -14,11 +14,12 @@ from mindscape.graphql.events import Event, Topics, event_type
 from mindscape.graphql.mind import Mind, mind_type
 from mindscape.graphql.organisms import Organism, organism_type
 from mindscape.graphql.scalars import BigInt
+from mindscape.graphql.talk.saying import TalkSubscriptions
 from mindscape.graphql.view import View
 
 
 @object_type
-class Subscription(OverrideSubscriptions, BoardSubscriptions):
+class Subscription(TalkSubscriptions, OverrideSubscriptions, BoardSubscriptions):
     """Over graphql-transport-ws or server-sent events. Each ends with an error if its token is revoked."""
 
     @subscriber

@@ -15,7 +15,9 @@ from mindscape.domain.spans import Tokens
 
 if TYPE_CHECKING:
     from anthropic import Anthropic
-    from anthropic.types import Message
+    from anthropic.types import Message, OutputConfigParam
+
+NO_KEY = "The language model has no key. Set ANTHROPIC_API_KEY."
 
 _REST = 60.0
 """Seconds without calls after an outage, so that work which can do without does not wait for each."""
@@ -28,7 +30,9 @@ _STOPS = {
 _REMEDIES = {
     401: " Check ANTHROPIC_API_KEY.",
     403: " Check ANTHROPIC_API_KEY.",
-    404: " Check MINDSCAPE_LLM_MODEL.",
+    404: " Check {}.",
+    429: " It is asked too often.",
+    529: " It is overloaded.",
 }
 _OF_ONE_REQUEST = (400, 413, 422)
 
@@ -53,7 +57,7 @@ class AnthropicModel:
         call = ModelCall("anthropic", self._model, began, began)
         try:
             reply = self._send(instructions, data, shape, most_tokens)
-            call = replace(call, tokens=_tokens(reply))
+            call = replace(call, tokens=tokens_of(reply))
             return Answer(_value(reply, shape), _ended(call))
         except Exception as error:
             why = str(error) if isinstance(error, NoAnswer) else self._explain(error)
@@ -69,31 +73,19 @@ class AnthropicModel:
             )
             self._client = client
         if not (client.api_key or client.auth_token or client.credentials):
-            raise NoAnswer(self._rest("The language model has no key. Set ANTHROPIC_API_KEY."))
+            raise NoAnswer(self._rest(NO_KEY))
         # Not `parse`, which fails on a refusal before its tokens can be counted.
         return client.messages.create(
             model=self._model,
             max_tokens=most_tokens,
             system=instructions,
             messages=[{"role": "user", "content": msgspec.json.encode(data).decode()}],
-            output_config={
-                "format": {"type": "json_schema", "schema": anthropic.transform_schema(_schema(shape))}
-            },
+            output_config=output_config(shape),
         )
 
     def _explain(self, error: Exception) -> str:
-        """Not in the error's own words, which may quote the request."""
-        import anthropic
-
-        if isinstance(error, anthropic.APIStatusError):
-            status = error.status_code
-            why = f"The language model answered {status}.{_REMEDIES.get(status, '')}"
-            return why if status in _OF_ONE_REQUEST else self._rest(why)
-        if isinstance(error, anthropic.APITimeoutError):
-            return self._rest(f"The language model took over {self._seconds:g} s (MINDSCAPE_LLM_SECONDS).")
-        if isinstance(error, anthropic.APIConnectionError):
-            return self._rest("The language model cannot be reached.")
-        return self._rest(f"The call to the language model failed with {type(error).__name__}.")
+        why = explained(error, self._seconds, "MINDSCAPE_LLM_MODEL")
+        return why if getattr(error, "status_code", None) in _OF_ONE_REQUEST else self._rest(why)
 
     def _rest(self, why: str) -> str:
         if why != self._outage:
@@ -102,7 +94,27 @@ class AnthropicModel:
         return why
 
 
-def _schema(shape: type) -> dict[str, Any]:
+def explained(error: Exception, seconds: float, variable: str) -> str:
+    """Not in the error's own words, which may quote the request. `variable` names the model."""
+    import anthropic
+
+    if isinstance(error, anthropic.APIStatusError):
+        remedy = _REMEDIES.get(error.status_code, "").format(variable)
+        return f"The language model answered {error.status_code}.{remedy}"
+    if isinstance(error, anthropic.APITimeoutError):
+        return f"The language model took over {seconds:g} s (MINDSCAPE_LLM_SECONDS)."
+    if isinstance(error, anthropic.APIConnectionError):
+        return "The language model cannot be reached."
+    return f"The call to the language model failed with {type(error).__name__}."
+
+
+def output_config(shape: type) -> "OutputConfigParam":
+    import anthropic
+
+    return {"format": {"type": "json_schema", "schema": anthropic.transform_schema(schema_of(shape))}}
+
+
+def schema_of(shape: type) -> dict[str, Any]:
     """With the object itself at the top, where msgspec would put a reference."""
     _, parts = msgspec.json.schema_components([shape])
     top = parts.pop(shape.__name__)
@@ -123,7 +135,7 @@ def _value(reply: "Message", shape: type[T]) -> T:
         raise NoAnswer("The language model's answer was not in the form asked for.") from None
 
 
-def _tokens(reply: "Message") -> Tokens:
+def tokens_of(reply: "Message") -> Tokens:
     usage = reply.usage
     return Tokens(
         input=int(usage.input_tokens),

@@ -19,10 +19,16 @@ from sqlalchemy import (
 from mindscape.domain.board.cards import BOARD_TOPICS
 from mindscape.domain.events import SYSTEM
 from mindscape.domain.glimpses import SpanGlimpsed
-from mindscape.domain.memory.sensitivity import LEVELS, Clearance
+from mindscape.domain.memory.sensitivity import LEVELS, Clearance, Sensitivity
 from mindscape.domain.reports import OrganismRegistered
+from mindscape.domain.talk.persona import PersonaSet
+from mindscape.domain.talk.tracks.results import TrackEnded
+from mindscape.domain.talk.turns import TurnAnswered, TurnAsked
 from mindscape.projections.log import events, levels, links
 from mindscape.projections.snapshot import Snapshot
+
+_SHARED = sorted({*BOARD_TOPICS, PersonaSet.topic})
+_TALK = (TurnAsked.topic, TurnAnswered.topic, TrackEnded.topic)
 
 
 def admits(clearance: Clearance, level: FromClause) -> ColumnElement[bool]:
@@ -32,6 +38,9 @@ def admits(clearance: Clearance, level: FromClause) -> ColumnElement[bool]:
         conditions.append(level.c.scope == clearance.scope)
     if clearance.ceiling is not None:
         below = level.c.level <= clearance.ceiling.rank
+        if clearance.conversation is not None:
+            own = and_(level.c.conversation == clearance.conversation, level.c.actor == clearance.actor)
+            below = or_(below, and_(own, level.c.level < Sensitivity.FORBIDDEN.rank))
         conditions.append(func.coalesce(below, level.c.actor == clearance.actor))
     return and_(*conditions)
 
@@ -75,9 +84,11 @@ def readable(snapshot: Snapshot, position: ColumnElement[Any]) -> ColumnElement[
     query = and_(
         event.c.topic == SpanGlimpsed.topic, event.c.actor != SYSTEM, func.cardinality(event.c.sources) > 0
     )
-    shared = or_(introduction, event.c.topic.in_(sorted(BOARD_TOPICS)))
+    # So does talk, which may also quote content that has no level.
+    unread = or_(query, event.c.topic.in_(_TALK))
+    shared = true() if clearance.unlevelled else or_(introduction, event.c.topic.in_(_SHARED))
     by_level = func.coalesce(of_all.correlate_except(link).scalar_subquery(), or_(own, shared))
-    verdict = select(case((and_(query, not_(own)), False), else_=by_level)).where(
+    verdict = select(case((and_(unread, not_(own)), False), else_=by_level)).where(
         event.c.workspace == workspace, event.c.position == position
     )
     return func.coalesce(verdict.correlate_except(event).scalar_subquery(), False)

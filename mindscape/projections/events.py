@@ -10,6 +10,7 @@ from mindscape.domain.events import Payload
 from mindscape.domain.instants import from_micros
 from mindscape.domain.topics import PAYLOADS
 from mindscape.projections.clearance import readable
+from mindscape.projections.consulted import consulted
 from mindscape.projections.folding import Logged
 from mindscape.projections.log import among, as_logged, content, events, select_logged, workspaces
 from mindscape.projections.paging import Page, Window
@@ -39,6 +40,7 @@ async def event_page(snapshot: Snapshot, topics: Sequence[str] | None, window: W
     rows = await snapshot.rows(
         window.narrow(_select(snapshot, topics), [events.c.position], descending=False)
     )
+    consulted(row.position for row in rows if row.label)
     return window.page(rows, lambda row: (row.position, ""))
 
 
@@ -52,7 +54,9 @@ async def event_count(snapshot: Snapshot, topics: Sequence[str] | None) -> int:
 async def event_rows(snapshot: Snapshot, positions: Sequence[int]) -> Sequence[AnyRow]:
     """Those that the snapshot sees, as a page has them."""
     chosen = _select(snapshot, None).where(among(events.c.position, positions))
-    return await snapshot.rows(chosen.order_by(events.c.position))
+    rows = await snapshot.rows(chosen.order_by(events.c.position))
+    consulted(row.position for row in rows if row.label)
+    return rows
 
 
 async def events_at(snapshot: Snapshot, positions: Sequence[int]) -> dict[int, Logged]:
@@ -88,6 +92,7 @@ async def _content_at(
         readable(snapshot, content.c.position),
     )
     found = {position: text for position, text in await snapshot.rows(statement)}  # noqa: C416
+    consulted(position for position, text in found.items() if text)
     return [found.get(position) for position in positions]
 
 

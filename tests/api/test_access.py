@@ -88,6 +88,14 @@ OPERATIONS = {
     "mutation reviewActions": ("(input: {ids: [], endorse: true}) { position }", {"OWNER", "APPROVER"}),
     "mutation decidePromotion": ('(input: {agent: "x", action: "y", tier: T3}) { position }', {"OWNER"}),
     "mutation setTier": ('(input: {agent: "x", action: "y", tier: T3}) { position }', {"OWNER"}),
+    "query talk": ("{ model }", READERS),
+    "query contextBundle": ("", READERS),
+    "mutation say": ('(input: {text: ""}) { position }', READERS),
+    "mutation interrupt": ('(thread: "x") { position }', READERS),
+    "subscription replies": ('(thread: "") { text }', READERS),
+    "mutation setPersona": ("(input: {}) { position }", {"OWNER"}),
+    "mutation submitTurn": ('(input: {text: "", thread: "x"}) { position }', {"OWNER", "AGENT"}),
+    "query sharedContext": ('(thread: "x") { settled }', {"OWNER", "AGENT"}),
     "subscription events": ("(after: 0) { position }", READERS),
     "subscription organisms": ("{ name }", READERS),
     "subscription mind": ("{ position }", READERS),
@@ -104,7 +112,9 @@ def test_each_role_may_run_just_its_operations(tenant):
             with tenant.socket(token) as socket:
                 payload = socket.subscribe(f"{kind} {{ {name} {selection} }}").receive()["payload"]
             codes = [error["extensions"]["code"] for error in payload.get("errors", [])]
-            assert codes == ([] if role in allowed else ["FORBIDDEN"]), (role, operation)
+            # That one is silent until somebody asks, so it is given a name that it refuses.
+            granted = ["BAD_INPUT"] if name == "replies" else []
+            assert codes == (granted if role in allowed else ["FORBIDDEN"]), (role, operation)
         recorded = tenant.post({}, Authorization=f"Bearer {token}")
         assert recorded.status_code == (200 if role in ("OWNER", "AGENT") else 403)
 

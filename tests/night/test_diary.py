@@ -9,7 +9,9 @@ from mindscape.application.access import Credentials
 from mindscape.application.night.commands import set_time_zone
 from mindscape.bootstrap import make_narrator
 from mindscape.domain.events import OBSERVED, Event
+from mindscape.domain.memory.messages import scope_id
 from mindscape.domain.night import cast
+from mindscape.domain.night.consolidation.events import EntitiesPromoted
 from mindscape.domain.night.deeds import Count
 from mindscape.domain.night.diary import Entry
 from mindscape.domain.night.narratives import fault_of
@@ -34,6 +36,17 @@ class Reindexing:
     def run(self, night, _):
         deeds = (MessagesReindexed(night.day, tuple(batch)) for batch in self.batches)
         night.record(Event(uuid4(), OBSERVED, deed, night.now(), "mindscape") for deed in deeds)
+
+
+class Promoting:
+    organism, title = cast.CONSOLIDATION, "Promote"
+
+    def __init__(self, ids):
+        self.ids = tuple(ids)
+
+    def run(self, night, _):
+        deed = EntitiesPromoted(night.day, scope_id(night.workspace.store.key, "default"), self.ids)
+        night.record([Event(uuid4(), OBSERVED, deed, night.now(), "mindscape")])
 
 
 @pytest.fixture
@@ -173,3 +186,22 @@ def test_a_failed_call_leaves_the_summary(memory, model):
     assert read_in_two_processes(memory) == (None, None)
     assert memory.mind("dreams { summary }") == {"dreams": [{"summary": "I reindexed 1 message."}]}
     assert len(model.requests) == 1
+
+
+def test_a_narrative_names_only_what_a_model_may_see_and_is_erased_with_it(memory, model):
+    texts = {"kayak": "I met Tomas Varga.", "ill": "My doctor Ines Okafor prescribed me sertraline."}
+    memory.remember(
+        *(said(text, f"{key}{n}", minutes=n * 2000) for key, text in texts.items() for n in range(3))
+    )
+    memory.work()
+    found = memory.mind("entities(kinds: [PERSON]) { nodes { id name } }")["entities"]["nodes"]
+    assert {"Tomas Varga", "Ines Okafor"} <= {each["name"] for each in found}
+
+    night(
+        memory, Promoting([each["id"] for each in found if " " in each["name"]]), at=NOON + timedelta(days=9)
+    )
+    model.answer = reply({"narrative": "I thought of Tomas Varga."})
+    assert read_in_two_processes(memory) == (None, "I thought of Tomas Varga.")
+    assert "Okafor" not in json.dumps(model.requests)
+    assert not memory.command("erase", text="Tomas")["errors"]
+    assert memory.mind("dreams { narrative }") == {"dreams": [{"narrative": None}]}

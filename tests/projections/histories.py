@@ -32,6 +32,7 @@ from tests.projections.overrides import override_steps
 from tests.projections.pages import page_steps
 from tests.projections.policies import policy_steps
 from tests.projections.setpoints import result_steps
+from tests.projections.talks import talk_steps
 from tests.support import glimpses as seen
 from tests.support import otlp, reports
 from tests.support.installation import CAUSE
@@ -228,6 +229,7 @@ def histories(draw):
     steps += draw(result_steps(moments))
     steps += draw(action_steps(moments))
     steps += draw(night_steps(moments))
+    steps += draw(talk_steps(moments))
     memory = draw(memory_steps(moments)) + draw(nudge_steps(moments))
     memory += draw(decay_steps(moments))
     memory += draw(page_steps(moments))

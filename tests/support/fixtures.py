@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from mindscape.bootstrap import open_storage, prepare_database
+from tests.support.chat import scripted_chat
 from tests.support.installation import Installation
 from tests.support.postgres import scratch_database
 from tests.support.scratch import scratch_folder
@@ -37,11 +38,26 @@ def hearing_server(postgres_url):
         yield server
 
 
+@pytest.fixture(scope="session")
+def talking_server(postgres_url):
+    with scripted_chat() as chat, serving(postgres_url, **chat.environment) as server:
+        server.chat = chat
+        yield server
+
+
+@pytest.fixture
+def chat(talking_server):
+    """The scripted model. With it, `tenant` is on a server that has that model switched on."""
+    talking_server.chat.reset()
+    return talking_server.chat
+
+
 @pytest.fixture
 def tenant(request):
     """A workspace of the test's own. Whatever the test does, the server must log no failure."""
     hears = request.node.get_closest_marker("remembers_runs")
-    server = request.getfixturevalue("hearing_server" if hears else "shared_server")
+    kind = "talking" if "chat" in request.fixturenames else "hearing" if hears else "shared"
+    server = request.getfixturevalue(f"{kind}_server")
     logged = len(server.stderr)
     tenant = Tenant(server)
     with closing(tenant.http):

@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from mindscape.application import clock
+from mindscape.application.ports import Appended
 from mindscape.application.prices import RateCopier
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.errors import MindscapeError
@@ -46,19 +47,22 @@ class Milestone:
 
     def called(self, call: ModelCall) -> None:
         """There is always room for it, since it costs money."""
-        step = Step(
-            kind=StepKind.LLM,
-            name=f"Call to {call.model}",
-            started_at=call.started_at,
-            ended_at=call.ended_at,
-            outcome=StepOutcome.ERROR if call.failure else StepOutcome.OK,
-            message=call.failure,
-            provider=call.provider,
-            model=call.model,
-            tokens=call.tokens,
-        )
         self.room += 1
-        self.steps.append((step, ()))
+        self.steps.append((step_of(call), ()))
+
+
+def step_of(call: ModelCall) -> Step:
+    return Step(
+        kind=StepKind.LLM,
+        name=f"Call to {call.model}",
+        started_at=call.started_at,
+        ended_at=call.ended_at,
+        outcome=StepOutcome.ERROR if call.failure else StepOutcome.OK,
+        message=call.failure,
+        provider=call.provider,
+        model=call.model,
+        tokens=call.tokens,
+    )
 
 
 class Journal:
@@ -104,19 +108,25 @@ class Journal:
         voice = Voice(organism, Cause(SYSTEM, self._now()), self.workspace.store.key, own=True)
         self._events.append(voice.state(State(state=state, **words)))
 
-    def close(self, rates: RateCopier | None = None) -> None:
+    def beside(self, *events: Event[Any]) -> None:
+        """They are written with it."""
+        self._events += events
+
+    def close(self, rates: RateCopier | None = None) -> Appended:
         """Write what has been said so far. With `rates`, its calls to models are priced."""
         if rates:
             rates.copy_for(self.workspace, (event.payload for event in self._events))
-        self.workspace.observe(self._events)
+        appended = self.workspace.observe(self._events)
         self._events = []
+        return appended
 
     def end(self, organism: str, step: Step) -> None:
         ended = self._now()
         self.add(organism, replace(step, ended_at=max(step.started_at or ended, ended)))
 
-    def add(self, organism: str, step: Step, sources: tuple[int, ...] = ()) -> None:
+    def add(self, organism: str, step: Step, sources: tuple[int, ...] = (), actor: str = SYSTEM) -> None:
+        """A step with sources and another `actor` is hidden from all other tokens that have a ceiling."""
         step = replace(step, trace_id=self.trace)
         glimpse = glimpse_of(step, organism, self._now(), secrets.token_hex(8), own=True)
-        event = observe(glimpse, SYSTEM, None, self.workspace.store.key, _NESTING)
+        event = observe(glimpse, actor, None, self.workspace.store.key, _NESTING)
         self._events.append(replace(event, sources=sources))

@@ -34,7 +34,7 @@ from mindscape.projections.night.archive.fold import ARCHIVE
 from mindscape.projections.night.archive.messages import unpinned_vitalities, with_pins
 from mindscape.projections.snapshot import Snapshot
 
-__all__ = ["Asker", "Recollection", "Wish", "recall"]
+__all__ = ["Asker", "Recollection", "Wish", "recall", "with_vitality"]
 
 _RERANKED = 20
 _PATIENCE = 30.0
@@ -100,7 +100,7 @@ async def recall(
         found = await asyncio.to_thread(_rerank, means.reranker, found)
     found = sorted(found, key=lambda each: -each.score)[: wish.first]
     if asker and found and ARCHIVE.name not in snapshot.halted:
-        found = await _with_vitality(snapshot, scope, found)
+        found = await with_vitality(snapshot, scope, found)
     found = keep(found)
     if asker and present:
         await asyncio.to_thread(_trace, services, reader, asker, wish, scope, found, began)
@@ -134,7 +134,7 @@ def _identified(services: Services, reader: Principal, asker: Asker) -> Asker | 
     return replace(asker, agent=voice.organism)
 
 
-async def _with_vitality(snapshot: Snapshot, scope: str, found: list[Recollection]) -> list[Recollection]:
+async def with_vitality(snapshot: Snapshot, scope: str, found: list[Recollection]) -> list[Recollection]:
     said = {each.kept.episode.position: to_micros(each.kept.episode.at) for each in found}
     vitalities = await unpinned_vitalities(snapshot, scope, said)
     if any(each.archived for each in vitalities.values()):

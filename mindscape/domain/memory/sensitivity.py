@@ -30,6 +30,10 @@ class Clearance:
     ceiling: Sensitivity | None = None
     scope: str | None = None
     """The id of the one scope that it is bound to."""
+    unlevelled: bool = False
+    """Despite its ceiling, it reads content that holds no message, such as a tool's output."""
+    conversation: str | None = None
+    """The id of one in which it reads its own messages above its ceiling, unless they are forbidden."""
 
     @property
     def is_full(self) -> bool:

@@ -13,6 +13,7 @@ from mindscape.domain.events import Event
 from mindscape.domain.instants import at_offset, from_micros
 from mindscape.domain.topics import decode_payload
 from mindscape.projections.clearance import readable
+from mindscape.projections.consulted import consulted
 from mindscape.projections.control.tables import ACTIONS, answers, requests
 from mindscape.projections.log import among, content, each, events
 from mindscape.projections.paging import Page, Window
@@ -55,6 +56,7 @@ async def action_stories(snapshot: Snapshot, ids: Sequence[str]) -> list[Story |
     told: dict[UUID | None, dict[int, Event[Any]]] = {stream: {} for stream in streams}
     for row in await snapshot.rows(statement.order_by(found.c.position)):
         told[row.stream_id][row.position] = as_event(row)
+        consulted([row.position] if row.label else ())
     return [_story(snapshot, told[stream]) for stream in streams]
 
 

@@ -28,6 +28,7 @@ from mindscape.domain.memory.messages import Episode, MessageRemembered, Names
 from mindscape.domain.memory.sensitivity import LEVELS, Sensitivity
 from mindscape.domain.topics import decode_payload
 from mindscape.projections.clearance import cleared
+from mindscape.projections.consulted import consulted
 from mindscape.projections.erasure import follow_erasures, unerased
 from mindscape.projections.folding import Batch, Name, Projection, fact_table
 from mindscape.projections.log import among, content, each, events, levels
@@ -130,6 +131,7 @@ async def episodes_at(snapshot: Snapshot, positions: Sequence[int]) -> list[Kept
     if snapshot.at is not None:
         statement = statement.where(columns.occurred_at <= from_micros(snapshot.at))
     found = {row.position: as_kept(row) for row in await snapshot.rows(statement)}
+    consulted(found)
     return [found.get(position) for position in positions]
 
 

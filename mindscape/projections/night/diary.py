@@ -27,6 +27,7 @@ from mindscape.domain.night.garden import NightBegun, NightEnded
 from mindscape.domain.night.narratives import DreamNarrated
 from mindscape.domain.topics import PAYLOADS, decode_payload
 from mindscape.projections.clearance import readable
+from mindscape.projections.consulted import consulted
 from mindscape.projections.folding import Batch, Name, Projection, fact_table
 from mindscape.projections.log import content, each, events
 from mindscape.projections.snapshot import Snapshot
@@ -129,7 +130,10 @@ async def narrative_of(snapshot: Snapshot, entry: Entry) -> str | None:
     n, c = narratives.c, content.c
     text = select(c.body).where(c.workspace == snapshot.workspace, c.position == n.position).scalar_subquery()
     chosen = _seen(snapshot, narratives), n.day == entry.day.toordinal(), n.tally == entry.tally
-    found = await snapshot.rows(select(text).where(*chosen, readable(snapshot, n.position)), DIARY.name)
+    found = await snapshot.rows(
+        select(text, n.position).where(*chosen, readable(snapshot, n.position)), DIARY.name
+    )
+    consulted(position for words, position in found if words)
     return found[0][0] if found else None
 
 

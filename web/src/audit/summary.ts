@@ -5,6 +5,7 @@ import { BOARD_TOPICS } from "./cards";
 import { DECAY_TOPICS } from "./decay";
 import { NIGHT_TOPICS } from "./night";
 import { NUDGE_TOPICS } from "./nudges";
+import { TALK_TOPICS } from "./talk";
 
 type Fields = Record<string, unknown>;
 
@@ -105,6 +106,7 @@ export const TOPICS: Record<string, Topic> = {
   ...BOARD_TOPICS,
   ...BRIEFING_TOPICS,
   ...NIGHT_TOPICS,
+  ...TALK_TOPICS,
   ...NUDGE_TOPICS,
   ...DECAY_TOPICS,
   "action.requested": {

@@ -26,6 +26,7 @@ from mindscape.domain.memory.graph.naming import Role, normalised
 from mindscape.domain.memory.readings import EntityKind
 from mindscape.domain.text import MAX_NAME
 from mindscape.domain.topics import decode_payload
+from mindscape.projections.consulted import consulted
 from mindscape.projections.log import among, content, each, events
 from mindscape.projections.memory.graph.raising import raised_since, seat_of
 from mindscape.projections.memory.graph.sight import (
@@ -214,4 +215,5 @@ async def understood_at(snapshot: Snapshot, positions: Sequence[int]) -> list[Un
         payload = decode_payload(MessageUnderstood.topic, version, stored)
         assert isinstance(payload, MessageUnderstood)
         found[position] = Understood(payload, Words.decode(body, len(payload.mentions)))
+    consulted(found)
     return [found.get(position) for position in positions]

@@ -38,7 +38,7 @@ async def evidence_for(
 ) -> list[Evidence]:
     """`scope` is an id. An entity with more than `most` mentions tells no messages apart, and is left out."""
     sight = await sight_of(snapshot, scope)
-    named = await _named_in(sight, Namer(key, scope), question)
+    named = await named_in(sight, Namer(key, scope), question)
     ids = list(named)
     if not ids:
         return []
@@ -58,12 +58,12 @@ async def answers_to(snapshot: Snapshot, key: bytes, scope: str, question: str) 
     if not (relations := relations_asked(question)):
         return []
     sight = await sight_of(snapshot, scope)
-    subjects = await _named_in(sight, Namer(key, scope), _FIRST_PERSON.sub(USER, question))
+    subjects = await named_in(sight, Namer(key, scope), _FIRST_PERSON.sub(USER, question))
     facts = await facts_of(sight, subjects, relations)
     return [source.message for fact in facts if fact.current for source in fact.sources[-_MOST_SOURCES:]]
 
 
-async def _named_in(sight: Sight, namer: Namer, question: str) -> dict[str, str]:
+async def named_in(sight: Sight, namer: Namer, question: str) -> dict[str, str]:
     """The words that name each entity, by its id."""
     words = [shown(word) for word in question.split()[:_MOST_WORDS]]
     telling = [bool(terms_of(word)) or (place > 0 and word[:1].isupper()) for place, word in enumerate(words)]

@@ -28,9 +28,11 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import JSONB
 
 from mindscape.domain.memory.graph.curation import Action, Correction, Curation, GraphCorrected, Typed
+from mindscape.domain.memory.graph.findings import MOST_FINDINGS
 from mindscape.domain.night.consolidation.events import DuplicateMerged
 from mindscape.domain.topics import decode_payload
 from mindscape.projections.clearance import cleared, readable
+from mindscape.projections.consulted import consulted
 from mindscape.projections.log import among, content, each, events
 from mindscape.projections.memory.graph.fold import GRAPH
 from mindscape.projections.memory.graph.tables import Standing, corrections, mentions, names, rereadings
@@ -124,7 +126,10 @@ class Sight:
     curation: Curation
 
     async def rows(self, statement: Executable) -> Sequence[AnyRow]:
-        return await self.snapshot.rows(statement, GRAPH.name)
+        rows = await self.snapshot.rows(statement, GRAPH.name)
+        if rows and {"names", "spot"} <= set(rows[0]._fields):
+            consulted(row.spot // MOST_FINDINGS for row in rows if row.names)
+        return rows
 
     def resolved(
         self, entity: ColumnElement[str], named: ColumnElement[str], message: ColumnElement[int]

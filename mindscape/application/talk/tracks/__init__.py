@@ -1,0 +1,1 @@
+"""The background tracks, and what each of them finds."""
