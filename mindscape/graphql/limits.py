@@ -35,7 +35,7 @@ _CLOSING = (TokenKind.BRACE_R, TokenKind.BRACKET_R)
 # Fields that run a search or a total of their own, where most only read what is at hand.
 _COSTS = {
     **dict.fromkeys(("mind", "traces", "runs", "usageBy", "organisms", "currents"), 100),
-    **dict.fromkeys(("organism", "statistics", "health", "healthHistory"), 100),
+    **dict.fromkeys(("organism", "narration", "statistics", "health", "healthHistory"), 100),
     **dict.fromkeys(("groups", "unpriced", "portals", "portal", "calls", "timeline", "entry"), 100),
     **dict.fromkeys(("overrides", "override"), 100),
     **dict.fromkeys(("boards", "board"), 100),

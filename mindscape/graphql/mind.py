@@ -37,11 +37,11 @@ from mindscape.graphql.morning.intentions import IntentionReads
 from mindscape.graphql.morning.nudges import NudgeReads
 from mindscape.graphql.night.archive import ArchiveReads
 from mindscape.graphql.night.dreams import DreamReads
-from mindscape.graphql.organisms import OrganismReads
 from mindscape.graphql.portals import PortalReads
 from mindscape.graphql.prices import Price, price_types
 from mindscape.graphql.runs import Filter, Run, run_connection, run_type
 from mindscape.graphql.scalars import BigInt
+from mindscape.graphql.talk.narration import NarrationReads
 from mindscape.graphql.talk.persona import PersonaReads
 from mindscape.graphql.talk.threads import ThreadReads
 from mindscape.graphql.timeline import TimelineReads
@@ -92,7 +92,7 @@ class Mind(
     ResultReads,
     SetpointReads,
     DimensionReads,
-    OrganismReads,
+    NarrationReads,
 ):
     """A workspace as of one instant and one position: as if rebuilt from only the events within both."""
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import msgspec
 
@@ -46,6 +46,8 @@ class Organism:
     words: Words
     dropped: int
     paused: bool
+    sources: tuple[int, ...] = field(default=(), compare=False)
+    """The events whose content its words may hold. A census is shared, so its reader consults them."""
 
     @property
     def own(self) -> bool:
@@ -57,6 +59,7 @@ class _Reports:
     said: Said
     words: Words
     dropped: int
+    sources: tuple[int, ...] = ()
 
 
 _UNTOLD = _Reports(Said(), Words(), 0)
@@ -69,7 +72,7 @@ async def organisms(snapshot: Snapshot) -> list[Organism]:
     paused = await paused_organisms(snapshot) if rows else set()
     asking = await asking_agents(snapshot) if rows else {}
     found = []
-    for row, shown in zip(rows, signs, strict=True):
+    for row, (shown, read) in zip(rows, signs, strict=True):
         told = reports.get(row.name, _UNTOLD)
         registration, stated = told.said.registration, told.said.statement
         asks = asking.get(row.name)
@@ -89,12 +92,13 @@ async def organisms(snapshot: Snapshot) -> list[Organism]:
                 told.words,
                 told.dropped,
                 row.name in paused,
+                (*read, *told.sources),
             )
         )
     return found
 
 
-async def _signs(snapshot: Snapshot, rows: Sequence[AnyRow]) -> list[Signs]:
+async def _signs(snapshot: Snapshot, rows: Sequence[AnyRow]) -> list[tuple[Signs, list[int]]]:
     earliest = nanos(snapshot.now - LONGEST_UNENDED)
     starts = await _UNENDED.rows(snapshot, earliest_ns=earliest)
     unended: dict[str, list[AnyRow]] = defaultdict(list)
@@ -119,7 +123,9 @@ async def _signs(snapshot: Snapshot, rows: Sequence[AnyRow]) -> list[Signs]:
             snapshot.expire_by(last_in_trace[paused.trace_id] + PATIENCE)
         own = unended.get(row.name) or []
         inner = Unended(work[tuple(own[-1].parts)], own[0].start_ns // 1000, own[-1].heard) if own else None
-        found.append(Signs(running, inner, finished, paused, row.arrived))
+        read = [row.running, row.finished, paused and row.paused, own and own[-1].parts]
+        positions = [position for parts in read for position in parts or ()]
+        found.append((Signs(running, inner, finished, paused, row.arrived), positions))
     return found
 
 
@@ -186,5 +192,6 @@ async def _reports(snapshot: Snapshot, names: list[str]) -> dict[str, _Reports]:
             said,
             words[registered.position] if registered else Words(),
             int(dropped.dropped) if dropped else 0,
+            tuple(row.position for row in (registered, state) if row),
         )
     return found
