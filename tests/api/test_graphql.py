@@ -11,6 +11,7 @@ from mindscape.application import reading
 from mindscape.graphql.schema import schema
 from tests.support.memory import drained
 from tests.support.otlp import agent, chat, conversation, export, span, tool
+from tests.support.processes import eventually
 from tests.support.scratch import CHECKOUT
 
 # The others need more than spans and a message. The sample's tests run them all.
@@ -53,6 +54,13 @@ def test_the_examples_return_data_from_a_few_spans_and_a_message(tenant, path):
     if path.stem.endswith(("recall", "entities")):
         tenant.command("remember", messages=[{"speaker": "Wrenna", "text": "I live in Porto."}])
         drained(tenant)
+    if path.stem.endswith("briefing"):
+        tenant.command("addCard", title="Mend the sail")
+    if path.stem.endswith("dreams"):
+        tenant.command("sendOverride", organism="mindscape.backup", kind="PAUSE")
+        tenant.command("remember", messages=[{"text": "I like figs.", "at": "2020-01-01T10:00:00Z"}])
+        tenant.ask("mutation { dream { position } }")
+        eventually(lambda: tenant.mind("dreams { day }")["dreams"])
     with tenant.socket() as socket:
         payload = socket.subscribe(path.read_text()).receive()["payload"]
     assert payload.keys() == {"data"}

@@ -10,7 +10,7 @@ TOKEN = 'mutation { createToken(input: {name: "guest", role: VIEWER}) { token } 
 def test_a_night_is_asked_for_read_undone_replayed_and_put_away(screen, workspace):
     page, now = screen.page, datetime.now(UTC)
     old = [
-        ("Maren", f"We went to Rye yesterday, trip {n}. {MARKUP}", now - timedelta(days=100 - n / 2))
+        ("Maren", f"We went to Oslo, trip {n}. {MARKUP * (n == 11)}", now - timedelta(days=100 - n / 2))
         for n in range(12)
     ]
     greetings = ["Hey Cas! I moved to Ghent.", "I live in Lewes.", "Thanks, Cas!"]
@@ -43,8 +43,8 @@ def test_a_night_is_asked_for_read_undone_replayed_and_put_away(screen, workspac
     message = page.get_by_role("complementary", name="Message")
     expect(message).to_contain_text(f"trip 11. {MARKUP}")
     screen.view("Morning")
-    briefing.get_by_role("link", name="We went to Rye").click()
-    expect(message).to_contain_text("We went to Rye")
+    briefing.get_by_role("link", name="We went to Oslo").click()
+    expect(message).to_contain_text("We went to Oslo")
 
     screen.view("Reef")
     card.get_by_role("button", name="While you slept").click()

@@ -16,9 +16,11 @@ from mcp import StdioServerParameters
 
 from mindscape.entrypoints.cli.connect.hooks import EVENTS
 from mindscape.infrastructure.home import Home, ServerAddress
-from tests.support.person import followed
+from tests.support.person import Person, followed
 from tests.support.processes import eventually
-from tests.support.server import MINDSCAPE
+from tests.support.scratch import scratch_folder
+from tests.support.server import MINDSCAPE, Server
+from tests.support.tenant import Tenant
 from tests.support.tools import hooked_turn, over_stdio, recalls
 from tests.support.transcripts import assistant, user, write
 
@@ -185,9 +187,22 @@ def test_a_server_that_is_away_is_told_of_once_and_found_again_on_another_port(p
     assert person.hook("PreToolUse") is None
 
 
+@pytest.fixture
+def unforked(tenant):
+    """The same workspace, on a server whose variables and arguments other processes can see."""
+    with scratch_folder() as home:
+        server = Server(home, command=MINDSCAPE, MINDSCAPE_DATABASE_URL=tenant.server.database_url)
+        server.database_url = tenant.server.database_url
+        try:
+            yield Tenant(server.start(arguments=["--no-worker"]), tenant.name)
+        finally:
+            server.stop()
+
+
 def test_a_systemd_unit_carries_the_running_servers_settings_and_goes_with_the_last_connection(
-    person, tenant
+    unforked, tmp_path
 ):
+    tenant, person = unforked, Person(unforked, tmp_path)
     calls = person.fake("systemctl")
     person.connect("claude-code", "--yes")
     answer = person.connect("codex", "--at-login", "--yes")

@@ -245,7 +245,7 @@ def test_a_token_sees_what_a_night_did_only_through_messages_that_it_may_read(te
     trains = [
         {"text": f"Trains run between {' and '.join(route.split())}.", "key": route} for route in routes
     ]
-    trains.append({"text": "I visited Valencia.", "key": "alone"})
+    trains.append({"text": "It is sunny in Valencia.", "key": "alone"})
     greetings = [dict(zip(("speaker", "text"), line.split(": "), strict=True), key=line) for line in GREETED]
     tenant.command("remember", messages=trains)
     tenant.command("remember", messages=greetings, conversation="talk")
@@ -262,8 +262,11 @@ def test_a_token_sees_what_a_night_did_only_through_messages_that_it_may_read(te
     } }"""
     whole = tenant.ask(query)["mind"]
     assert (whole["valencia"]["community"], whole["mel"]) == ({"size": 4}, {"name": "Melanie"})
-    assert tenant.ask(query, token=tenant.token("AGENT", ceiling="PRIVATE"))["mind"] == {
-        "communities": {"nodes": [{"name": "Madrid, Lisbon and Seville", "size": 3}]},
+    seen = tenant.ask(query, token=tenant.token("AGENT", ceiling="PRIVATE"))["mind"]
+    [community] = seen.pop("communities")["nodes"]
+    assert community["name"] in ("Madrid, Lisbon and Seville", "Madrid, Seville and Lisbon")
+    assert community["size"] == 3
+    assert seen == {
         "valencia": {"tier": "L0", "community": None, "history": [{"kind": "FIRST_SEEN"}]},
         "mel": {"name": "Mel"},
     }

@@ -189,7 +189,7 @@ def test_a_failed_call_leaves_the_summary(memory, model):
 
 
 def test_a_narrative_names_only_what_a_model_may_see_and_is_erased_with_it(memory, model):
-    texts = {"kayak": "I met Tomas Varga.", "ill": "My doctor Ines Okafor prescribed me sertraline."}
+    texts = {"kayak": "I met Tomas Varga.", "ill": "Ines Okafor diagnosed my depression."}
     memory.remember(
         *(said(text, f"{key}{n}", minutes=n * 2000) for key, text in texts.items() for n in range(3))
     )

@@ -49,7 +49,7 @@ def is_empty(value):
 def test_the_banner_opens_the_sample_and_the_users_workspace_stays_clean(server, sample):
     assert "/?workspace=sample#token=" in server.banner["link"]
     curl = subprocess.run(server.banner["curl"], shell=True, capture_output=True, env=server.environment)
-    assert json.loads(curl.stdout)["data"]["mind"]["usage"]["spans"] > 400
+    assert json.loads(curl.stdout)["data"]["mind"]["usage"]["spans"] > 300  # More, the later in the day.
     assert server.graphql("{ workspaces { name sample } mind { beganAt } }")["data"] == {
         "workspaces": [{"name": "default", "sample": False}, {"name": "sample", "sample": True}],
         "mind": {"beganAt": None},

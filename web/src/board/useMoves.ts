@@ -12,7 +12,8 @@ export function useMoves(known: Board["columns"], isLive: boolean) {
   const outstanding = isLive ? pending.filter((each) => isOutstanding(known, each)) : [];
 
   function move(made: Move): void {
-    setPending([...outstanding, made]);
+    // Not from `outstanding`: an answer since this render would be lost, and its move stay for ever.
+    setPending((all) => [...all.filter((each) => isOutstanding(known, each)), made]);
     sending.current = sending.current.then(async () => {
       const madeAt = (await run(MoveCard, made))?.card?.changedAt;
       const settled = madeAt ? [{ ...made, madeAt }] : [];
