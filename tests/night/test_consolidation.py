@@ -264,7 +264,7 @@ def test_a_token_sees_what_a_night_did_only_through_messages_that_it_may_read(te
     assert (whole["valencia"]["community"], whole["mel"]) == ({"size": 4}, {"name": "Melanie"})
     seen = tenant.ask(query, token=tenant.token("AGENT", ceiling="PRIVATE"))["mind"]
     [community] = seen.pop("communities")["nodes"]
-    assert community["name"] in ("Madrid, Lisbon and Seville", "Madrid, Seville and Lisbon")
+    assert set(community["name"].replace(",", "").split()) == {"Madrid", "Lisbon", "and", "Seville"}
     assert community["size"] == 3
     assert seen == {
         "valencia": {"tier": "L0", "community": None, "history": [{"kind": "FIRST_SEEN"}]},

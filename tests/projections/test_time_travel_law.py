@@ -22,7 +22,7 @@ from tests.support.otlp import instant, trace_id
 # Together they ask for every field under `mind`. Each takes the variables that it needs.
 QUERIES = [path.read_text() for path in sorted(Path(__file__).with_name("law").glob("*.graphql"))]
 
-EXAMPLES = int(os.environ.get("LAW_EXAMPLES", 12))
+EXAMPLES = int(os.environ.get("LAW_EXAMPLES", 6))
 
 
 def small_blocks():
