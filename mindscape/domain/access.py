@@ -66,6 +66,8 @@ class Principal:
     clearance: Clearance = FULL
     names_itself: bool = False
     """`agent` is only its own word: the token is bound to none."""
+    only_looks: bool = False
+    """What it reads is neither traced nor renewed, and sets no work going."""
 
     def may(self, right: Right) -> bool:
         return self.owns_installation or right in _RIGHTS[self.role]

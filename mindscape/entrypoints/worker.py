@@ -17,6 +17,7 @@ from mindscape.application.memory.steering import LaneSteering
 from mindscape.application.night.resting import CHANNEL as REST
 from mindscape.application.projector import Projector
 from mindscape.application.retention import Retention
+from mindscape.application.talk.tools.errands import Errands
 from mindscape.application.workspaces import Workspaces
 from mindscape.bootstrap import Storage, make_lane, make_shelf, open_storage
 from mindscape.domain.errors import Unavailable
@@ -94,7 +95,8 @@ class _Worker:
             MONITOR: steer_monitor,
         }
         bookkeeper = Bookkeeper(make_shelf(storage, settings))
-        reactors: list[Reactor] = [Obedience(duties), listener, self._lane, retention, bookkeeper]
+        errands = Errands(storage.views, settings.max_message_bytes)
+        reactors: list[Reactor] = [Obedience(duties), errands, listener, self._lane, retention, bookkeeper]
         self.reactors = Reactors(storage, reactors, stop)
         gauge = Gauge(settings.home)
         self._monitor = HealthMonitor(storage.views, storage.workspaces, self._projector, gauge)

@@ -27,7 +27,9 @@ class Event:
     stream_version: BigInt = described("0 for an observation; an aggregate's events count from 1.")
     occurred_at: datetime = described("When it happened, with the sender's offset.")
     recorded_at: datetime = described("When it was appended. It never decreases along the log.")
-    actor: str = described("`owner`, `token:NAME`, `local` for traces sent without a token, or `mindscape`.")
+    actor: str = described(
+        "`owner`, `token:NAME`, `local` for traces without a token, `mindscape` or `mindscape.assistant`."
+    )
     sources: list[BigInt] = described("The positions of the events that it came from.")
     hash: str = described("SHA-256, in hex, over this event and the hash before.")
     view: strawberry.Private[View]

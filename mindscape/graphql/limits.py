@@ -75,7 +75,7 @@ class Limits(SchemaExtension):
     def on_parse(self) -> Iterator[None]:
         context = self.execution_context
         if context.graphql_document is None:
-            _check_text(context.query or "", self._settings)
+            check_text(context.query or "", self._settings)
         context.variables = _cleaned(context.variables, self._settings.max_nesting)
         yield
 
@@ -98,7 +98,7 @@ class Limits(SchemaExtension):
         yield
 
 
-def _check_text(query: str, settings: Settings) -> None:
+def check_text(query: str, settings: Settings) -> None:
     """The parser recurses, so nesting is measured before it runs."""
     lexer, depth = Lexer(Source(query)), 0
     try:

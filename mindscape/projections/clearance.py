@@ -8,6 +8,7 @@ from sqlalchemy import (
     Select,
     and_,
     case,
+    cast,
     func,
     literal_column,
     not_,
@@ -15,12 +16,17 @@ from sqlalchemy import (
     select,
     true,
 )
+from sqlalchemy.dialects.postgresql import JSONB
 
 from mindscape.domain.board.cards import BOARD_TOPICS
+from mindscape.domain.control.actions import ActionDecided
+from mindscape.domain.control.requests import ActionRequested
 from mindscape.domain.events import SYSTEM
 from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.memory.sensitivity import LEVELS, Clearance, Sensitivity
+from mindscape.domain.notes import NoteObserved
 from mindscape.domain.reports import OrganismRegistered
+from mindscape.domain.talk.cast import ASSISTANT
 from mindscape.domain.talk.persona import PersonaSet
 from mindscape.domain.talk.tracks.results import TrackEnded
 from mindscape.domain.talk.turns import TurnAnswered, TurnAsked
@@ -41,7 +47,10 @@ def admits(clearance: Clearance, level: FromClause) -> ColumnElement[bool]:
         if clearance.conversation is not None:
             own = and_(level.c.conversation == clearance.conversation, level.c.actor == clearance.actor)
             below = or_(below, and_(own, level.c.level < Sensitivity.FORBIDDEN.rank))
-        conditions.append(func.coalesce(below, level.c.actor == clearance.actor))
+        unclassified = [level.c.actor == clearance.actor]
+        if clearance.for_model:
+            unclassified.append(level.c.conversation == (clearance.conversation or ""))
+        conditions.append(func.coalesce(below, and_(*unclassified)))
     return and_(*conditions)
 
 
@@ -86,9 +95,31 @@ def readable(snapshot: Snapshot, position: ColumnElement[Any]) -> ColumnElement[
     )
     # So does talk, which may also quote content that has no level.
     unread = or_(query, event.c.topic.in_(_TALK))
+    if not clearance.unlevelled:
+        # And so may what the assistant asks to do, and the owner's edit of that.
+        asked = and_(event.c.topic == ActionRequested.topic, event.c.actor == ASSISTANT.name)
+        edited = and_(event.c.topic == ActionDecided.topic, func.cardinality(event.c.sources) > 0)
+        unread = or_(unread, asked, edited)
     shared = true() if clearance.unlevelled else or_(introduction, event.c.topic.in_(_SHARED))
-    by_level = func.coalesce(of_all.correlate_except(link).scalar_subquery(), or_(own, shared))
+    unlinked = or_(own, shared)
+    if clearance.for_model:
+        unlinked = case(
+            (event.c.topic == NoteObserved.topic, and_(unlinked, _run_cleared(snapshot, event))),
+            else_=unlinked,
+        )
+    by_level = func.coalesce(of_all.correlate_except(link).scalar_subquery(), unlinked)
     verdict = select(case((and_(unread, not_(own)), False), else_=by_level)).where(
         event.c.workspace == workspace, event.c.position == position
     )
     return func.coalesce(verdict.correlate_except(event).scalar_subquery(), False)
+
+
+def _run_cleared(snapshot: Snapshot, note: FromClause) -> ColumnElement[bool]:
+    """A run's title and its summaries retell its messages, though no link says so."""
+    from mindscape.projections.memory.episodes import episodes
+
+    said = episodes.alias()
+    run = cast(func.convert_from(note.c.payload, literal_column("'UTF8'")), JSONB)["run_id"].astext
+    of_run = said.c.workspace == snapshot.workspace, said.c.run_id == run
+    withheld = select(said.c.position).where(*of_run, not_(cleared(snapshot, said.c.position)))
+    return not_(withheld.correlate_except(said).exists())

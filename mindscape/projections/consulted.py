@@ -33,3 +33,7 @@ def consulted(positions: Iterable[int]) -> None:
         read = set(positions)
         for each in gathering:
             each |= read
+
+
+def consulted_so_far() -> set[int]:
+    return set[int]().union(*_READ.get())

@@ -16,11 +16,16 @@ from mindscape.projections.log import among, as_logged, content, events, select_
 from mindscape.projections.paging import Page, Window
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
+_AFFAIRS = sorted(topic for topic in PAYLOADS if topic.startswith(("token.", "folder.", "vault.", "backup.")))
+"""The server's own, which are closed to a model under their own fields too."""
+
 
 def _chosen(snapshot: Snapshot, topics: Sequence[str] | None) -> ColumnElement[bool]:
     conditions = [snapshot.known(events)]
     if snapshot.at is not None:
         conditions.append(events.c.occurred_at <= from_micros(snapshot.at))
+    if snapshot.clearance.for_model:
+        conditions.append(events.c.topic.not_in(_AFFAIRS))
     if topics is not None:
         if unknown := set(topics) - PAYLOADS.keys():
             raise Refused(
@@ -45,7 +50,7 @@ async def event_page(snapshot: Snapshot, topics: Sequence[str] | None, window: W
 
 
 async def event_count(snapshot: Snapshot, topics: Sequence[str] | None) -> int:
-    if snapshot.at is None and topics is None:
+    if snapshot.at is None and topics is None and not snapshot.clearance.for_model:
         return snapshot.position
     [(count,)] = await snapshot.rows(select(func.count()).where(_chosen(snapshot, topics)))
     return int(count)

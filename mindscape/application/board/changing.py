@@ -74,6 +74,16 @@ def change_cards(
     return Changed(position, meant, claim)
 
 
+def card_events(
+    workspace: Workspace, decision: Decision, cause: Cause, onto: BoardName | None = None
+) -> list[Event[Any]]:
+    """For a caller that saves them with events of its own. The hand is named as the cause's actor."""
+    deck = deck_of(workspace)
+    cause = deck.timed(cause)
+    changes = decision(Hand(deck, cause.actor, to_micros(cause.at)))
+    return deck.events([*(_naming(workspace, deck, onto) if changes and onto else ()), *changes], cause)
+
+
 def _agent(sender: Principal, asked: str | None) -> str | None:
     if asked is None:
         return sender.agent

@@ -1,7 +1,7 @@
 """Asking to act, and all that follows. Each command decides on the log, never on a projection."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 from uuid import UUID, uuid4
@@ -19,7 +19,15 @@ from mindscape.application.control.trust import load_trust
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.access import Principal, Role
 from mindscape.domain.control.actions import Action, ActionEnded, action_id, action_of
-from mindscape.domain.control.requests import ActionRequested, Request, checked_reason, digest_of, kept
+from mindscape.domain.control.own_organisms import is_own
+from mindscape.domain.control.requests import (
+    LONGEST_REASON,
+    ActionRequested,
+    Request,
+    checked_reason,
+    digest_of,
+    kept,
+)
 from mindscape.domain.control.rulings import Ground
 from mindscape.domain.control.trust import Trust, not_before
 from mindscape.domain.control.verdicts import Verdict, judge
@@ -31,6 +39,16 @@ from mindscape.domain.text import storable_value
 from mindscape.domain.workspaces import keyed_id
 
 MOST_REVIEWED = 500
+
+
+@dataclass(frozen=True)
+class Made:
+    events: Sequence[Event[Any]]
+    detail: str
+    """For the outcome, which no erasure of the request's sources reaches: so it quotes nobody."""
+
+
+Making = Callable[[Cause], Made]
 
 
 def request_action(
@@ -47,6 +65,8 @@ def request_action(
     request = request.checked()
     deed, key = request.deed, workspace.store.key
     sender.require_to_be(deed.agent)
+    if is_own(deed.agent) and not is_own(sender.actor):
+        raise Refused("That name is reserved for Mindscape's own organisms.", field="agent")
     digest = digest_of(key, deed.arguments)
     id = id_for_key(workspace, deed.agent, request.key) if request.key else uuid4()
     outcomes: list[Loaded] = []
@@ -121,6 +141,30 @@ def begin_action(
     workspace: Workspace, id: str, arguments: Any, sender: Principal, now: datetime, requested: Any = None
 ) -> int:
     """`arguments`, if given, must be those that the permission covers, and `requested` the request's."""
+    return _take_turn(workspace, id, sender, now, _beginning(workspace, arguments, requested, now))
+
+
+def carry_out_action(workspace: Workspace, id: str, making: Making, sender: Principal, now: datetime) -> int:
+    """For work within the log. Its beginning, its events and its end commit together, and so exactly once."""
+    begin, ahead = _beginning(workspace, None, None, now), list[Event[Any]]()
+
+    def turn(loaded: Loaded, trust: Trust, cause: Cause) -> Event[Any] | None:
+        ahead.clear()
+        if loaded.action.used:
+            return None
+        try:
+            begun, made = begin(loaded, trust, cause), making(cause)
+        except Refused as refusal:
+            return loaded.action.end(False, checked_reason(str(refusal)[:LONGEST_REASON]), cause)
+        ahead.extend((begun, *made.events))
+        return loaded.action.after(begun.payload, to_micros(cause.at)).end(True, made.detail, cause)
+
+    return _take_turn(workspace, id, sender, now, turn, ahead=ahead)
+
+
+def _beginning(
+    workspace: Workspace, arguments: Any, requested: Any, now: datetime
+) -> Callable[[Loaded, Trust, Cause], Event[Any]]:
     key = workspace.store.key
     digest = None if arguments is None else digest_of(key, arguments)
 
@@ -136,7 +180,7 @@ def begin_action(
                 raise Refused(f"It is no longer allowed. {judged.reasons[0].message} Ask again.", field="id")
         return event
 
-    return _take_turn(workspace, id, sender, now, turn)
+    return turn
 
 
 def report_outcome(
@@ -178,6 +222,10 @@ def id_for_key(workspace: Workspace, agent: str, key: str) -> UUID:
     return stream_id("action", keyed_id(workspace.store.key, agent, key))
 
 
+def action_keyed(workspace: Workspace, agent: str, key: str) -> Loaded | None:
+    return _load(workspace, str(id_for_key(workspace, agent, key)))
+
+
 def concerns(action: Action, who: Principal) -> bool:
     """An agent's token knows the actions of the agent it is bound to, or else those that it asked for."""
     if who.role is not Role.AGENT:
@@ -213,8 +261,9 @@ def _take_turn(
     now: datetime,
     turn: Callable[[Loaded, Trust, Cause], Event[Any] | None],
     beside: Sequence[Event[Any]] = (),
+    ahead: Sequence[Event[Any]] = (),
 ) -> int:
-    """Saves an action's next event with what that does to trust, and what the turn has put `beside` it."""
+    """Saves an action's next event, what that does to trust, and what the turn put `ahead` or `beside` it."""
 
     def decision() -> list[Event[Any]]:
         loaded = load_action(workspace, id, sender)
@@ -233,4 +282,8 @@ def _take_turn(
             return [event, *trust.recover(request.id, cause)]
         return [event]
 
-    return workspace.decide_all(lambda: [*decision(), *beside])
+    def together() -> list[Event[Any]]:
+        own = decision()
+        return [*ahead, *own, *beside]
+
+    return workspace.decide_all(together)

@@ -1,7 +1,7 @@
 """The owner's corrections of the graph: look up what a decision needs, and append it."""
 
 import asyncio
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 from uuid import uuid4
 
@@ -37,8 +37,12 @@ class Curator:
         return await self._save(self._decide.rename(subject, name, await self._bearers(subject, name)))
 
     async def alias(self, id: str, name: str) -> int:
+        return await self._save(await self.aliasing(id, name))
+
+    async def aliasing(self, id: str, name: str) -> Event[Any] | None:
+        """The event, for the caller to save."""
         subject, name = await self._subject(id), typed_name(name, "alias")
-        return await self._save(self._decide.alias(subject, name, await self._bearers(subject, name)))
+        return self._decide.alias(subject, name, await self._bearers(subject, name))
 
     async def merge(self, id: str, into: str) -> int:
         return await self._save(
@@ -102,11 +106,7 @@ class Curator:
         else:
             found = await all_mentions(self._sight, (await self._subject(id, "entity")).id, every=True)
             messages = sorted({row.message for row in found})
-        cause = self._decide.cause
-        batches = (tuple(messages[n : n + _MOST_REREAD]) for n in range(0, len(messages), _MOST_REREAD))
-        return await self._append(
-            Event(uuid4(), OBSERVED, ReprocessRequested(batch), cause.at, cause.actor) for batch in batches
-        )
+        return await self._append(rereading(messages, self._decide.cause))
 
     async def _subject(self, id: str, field: str = "id") -> Subject:
         for row in await entity_rows(self._sight, [self._sight.curation.root(id)]):
@@ -134,6 +134,11 @@ class Curator:
         if not (events := list(events)):
             return self._sight.snapshot.position
         return (await asyncio.to_thread(self._workspace.observe, events)).position
+
+
+def rereading(messages: Sequence[int], cause: Cause) -> list[Event[Any]]:
+    batches = (tuple(messages[n : n + _MOST_REREAD]) for n in range(0, len(messages), _MOST_REREAD))
+    return [Event(uuid4(), OBSERVED, ReprocessRequested(batch), cause.at, cause.actor) for batch in batches]
 
 
 def mention_id(message: int, named: str) -> str:

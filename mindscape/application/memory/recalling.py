@@ -84,7 +84,7 @@ async def recall(
     wish = _checked(wish, services.settings.max_page_size)
     key = services.workspaces.get(snapshot.workspace).store.key
     scope = scope_id(key, reader.scope_for(wish.scope))
-    asker = _identified(services, reader, asker or Asker())
+    asker = None if reader.only_looks else _identified(services, reader, asker or Asker())
     roster, present = await means.rosters.visible(snapshot, scope)
     found: list[Recollection] = []
     if len(roster) and wish.first:

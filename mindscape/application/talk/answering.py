@@ -3,14 +3,14 @@
 import logging
 from collections.abc import Sequence
 
-from mindscape.application.talk.citing import checked_parts
+from mindscape.application.talk.citing import checked_parts, unrun_calls
 from mindscape.application.talk.conversing import Conversation
 from mindscape.application.talk.drafts import Writing
 from mindscape.application.talk.plain import answer_plainly
 from mindscape.application.talk.question import Question
 from mindscape.application.talk.recording import Record
 from mindscape.application.talk.toolbox import Toolbox
-from mindscape.application.talk.tools import TOOLS
+from mindscape.application.talk.tools.table import TOOLS
 from mindscape.domain.errors import MindscapeError
 from mindscape.domain.masking import mask
 from mindscape.domain.memory.sensitivity import Sensitivity
@@ -52,6 +52,7 @@ async def answer(question: Question, record: Record, writing: Writing) -> tuple[
         await talk.hold(writing.stop)
         if talk.text.strip() or talk.ending is Ending.INTERRUPTED:
             parts, doubts = await checked_parts(question, mask(storable(talk.text.strip())), talk.given)
+            doubts += unrun_calls(talk.text, [it.name for it in TOOLS], [it.name for it in toolbox.uses])
             used = tuple(entry.slip.position for entry in occasion.context.usable)
             notes = (*talk.notices, *doubts, *_undone(toolbox.uses))
             answered = TurnAnswered(place.thread, place.turn, talk.ending, model.name, used)

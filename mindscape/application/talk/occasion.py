@@ -99,5 +99,5 @@ def under_ceiling(asker: Principal, ceiling: Sensitivity, conversation: str | No
     own = asker.clearance
     if own.ceiling is not None and own.ceiling.rank <= ceiling.rank:
         return asker
-    lowered = replace(own, actor=asker.actor, ceiling=ceiling, unlevelled=own.is_full)
+    lowered = replace(own, actor=asker.actor, ceiling=ceiling, unlevelled=own.is_full, for_model=own.is_full)
     return replace(asker, clearance=replace(lowered, conversation=conversation if own.is_full else None))

@@ -101,3 +101,9 @@ class Queries(Protocol):
 
     async def ask(self, query: str, variables: Mapping[str, Any] | None = None) -> Any:
         """For a query of our own. Raises the first error."""
+
+    def search(self, words: str) -> dict[str, Any]:
+        """The `matches` among the types and fields that `run` reaches."""
+
+    async def run(self, query: str, variables: Mapping[str, Any] | None = None) -> dict[str, Any]:
+        """For a model's query, within the allowlist. Gives `data` and any `errors`, or raises `Refused`."""

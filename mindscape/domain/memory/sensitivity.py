@@ -34,6 +34,8 @@ class Clearance:
     """Despite its ceiling, it reads content that holds no message, such as a tool's output."""
     conversation: str | None = None
     """The id of one in which it reads its own messages above its ceiling, unless they are forbidden."""
+    for_model: bool = False
+    """It is not shown its own unclassified messages outside `conversation`, or the server's own affairs."""
 
     @property
     def is_full(self) -> bool:

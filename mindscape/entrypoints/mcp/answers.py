@@ -11,6 +11,7 @@ from mindscape.domain.access import Principal, Right
 from mindscape.domain.errors import Refused, Unavailable
 from mindscape.domain.memory.messages import Message
 from mindscape.domain.memory.recalled import defused, wrapped
+from mindscape.domain.talk.lookups import RunQuery, SearchSchema
 from mindscape.domain.text import storable
 from mindscape.entrypoints.mcp.action_tools import ActionCall
 from mindscape.entrypoints.mcp.actions import answer_action
@@ -19,6 +20,8 @@ from mindscape.entrypoints.mcp.board_tools import BoardCall
 from mindscape.entrypoints.mcp.caller import ModelCaller
 from mindscape.entrypoints.mcp.entities import look_up
 from mindscape.entrypoints.mcp.links import walk_links
+from mindscape.entrypoints.mcp.talk import look_into, use_tracks
+from mindscape.entrypoints.mcp.talk_tools import TurnCall
 from mindscape.entrypoints.mcp.tools import (
     Call,
     LookupEntity,
@@ -49,6 +52,10 @@ class Answers:
             return await use_board(self._caller, self._project, call)
         if isinstance(call, ActionCall):
             return await answer_action(self._caller, call)
+        if isinstance(call, SearchSchema | RunQuery):
+            return await look_into(self._caller, call)
+        if isinstance(call, TurnCall):
+            return await use_tracks(self._caller, self._scope, call)
         assert isinstance(call, Call)
         reader = await self._caller.identify(Right.REMEMBER if isinstance(call, Remember) else Right.RECALL)
         try:

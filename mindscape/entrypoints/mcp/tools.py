@@ -8,9 +8,11 @@ import msgspec
 from msgspec import Meta, Struct
 
 from mindscape.domain.errors import Refused
+from mindscape.domain.talk.lookups import QUERYING, SEARCHING, RunQuery, SearchSchema
 from mindscape.domain.vault.pages.walking import DEEPEST
 from mindscape.entrypoints.mcp.action_tools import ACTION_INSTRUCTIONS, ACTION_TOOLS, CheckAction
 from mindscape.entrypoints.mcp.board_tools import BOARD_INSTRUCTIONS, BOARD_TOOLS, ListCards, ReadCard
+from mindscape.entrypoints.mcp.talk_tools import ReadSharedContext, SubmitTurn
 
 INSTRUCTIONS = (
     "Long-term memory, shared with earlier and later runs. Call `recall` before you ask the user for "
@@ -100,14 +102,22 @@ TOOLS: dict[str, type[Struct]] = {
     "lookup_entity": LookupEntity,
     "search_runs": SearchRuns,
     "walk_links": WalkLinks,
+    "search_schema": SearchSchema,
+    "run_query": RunQuery,
+    "submit_turn": SubmitTurn,
+    "read_shared_context": ReadSharedContext,
     **BOARD_TOOLS,
     **ACTION_TOOLS,
 }
 READING = {Recall, LookupEntity, WalkLinks, SearchRuns, ListCards, ReadCard, CheckAction}
+READING |= {SearchSchema, RunQuery, ReadSharedContext}
+
+_SHARED: dict[type[Struct], str] = {SearchSchema: SEARCHING, RunQuery: QUERYING}
+"""With the assistant."""
 
 
 def description_of(tool: type[Struct]) -> str:
-    return " ".join(cleandoc(tool.__doc__ or "").split())
+    return _SHARED.get(tool) or " ".join(cleandoc(tool.__doc__ or "").split())
 
 
 def schema_of(tool: type[Struct]) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from mindscape.graphql.describing import described, object_type
 from mindscape.graphql.memory.enums import EntityChangeKind
 from mindscape.graphql.memory.graph_view import GraphView
 from mindscape.graphql.scalars import BigInt
+from mindscape.projections.consulted import consulted
 from mindscape.projections.memory.graph.communities import moves_of
 from mindscape.projections.snapshot import AnyRow
 
@@ -81,6 +82,7 @@ async def merges_of(graph: GraphView, id: str) -> list[EntityMerge]:
             and curation.root(part) == id
             and (name := part_name(graph, strands, part))
         ):
+            consulted([correction.position])
             reason, at = (
                 correction.reason or _sentence(graph, strands, correction),
                 from_micros(correction.at_us),

@@ -16,6 +16,7 @@ from mindscape.graphql.memory.graph_view import GraphView, graph_of
 from mindscape.graphql.memory.history import part_name
 from mindscape.graphql.memory.view import MemoryView
 from mindscape.graphql.scalars import BigInt
+from mindscape.projections.consulted import consulted
 from mindscape.projections.memory.episodes import scope_name
 from mindscape.projections.night.diary import items_of
 
@@ -83,7 +84,9 @@ class DreamItem:
         """For a merge: why. Null once it is gone with an erased message."""
         graph = await self._graph()
         corrections = graph.sight.curation.corrections if graph else ()
-        return next((each.reason for each in corrections if each.position == self.deed), None)
+        reason = next((each.reason for each in corrections if each.position == self.deed), None)
+        consulted([self.deed] if reason else ())
+        return reason
 
     @resolver
     async def undone(self) -> bool:

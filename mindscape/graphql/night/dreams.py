@@ -50,7 +50,12 @@ class Dream:
         """A language model's telling. If one is on, the first reading asks for it, and a later one has it."""
         snapshot, services = self.memory.snapshot, self.memory.services
         narrative = await narrative_of(snapshot, self.entry)
-        if narrative is None and services.narrator and snapshot.at is None:
+        if (
+            narrative is None
+            and services.narrator
+            and snapshot.at is None
+            and not self.memory.reader.only_looks
+        ):
             services.narrator.consider(services.workspaces.get(snapshot.workspace), self.entry)
         return narrative
 

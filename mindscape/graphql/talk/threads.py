@@ -21,6 +21,7 @@ from mindscape.graphql.talk.enums import CrisisLevel
 from mindscape.graphql.talk.replies import Reply, reply_type
 from mindscape.graphql.talk.tracks import TrackRun, run_type
 from mindscape.graphql.view import View
+from mindscape.projections.consulted import consulted
 from mindscape.projections.talk import turns as read
 
 ABOUT = f"Keys of what is selected: {FORMS}. Within a part, `:` is `%3A` and `%` is `%25`."
@@ -97,7 +98,11 @@ class Thread:
     async def about(self) -> list[str]:
         """The keys of its selection, as its last turn had them. Empty for ordinary conversation."""
         turns = await read.turns_of(self.talk.view.snapshot, self.id, 5)
-        return next((list(turn.setting.about) for turn in reversed(turns) if turn.setting), [])
+        last = next((turn for turn in reversed(turns) if turn.setting), None)
+        if last is None or last.setting is None:
+            return []
+        consulted([last.position])
+        return list(last.setting.about)
 
     @resolver
     async def turns(

@@ -1,12 +1,15 @@
-"""Who waits for the owner's decision."""
+"""Who waits for the owner's decision, and what waits to be done after it."""
 
 from functools import partial
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import Uuid, cast, exists, func, select
 from sqlalchemy.dialects.postgresql import distinct_on
 
+from mindscape.domain.control.actions import ActionEnded
+from mindscape.domain.control.verdicts import Verdict
 from mindscape.domain.standing import Asking
 from mindscape.projections.control.tables import ACTIONS, answers, requests
+from mindscape.projections.log import events
 from mindscape.projections.prebuilt import Prebuilt, Statement
 from mindscape.projections.snapshot import Snapshot
 
@@ -26,3 +29,14 @@ def _select_pending(snapshot: Snapshot) -> Statement:
 
 async def asking_agents(snapshot: Snapshot) -> dict[str, Asking]:
     return {agent: Asking(*rest) for agent, *rest in await _select_pending.rows(snapshot)}
+
+
+def select_approved(workspace: str, agent: str, after: int) -> Statement:
+    """An agent's actions that have no outcome, each with the position of its approval."""
+    r, a, e = requests.c, answers.c, events.c
+    ended = exists().where(
+        e.workspace == workspace, e.stream_id == cast(r.id, Uuid), e.topic == ActionEnded.topic
+    )
+    approved = a.workspace == workspace, a.position > after, a.verdict == Verdict.ALLOWED.value
+    own = r.workspace == workspace, r.agent == agent, r.id == a.id
+    return select(a.position, r.id).where(*approved, *own, ~ended).order_by(a.position)

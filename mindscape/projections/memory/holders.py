@@ -10,7 +10,8 @@ from mindscape.domain.erasure import ContentBarred, barring_streams
 from mindscape.domain.matching import Bars, Sought
 from mindscape.domain.memory.messages import MessageRemembered
 from mindscape.domain.spans import SpanKind
-from mindscape.projections.log import as_logged, each, events, levels, links, select_logged
+from mindscape.projections.clearance import admits
+from mindscape.projections.log import among, as_logged, each, events, levels, links, select_logged
 from mindscape.projections.matches import matching
 from mindscape.projections.memory.episodes import EPISODES, episodes
 from mindscape.projections.snapshot import Snapshot
@@ -26,6 +27,13 @@ async def messages_of_scope(snapshot: Snapshot, scope: str, conversation: str | 
         true() if conversation is None else levels.c.conversation == conversation,
     )
     return [position for (position,) in await snapshot.rows(statement)]
+
+
+async def messages_among(snapshot: Snapshot, positions: Collection[int]) -> list[int]:
+    """Those that are messages, unerased and within the token's rights. In order."""
+    chosen = levels.c.workspace == snapshot.workspace, among(levels.c.position, positions)
+    statement = select(levels.c.position).where(*chosen, admits(snapshot.clearance, levels))
+    return sorted(position for (position,) in await snapshot.rows(statement))
 
 
 async def messages_of_run(snapshot: Snapshot, run_id: str) -> list[int]:

@@ -15,6 +15,7 @@ from mindscape.domain.memory.graph.findings import MOST_FINDINGS
 from mindscape.domain.memory.readings import EntityKind
 from mindscape.domain.morning.manners import Manners
 from mindscape.domain.night.schedule import next_instant
+from mindscape.projections.consulted import consulted
 from mindscape.projections.events import workspace_key
 from mindscape.projections.log import among
 from mindscape.projections.memory.graph.entities import name_at
@@ -106,6 +107,8 @@ async def _stories(
         name = curation.names.get(id) or last.name.partition("\t")[0]
         by = curation.names.get(curation.root(last.doer_entity)) or last.by.partition("\t")[0]
         saying = Saying(id, scope, name, by, is_own(last), last.message, last.occurred_us)
+        consulted([last.position])
+        sight.consult_names((id, curation.root(last.doer_entity)))
         told[saying] = [row for row in all_rows if row.doer == last.doer or (saying.own and is_own(row))]
     return await _followed(sight, told, manners, key)
 

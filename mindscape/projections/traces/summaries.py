@@ -149,6 +149,13 @@ async def spans_of_traces(snapshot: Snapshot, ids: Sequence[str]) -> list[list[P
     return [found[id] for id in ids]
 
 
+async def traces_of_spans(snapshot: Snapshot, ids: Sequence[str]) -> Sequence[AnyRow]:
+    """Each span id with the trace that last had it. No index serves this, so it is for rare use."""
+    s = spans.c
+    statement = select(s.span_id, s.trace_id).where(snapshot.known(spans), s.span_id.in_(ids))
+    return await snapshot.rows(statement.order_by(s.position), NAME)
+
+
 async def first_start(snapshot: Snapshot) -> int | None:
     statement = select(openings.c.start_ns).where(opens_trace(snapshot, openings))
     rows = await snapshot.rows(statement.order_by(openings.c.start_ns).limit(1), NAME)

@@ -26,7 +26,7 @@ from mindscape.domain.memory.graph.naming import Role, normalised
 from mindscape.domain.memory.readings import EntityKind
 from mindscape.domain.text import MAX_NAME
 from mindscape.domain.topics import decode_payload
-from mindscape.projections.consulted import consulted
+from mindscape.projections.consulted import consulted, unconsulted
 from mindscape.projections.log import among, content, each, events
 from mindscape.projections.memory.graph.raising import raised_since, seat_of
 from mindscape.projections.memory.graph.sight import (
@@ -176,7 +176,8 @@ async def strands(sight: Sight, of: Collection[str] | None = None) -> Sequence[A
 async def ids_matching(sight: Sight, text: str) -> set[str]:
     """Those with a name or an alias that holds the text, whatever its case and accents."""
     wanted, curation = normalised(text) or text.strip(), sight.curation
-    named = [(row.id, row.names or "") for row in await strands(sight)]
+    with unconsulted():
+        named = [(row.id, row.names or "") for row in await strands(sight)]
     named += [(curation.root(id), name) for id, name in curation.names.items()]
     named += [(curation.root(id), name) for id, name in curation.aliases.items()]
     return {id for id, names in named if any(wanted in normalised(name) for name in names.split("\t"))}

@@ -10,6 +10,7 @@ from mindscape.domain.memory.graph.curation import Triple
 from mindscape.domain.memory.graph.facts import Fact, Statement, combine
 from mindscape.domain.memory.graph.findings import Understood
 from mindscape.domain.memory.readings import SINGLE_VALUED
+from mindscape.projections.consulted import consulted
 from mindscape.projections.log import among
 from mindscape.projections.memory.graph.sight import Sight, seen
 from mindscape.projections.memory.graph.tables import statements
@@ -39,6 +40,7 @@ def relation_in(sight: Sight, fact: Fact, told: Understood | None) -> str:
     if fact.triple.relation in SINGLE_VALUED:
         return fact.triple.relation
     if fact.told.triple.relation != fact.triple.relation:
+        consulted(each.position for each in fact.corrections)
         return sight.curation.relations[fact.triple.relation]
     return told.words.relations[fact.told.slot] if told else ""
 

@@ -1,6 +1,6 @@
 """One scope's graph as one snapshot sees it, with the owner's corrections applied."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -129,7 +129,15 @@ class Sight:
         rows = await self.snapshot.rows(statement, GRAPH.name)
         if rows and {"names", "spot"} <= set(rows[0]._fields):
             consulted(row.spot // MOST_FINDINGS for row in rows if row.names)
+            self.consult_names(row.id for row in rows)
         return rows
+
+    def consult_names(self, ids: Iterable[str]) -> None:
+        """Those that the owner has given to these entities."""
+        if typed := [each for each in self.curation.corrections if each.typed.name]:
+            root, shown = self.curation.root, set(ids)
+            ends = ((each.position, filter(None, (each.what.entity, each.what.part))) for each in typed)
+            consulted(position for position, named in ends if shown.intersection(map(root, named)))
 
     def resolved(
         self, entity: ColumnElement[str], named: ColumnElement[str], message: ColumnElement[int]
