@@ -27,7 +27,7 @@ TRACK_ORGANISMS = {
 
 ASSISTANT = Registration(
     name="mindscape.assistant",
-    label="Assistant",
+    label="Talk",
     description="Answers what it is asked about a selection, or about anything.",
     zone=Zone.ACTING,
     key="1",
