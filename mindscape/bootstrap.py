@@ -27,6 +27,7 @@ from mindscape.application.reading import Reader
 from mindscape.application.services import Services
 from mindscape.application.talk.drafts import Drafts
 from mindscape.application.talk.parlour import Parlour
+from mindscape.application.talk.patterns.index import PatternIndex
 from mindscape.application.talk.tracks.threads import TwoPools
 from mindscape.application.verify import check_stretch
 from mindscape.application.workspaces import Workspaces
@@ -185,7 +186,9 @@ async def open_parlour(storage: Storage, settings: Settings) -> AsyncIterator[Pa
         open_commons(settings.redis_url) as (commons, relay),
         aclosing(Line(settings.llm_seconds)) as line,
     ):
-        parlour = Parlour(commons, Drafts(relay), is_intact)
+        parlour = Parlour(
+            commons, Drafts(relay), is_intact, PatternIndex(storage.views, make_embedder(settings))
+        )
         chores: list[asyncio.Task[object]] = [asyncio.create_task(parlour.drafts.exchange())]
         if settings.llm:
             parlour.strong = AnthropicChat(line, settings.talk_model, "MINDSCAPE_TALK_MODEL")

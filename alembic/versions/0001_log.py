@@ -101,6 +101,20 @@ def upgrade() -> None:
         CREATE INDEX vectors_by_scope ON mindscape.vectors (workspace, scope);
         ALTER TABLE mindscape.vectors ALTER workspace SET STATISTICS 0, ALTER embedding SET STATISTICS 0;
 
+        -- A cache: the examples of patterns. Those that are shipped have an empty workspace and no position.
+        CREATE TABLE mindscape.pattern_vectors (
+            position bigint,
+            example smallint NOT NULL,
+            workspace text COLLATE "C" NOT NULL,
+            digest text COLLATE "C" NOT NULL,
+            embedding halfvec NOT NULL,
+            PRIMARY KEY (workspace, digest, example),
+            FOREIGN KEY (workspace, position) REFERENCES mindscape.content ON DELETE CASCADE
+        );
+        CREATE INDEX pattern_vectors_by_event ON mindscape.pattern_vectors (workspace, position);
+        ALTER TABLE mindscape.pattern_vectors
+        ALTER workspace SET STATISTICS 0, ALTER embedding SET STATISTICS 0;
+
         -- Statistics keep samples of values, which an erasure would not reach.
         ALTER TABLE mindscape.content ALTER label SET STATISTICS 0, ALTER body SET STATISTICS 0;
 

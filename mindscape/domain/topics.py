@@ -53,6 +53,8 @@ from mindscape.domain.prices import RateListed, RateSet
 from mindscape.domain.reports import HeartbeatHeard, ItemsDropped, OrganismRegistered, StateReported
 from mindscape.domain.skips import EventSkipped
 from mindscape.domain.spans import SpanObserved
+from mindscape.domain.talk.patterns.library import PatternRemoved, PatternSaved, PatternSwitched
+from mindscape.domain.talk.patterns.reviews import UseReviewed
 from mindscape.domain.talk.persona import PersonaSet
 from mindscape.domain.talk.tracks.results import TrackEnded
 from mindscape.domain.talk.turns import CallCharged, TurnAnswered, TurnAsked, TurnSubmitted
@@ -120,6 +122,9 @@ PAYLOADS: dict[str, type[Payload]] = {
         PageRead,
         PageRemoved,
         PassageBarred,
+        PatternRemoved,
+        PatternSaved,
+        PatternSwitched,
         PersonaSet,
         PolicyApplied,
         PolicyWithdrawn,
@@ -144,6 +149,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         TurnAnswered,
         TurnAsked,
         TurnSubmitted,
+        UseReviewed,
         WorkspaceCreated,
         *CONSOLIDATION_PAYLOADS,
     )

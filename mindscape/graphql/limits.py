@@ -45,6 +45,7 @@ _COSTS = {
     "archive": 200,
     **dict.fromkeys(("threads", "thread", "turns", "sharedContext", "persona"), 100),
     **dict.fromkeys(("say", "submitTurn", "contextBundle"), 10_000),
+    **dict.fromkeys(("patterns", "pattern", "patternUses"), 100),
     "briefing": 1000,
     "dream": 100,
     "setpoints": 1000,
@@ -62,7 +63,12 @@ _COSTS = {
     **dict.fromkeys(("recall", "conversation", "why", "outline"), 500),
     **dict.fromkeys(("cost", "compareRuns", "erasurePreview"), 2000),
 }
-_AT_HAND = {("Strata", "entities"), ("Episode", "entities"), ("RelatedEntity", "entity")}
+_AT_HAND = {
+    ("Strata", "entities"),
+    ("Episode", "entities"),
+    ("RelatedEntity", "entity"),
+    ("TrackResult", "patterns"),
+}
 """They only share a name with one of those, as does any field that is a plain value."""
 
 

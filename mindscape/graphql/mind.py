@@ -42,6 +42,7 @@ from mindscape.graphql.prices import Price, price_types
 from mindscape.graphql.runs import Filter, Run, run_connection, run_type
 from mindscape.graphql.scalars import BigInt
 from mindscape.graphql.talk.narration import NarrationReads
+from mindscape.graphql.talk.pattern_library import PatternReads
 from mindscape.graphql.talk.persona import PersonaReads
 from mindscape.graphql.talk.threads import ThreadReads
 from mindscape.graphql.timeline import TimelineReads
@@ -69,6 +70,7 @@ TraceId = Annotated[strawberry.ID | None, argument("Only this trace.")]
 class Mind(
     ThreadReads,
     PersonaReads,
+    PatternReads,
     DreamReads,
     TrustReads,
     ActionReads,

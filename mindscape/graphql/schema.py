@@ -37,6 +37,7 @@ from mindscape.graphql.reports import ReportMutations
 from mindscape.graphql.scalars import SCALARS
 from mindscape.graphql.status import StatusMutations, StatusQueries
 from mindscape.graphql.subscriptions import Subscription
+from mindscape.graphql.talk.pattern_changes import PatternMutations
 from mindscape.graphql.talk.persona import PersonaMutations
 from mindscape.graphql.talk.saying import TalkMutations, TalkQueries
 from mindscape.graphql.talk.submitting import ContextMutations, ContextQueries
@@ -73,6 +74,7 @@ class Query(
 class Mutation(
     TalkMutations,
     PersonaMutations,
+    PatternMutations,
     ContextMutations,
     GardenMutations,
     TierMutations,

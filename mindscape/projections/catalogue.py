@@ -18,6 +18,7 @@ from mindscape.projections.night.diary import DIARY
 from mindscape.projections.notes import NOTES
 from mindscape.projections.organisms.fold import ORGANISMS
 from mindscape.projections.prices import PRICES
+from mindscape.projections.talk.patterns.fold import PATTERN_USES
 from mindscape.projections.traces.fold import TRACES
 
 PROJECTIONS: tuple[Projection, ...] = (
@@ -38,6 +39,7 @@ PROJECTIONS: tuple[Projection, ...] = (
     SIGNALS,
     DIMENSION_MARKS,
     DIARY,
+    PATTERN_USES,
 )
 
 

@@ -27,13 +27,14 @@ from mindscape.domain.memory.sensitivity import LEVELS, Clearance, Sensitivity
 from mindscape.domain.notes import NoteObserved
 from mindscape.domain.reports import OrganismRegistered
 from mindscape.domain.talk.cast import ASSISTANT
+from mindscape.domain.talk.patterns.library import PatternSaved
 from mindscape.domain.talk.persona import PersonaSet
 from mindscape.domain.talk.tracks.results import TrackEnded
 from mindscape.domain.talk.turns import TurnAnswered, TurnAsked
 from mindscape.projections.log import events, levels, links
 from mindscape.projections.snapshot import Snapshot
 
-_SHARED = sorted({*BOARD_TOPICS, PersonaSet.topic})
+_SHARED = sorted({*BOARD_TOPICS, PatternSaved.topic, PersonaSet.topic})
 _TALK = (TurnAsked.topic, TurnAnswered.topic, TrackEnded.topic)
 
 

@@ -30,6 +30,7 @@ from tests.projections.nights import night_steps
 from tests.projections.nudges import nudge_steps
 from tests.projections.overrides import override_steps
 from tests.projections.pages import page_steps
+from tests.projections.patterns import pattern_steps
 from tests.projections.policies import policy_steps
 from tests.projections.setpoints import result_steps
 from tests.projections.talks import talk_steps
@@ -230,6 +231,7 @@ def histories(draw):
     steps += draw(action_steps(moments))
     steps += draw(night_steps(moments))
     steps += draw(talk_steps(moments))
+    steps += draw(pattern_steps(moments))
     memory = draw(memory_steps(moments)) + draw(nudge_steps(moments))
     memory += draw(decay_steps(moments))
     memory += draw(page_steps(moments))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from mindscape.application.talk.drafts import Drafts
+from mindscape.application.talk.patterns.index import PatternIndex
 from mindscape.application.talk.ports import ChatModel, Commons
 from mindscape.application.talk.purse import Purses
 from mindscape.application.talk.tracks.board import ContextBoard
@@ -27,6 +28,7 @@ class Parlour:
     drafts: Drafts
     is_intact: Callable[[str, int], bool]
     """Whether a workspace's event still matches the chain, and its content its digests. It blocks."""
+    patterns: PatternIndex
     strong: ChatModel | None = None
     cheap: ChatModel | None = None
     purses: Purses = field(default_factory=Purses)

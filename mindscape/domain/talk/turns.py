@@ -82,7 +82,7 @@ class Place:
     def event(
         self, payload: Payload, cause: Cause, read: Collection[int] = (), label: Any = None, body: Any = None
     ) -> Event[Any]:
-        id, sources = stream_id("turn", self.thread, f"{self.turn} {payload.topic}"), {self.message, *read}
+        id, sources = turn_stream(self.thread, self.turn, payload.topic), {self.message, *read}
         words = stored(label), stored(body)
         return Event(id, OBSERVED, payload, cause.at, cause.actor, tuple(sorted(sources)), *words)
 
@@ -92,6 +92,10 @@ def stored(value: Any) -> str | None:
         return None
     plain = msgspec.json.decode(msgspec.json.encode(storable_value(msgspec.to_builtins(value))))
     return msgspec.json.encode(mask(plain)).decode()
+
+
+def turn_stream(thread: str, turn: str, topic: str) -> UUID:
+    return stream_id("turn", thread, f"{turn} {topic}")
 
 
 def thread_streams(thread: str) -> tuple[UUID, UUID]:

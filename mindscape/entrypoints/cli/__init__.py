@@ -22,6 +22,7 @@ _COMMANDS = {
     "timezone": "night.timezone",
     "notes": "notes.notes",
     "nudges": "nudges.nudges",
+    "patterns": "patterns.patterns",
     "board": "board.board",
     "briefing": "briefing.briefing",
     "mcp": "mcp.mcp",

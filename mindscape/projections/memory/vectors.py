@@ -111,7 +111,7 @@ _QUEUE_THESE = text(f"""
 """)
 
 
-def _written(vector: "Numbers") -> str:
+def written(vector: "Numbers") -> str:
     return f"[{','.join(map('{:.5f}'.format, vector.tolist()))}]"
 
 
@@ -126,7 +126,7 @@ def store(
         "positions": [episode.position for episode, _, _ in rows],
         "passages": [at for _, at, _ in rows],
         "scopes": [episode.ids.scope for episode, _, _ in rows],
-        "embeddings": ";".join(_written(vector) for _, _, vector in rows),
+        "embeddings": ";".join(written(vector) for _, _, vector in rows),
     }
     connection.execute(_STORE, {"workspace": workspace, "model": model, **columns})
 
@@ -209,7 +209,7 @@ class Probe:
     def __init__(self, snapshot: Snapshot, scope: str, model: str, vector: "Numbers") -> None:
         self._snapshot = snapshot
         self._size = len(vector)
-        self._values = {"in_scope": scope, "of_model": model, "asked": _written(vector)}
+        self._values = {"in_scope": scope, "of_model": model, "asked": written(vector)}
 
     async def all(self) -> "dict[str, Numbers]":
         return await self._found(_ALL)

@@ -12,5 +12,15 @@ export const TALK_TOPICS: Record<string, Topic> = {
     tell: ({ model }) => `A call to ${model} counted against the budget`,
   },
   "track.ended": { name: "Tracks", tell: ({ track, outcome }) => `The ${track} track ended: ${outcome}` },
+  "pattern.saved": { name: "Saved patterns", tell: () => "A pattern was added or edited" },
+  "pattern.removed": { name: "Removed patterns", tell: () => "A pattern, or its edit, was removed" },
+  "pattern.switched": {
+    name: "Switched patterns",
+    tell: ({ on }) => `A pattern was switched ${on ? "on" : "off"}`,
+  },
+  "pattern.reviewed": {
+    name: "Reviews of patterns",
+    tell: ({ confirmed }) => `A use of a pattern was ${confirmed ? "confirmed" : "rejected"}`,
+  },
   "persona.set": { name: "Personas", tell: () => "The assistant's name, soul or manner was set" },
 };

@@ -65,6 +65,7 @@ async def _attempt(track: Track, cue: Cue) -> _Run:
                 run.reasons.append(choice.reason)
                 if choice.runs:
                     run.result = await track.run(cue)
+                    run.reasons += cue.remarks
                     run.outcome = TrackOutcome.FOUND if run.result else TrackOutcome.NOTHING
     except TimeoutError:
         run.outcome = TrackOutcome.LATE

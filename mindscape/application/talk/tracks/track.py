@@ -27,6 +27,8 @@ class Cue:
     span: str = field(default_factory=lambda: secrets.token_hex(8))
     calls: list[ModelCall] = field(default_factory=list)
     """They are traced and priced however the track ends."""
+    remarks: list[str] = field(default_factory=list)
+    """What the track adds to its reason while it runs. They may hold no word of the turn."""
 
     async def result_of(self, track: TrackName) -> Result | None:
         """In this turn, once that track has ended."""

@@ -1,0 +1,1 @@
+"""The library of patterns, and the vectors of its examples."""

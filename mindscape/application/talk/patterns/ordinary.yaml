@@ -1,0 +1,137 @@
+# Talk that fits no pattern. A turn must be nearer to a pattern's examples than to these.
+- Hello there, good morning.
+- Thanks, that's all for now.
+- Okay, sounds good. Go on.
+- How are you today?
+- What can you do?
+- Why was this step so slow?
+- Why did this run fail?
+- Explain this span.
+- What is running right now?
+- What happened here?
+- Show me the errors of the last hour.
+- How much did the agents cost yesterday?
+- Compare these two traces.
+- Which model used the most tokens this week?
+- Is anything unusual in this period?
+- Add a card to the board to review the logs.
+- Pause the worker and reprocess the last message.
+- What do you remember about my sister?
+- What did we talk about last week?
+- Write a function that parses a date.
+- Rename this variable and run the tests.
+- Please open a pull request for this branch.
+- The build passed and the release is out.
+- The test fails with a type error on line twelve.
+- I restarted the server and it works now.
+- Set the timeout to thirty seconds and retry three times.
+- What's the command to list the open ports?
+- How do I install this package?
+- Write a query that counts orders by month.
+- Summarise this document in three points.
+- Translate this paragraph into French.
+- Draft an email to my manager about next week's meeting.
+- Proofread my cover letter, please.
+- Remind me to call the dentist tomorrow.
+- Move my meeting to three o'clock.
+- What's on my calendar on Friday?
+- The report is due next month, and it's on track.
+- What's the weather like this weekend?
+- What is the capital of Australia?
+- Convert five miles to kilometres.
+- Give me a recipe for dinner with rice and eggs.
+- Recommend a good book or a film.
+- Plan a three-day trip to Lisbon.
+- Which of these laptops has the better battery?
+- Make me a monthly budget.
+- Suggest a birthday present for my mother.
+- I had a lovely weekend with my friends.
+- I went for a run and then cooked pasta.
+- My daughter starts school in September.
+- I work as a nurse and live in Leeds.
+- I got the job, and I'm really happy.
+- I've finished the draft and sent it off.
+- I compared both and chose the second one. It's working well.
+- After a year of saving and planning, we bought a house.
+- I told him no, and he was fine with it.
+- I made a small mistake and corrected it.
+- It's a busy week, but it's manageable.
+- I enjoyed a quiet evening at home with a book.
+- My colleague helped me with the presentation.
+- No rush, whenever you have time.
+- I'm a bit tired, so I'm off to bed. Good night.
+- Tell me a joke.
+- Hey, it's me again.
+- Great, thank you, that fixed it.
+- Yes, please do.
+- No, the other one.
+- Never mind, I found it.
+- Tell me more.
+- And now?
+- Why is this agent idle?
+- Why did the cost go up on Tuesday?
+- Why does this call take so long?
+- How does this run compare with the usual?
+- What is this organism doing?
+- Explain this error.
+- What went wrong in the last session?
+- Walk through the steps of this trace and list the slow ones.
+- Is the worker still running?
+- Did the backup finish?
+- How many requests failed, and which tool was it?
+- Restart this one.
+- Who approved that action?
+- Deploy the branch to staging.
+- Add logging to the payment service.
+- Can you review this function for bugs?
+- I need a script that renames all the photos in a folder.
+- Convert this JSON to CSV.
+- The page shows a blank screen after login. Here is the log.
+- Bump the version and update the changelog.
+- How do I undo my last commit?
+- We use Django and Redis at work.
+- I'm working on the search feature today.
+- I'm going to refactor the parser this afternoon.
+- Could you write unit tests for this module?
+- What's the syntax for a loop in bash?
+- Schedule the job to run every ten minutes.
+- Shorten this paragraph and fix the grammar.
+- Write a short poem for my friend's wedding.
+- Help me to write a thank-you note to my neighbour.
+- Make an agenda for tomorrow's team meeting.
+- Put milk, eggs and bread on my shopping list.
+- How long should I boil an egg?
+- What's fifteen percent of eighty?
+- When does the next train to York leave?
+- Who wrote Middlemarch?
+- How far is the moon?
+- What does this word mean?
+- Find me a hotel near the station for two nights.
+- I'd like a beginner's workout for three days a week.
+- What should I plant in a shady garden?
+- Any tips for a first job interview?
+- What's a good wine to go with fish?
+- I'm looking for a cheap pair of headphones.
+- Can you suggest some games for a child's party?
+- My sister is coming to stay next week.
+- We went to the beach yesterday, and the kids loved it.
+- I just got back from lunch.
+- I've started learning the guitar, and it's fun.
+- My cat likes to sleep on the keyboard.
+- I'm vegetarian, please keep that in mind.
+- My birthday is on the ninth of May.
+- The talk went really well, I'm proud of it.
+- I slept well and I feel good today.
+- We shipped it on time, and the client is pleased.
+- I did my taxes this morning, so that's out of the way.
+- I'm meeting some friends for dinner tonight.
+- I said yes to the invitation, and I'm looking forward to it.
+- I'm starting my new job on Monday.
+- I've booked the flights for our holiday in June.
+- The doctor says that the results are normal.
+- My boss asked me to prepare the quarterly figures. Can you make a template?
+- It's raining here, so I'm staying in to watch a film.
+- That's perfect, let's go with it.
+- Sorry, I meant the second file.
+- That's interesting, I didn't know that.
+- I think the first option is best. Go ahead.

@@ -1,0 +1,1 @@
+"""The library of patterns, its uses, and its vectors."""
