@@ -22,9 +22,11 @@ from mindscape_client.organism import Organism, State, Zone
 from mindscape_client.overrides import Changed, CouldNot, Override
 from mindscape_client.recalling import Recollection
 from mindscape_client.steps import Step
+from mindscape_client.turns import Advice, Finding, SharedContext, Turn
 
 __all__ = [
     "Action",
+    "Advice",
     "AlreadyUsed",
     "Blocked",
     "Board",
@@ -34,6 +36,7 @@ __all__ = [
     "CouldNot",
     "Edited",
     "Expired",
+    "Finding",
     "Held",
     "MindscapeError",
     "NotAllowed",
@@ -45,9 +48,11 @@ __all__ = [
     "Ref",
     "Refused",
     "Rejected",
+    "SharedContext",
     "State",
     "Step",
     "Suggested",
+    "Turn",
     "Unanswered",
     "Unavailable",
     "Withheld",

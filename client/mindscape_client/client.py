@@ -13,6 +13,7 @@ from mindscape_client.finding import Finder
 from mindscape_client.recalling import Recaller, Recollection, Wishes
 from mindscape_client.remembering import encode_message
 from mindscape_client.sender import Sender
+from mindscape_client.turns import Details, SharedContext, Submitter, Turn
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -48,6 +49,7 @@ class Client:
             encoding.number(exit_timeout, 0, _A_DAY) or 0,
         )
         self._recaller = Recaller(self._finder, self._sender)
+        self._submitter = Submitter(self._finder, self._sender.complaints)
 
     @property
     def dropped(self) -> int:
@@ -98,6 +100,28 @@ class Client:
         import asyncio
 
         return await asyncio.to_thread(self._recaller.recall, query, wishes, None)
+
+    def submit_turn(self, text: str, thread: str, **details: Unpack[Details]) -> Turn:
+        """Start the tracks on what the user has just said. On any failure, a turn without an `id`."""
+        return self._submitter.submit(text, thread, details)
+
+    async def asubmit_turn(self, text: str, thread: str, **details: Unpack[Details]) -> Turn:
+        import asyncio
+
+        return await asyncio.to_thread(self._submitter.submit, text, thread, details)
+
+    def shared_context(
+        self, thread: str, *, scope: str | None = None, wait: float = 0, timeout: float = 10
+    ) -> SharedContext:
+        """What the tracks have found, after up to `wait` seconds for them. On any failure, nothing."""
+        return self._submitter.context(thread, scope, wait, timeout)
+
+    async def ashared_context(
+        self, thread: str, *, scope: str | None = None, wait: float = 0, timeout: float = 10
+    ) -> SharedContext:
+        import asyncio
+
+        return await asyncio.to_thread(self._submitter.context, thread, scope, wait, timeout)
 
     def query(
         self, query: str, variables: Mapping[str, Any] | None = None, *, timeout: float = 60

@@ -15,6 +15,8 @@ _COMMANDS = {
     "import": "importing.import_files",
     "connect": "connect.connect",
     "cost": "cost.cost",
+    "ask": "ask.ask",
+    "soul": "soul.soul",
     "remember": "memory.remember",
     "recall": "memory.recall",
     "dream": "night.dream",

@@ -1,17 +1,23 @@
 """`mindscape remember` and `mindscape recall`."""
 
-import sys
 from datetime import datetime
 from typing import Any
 
 import click
 
-from mindscape.domain.errors import Refused
 from mindscape.domain.memory.messages import Author
 from mindscape.domain.memory.readings import EntityKind
 from mindscape.domain.vault.pages.places import trail
 from mindscape.entrypoints.cli.client import Client
-from mindscape.entrypoints.cli.terminal import Instant, json_option, one_line, print_json, workspace_option
+from mindscape.entrypoints.cli.terminal import (
+    Instant,
+    iso,
+    json_option,
+    one_line,
+    print_json,
+    text_given,
+    workspace_option,
+)
 
 _RECALL = """query(
   $at: DateTime, $question: String!, $scope: String, $first: Int!, $kind: EntityKind, $author: Author,
@@ -56,7 +62,7 @@ def remember(
     \b
         mindscape remember --speaker Maren I moved to Ghent yesterday.
     """
-    message = {"text": _text(words, "the text"), "key": key, "speaker": speaker, "at": _iso(at)}
+    message = {"text": text_given(words, "the text"), "key": key, "speaker": speaker, "at": iso(at)}
     given = {"scope": scope, "conversation": conversation, "messages": [message]}
     receipt = Client(workspace).command("remember", given)
     if as_json:
@@ -108,9 +114,9 @@ def recall(
         mindscape recall where does Maren live
         mindscape recall --scope "$PWD" why did we drop Redis
     """
-    query = _text(words, "a question")
+    query = text_given(words, "a question")
     filters = {"kind": kind and kind.name, "author": author and author.name, "fromRuns": from_runs}
-    times = {"at": _iso(at), "since": _iso(since), "until": _iso(until)}
+    times = {"at": iso(at), "since": iso(since), "until": iso(until)}
     mind = Client(workspace).ask(_RECALL, question=query, scope=scope, first=first, **filters, **times)[
         "mind"
     ]
@@ -121,21 +127,6 @@ def recall(
         _print(rank, found, found["text" if whole else "excerpt"])
     if not mind["recall"]:
         click.echo("Nothing was recalled." + " For another memory, give --scope." * (scope is None), err=True)
-
-
-def _text(words: tuple[str, ...], what: str) -> str:
-    if words not in ((), ("-",)):
-        return " ".join(words)
-    if sys.stdin is None or (sys.stdin.isatty() and not words):
-        raise click.UsageError(f"Give {what}, as arguments or on standard input.")
-    try:
-        return sys.stdin.buffer.read().decode("utf-8-sig").removesuffix("\n")
-    except UnicodeDecodeError:
-        raise Refused("Standard input is not UTF-8 text.") from None
-
-
-def _iso(instant: datetime | None) -> str | None:
-    return None if instant is None else instant.isoformat()
 
 
 def _print(rank: int, found: dict[str, Any], text: str) -> None:

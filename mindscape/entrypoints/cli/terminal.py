@@ -14,6 +14,8 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 import click
 
+from mindscape.domain.errors import Refused
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 workspace_option = click.option(
     "-w",
@@ -63,9 +65,29 @@ def current_project() -> str | None:
     return None if folder == folder.parent else str(folder)
 
 
+def text_given(words: tuple[str, ...], what: str) -> str:
+    if words not in ((), ("-",)):
+        return " ".join(words)
+    if sys.stdin is None or (sys.stdin.isatty() and not words):
+        raise click.UsageError(f"Give {what}, as arguments or on standard input.")
+    try:
+        return sys.stdin.buffer.read().decode("utf-8-sig").removesuffix("\n")
+    except UnicodeDecodeError:
+        raise Refused("Standard input is not UTF-8 text.") from None
+
+
+def iso(instant: datetime | None) -> str | None:
+    return None if instant is None else instant.isoformat()
+
+
 def one_line(text: str) -> str:
     """Recorded text may hold line breaks and escape sequences, which must not reach a terminal as such."""
     return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def prose(text: str) -> str:
+    """As safe as `one_line`, but it keeps its lines, and the spaces and joiners that some scripts need."""
+    return "".join(c if c in "\n\t\u00a0\u200c\u200d\u202f\u3000" else one_line(c) for c in text)
 
 
 def print_json(value: Any, *, indent: int | None = None) -> None:

@@ -1,0 +1,1 @@
+"""Reading a feeling from a turn's words."""
