@@ -5,6 +5,7 @@ python -m benchmarks.emotion [test|dev] [crisis]     with MINDSCAPE_SAMPLES set
 
 import json
 import sys
+import time
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -59,8 +60,10 @@ def goemotions(split: str) -> None:
     print(f"  {'':32}track  classifier alone")
     for name in track:
         print(f"  {name:32}{track[name]:.3f}  {alone[name]:.3f}")
+    began = time.process_time()
     levels = Counter(crisis_in(text).level for text, _ in rows)
-    print(f"  The crisis check finds {levels[CrisisLevel.HIGH]} HIGH and {levels[CrisisLevel.LOW]} LOW.")
+    print(f"  The crisis check takes {(time.process_time() - began) / len(rows) * 1000:.2f} ms of CPU a row.")
+    print(f"  It finds {levels[CrisisLevel.HIGH]} HIGH and {levels[CrisisLevel.LOW]} LOW.")
 
 
 def crises() -> None:
