@@ -11,8 +11,9 @@ SEARCHING = (
 )
 QUERYING = (
     "Run one read-only GraphQL query. Nearly all is under `mind`, as in "
-    "{ mind { traces(first: 3) { nodes { id name } } } }, and `mind(at:)` shows the past. Ask for few fields "
-    "and small pages: what is too long is cut, and marked [CUT: …]. If it fails, correct it by the error."
+    "{ mind { traces(first: 3) { nodes { id name } } } }, and `mind(at:)` shows the past. "
+    '{ mind { recall(query: "…") { text } } } searches memory. Ask for few fields and small pages: what is '
+    "too long is cut, and marked [CUT: …]. If it fails, correct it by the error."
 )
 
 

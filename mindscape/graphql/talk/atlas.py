@@ -53,9 +53,9 @@ class Atlas:
     def __init__(self, schema: GraphQLSchema) -> None:
         assert schema.query_type is not None
         self._root = schema.query_type
-        self.paths = self._walk(freely=False)
+        self.paths = self._walk(by_lists=False)
         """For each type in reach, the shortest way to it."""
-        self._free_paths = self._walk(freely=True)
+        self._listings = self._walk(by_lists=True)
         self._entries = [entry for kind in self.paths for entry in self._entries_of(kind)]
         self._entries += map(self._of_choices, self._choices())
         self._spread = Counter(term for it in self._entries for term in it.title | it.about)
@@ -75,7 +75,8 @@ class Atlas:
     def _score(self, entry: _Entry, wanted: frozenset[str], names: set[str]) -> float:
         score = 0.0
         for term in wanted:
-            weight = 3 / math.sqrt(len(entry.title)) if term in entry.title else term in entry.about
+            told = (term in entry.about) * (2 if entry.name.startswith("Mind.") else 1)
+            weight = max(told, 3 / math.sqrt(len(entry.title)) if term in entry.title else 0)
             rarity = math.log(1 + len(self._entries) / (1 + self._spread[term]))
             score += rarity * (weight + (term in entry.owner))
         # What lies near the root is what a query begins with.
@@ -88,8 +89,8 @@ class Atlas:
             if (kind is not self._root or name in ROOTS) and not field.deprecation_reason
         }
 
-    def _walk(self, *, freely: bool) -> dict[GraphQLObjectType, tuple[str, ...]]:
-        """`freely` passes no field that needs an argument, such as an id that the model has yet to learn."""
+    def _walk(self, *, by_lists: bool) -> dict[GraphQLObjectType, tuple[str, ...]]:
+        """A way `by_lists` needs no id, which the model may have yet to learn."""
         paths: dict[GraphQLObjectType, tuple[str, ...]] = {self._root: ()}
         queue = deque(paths)
         while queue:
@@ -97,17 +98,14 @@ class Atlas:
             # Of two ways of one length, that through the field which is named as the type is the usual one.
             for name, field in sorted(self._fields(kind).items(), key=lambda it: not _is_namesake(*it)):
                 inner, step = get_named_type(field.type), _step(name, field)
-                if (
-                    isinstance(inner, GraphQLObjectType)
-                    and inner not in paths
-                    and (step == name or not freely)
-                ):
+                is_open = not by_lists or kind is self._root or (step == name and _is_list(field))
+                if isinstance(inner, GraphQLObjectType) and inner not in paths and is_open:
                     paths[inner] = (*paths[kind], step)
                     queue.append(inner)
         return paths
 
     def _ways(self, kind: GraphQLObjectType, *last: str) -> list[str]:
-        ways = (paths[kind] for paths in (self.paths, self._free_paths) if kind in paths)
+        ways = (paths[kind] for paths in (self.paths, self._listings) if kind in paths)
         return list(dict.fromkeys(".".join((*way, *last)) for way in ways))
 
     def _entries_of(self, kind: GraphQLObjectType) -> Iterator[_Entry]:
@@ -128,7 +126,14 @@ class Atlas:
                 told["arguments"] = [_argument(each, it) for each, it in arguments.items()]
             if selectable := _selectable(get_named_type(field.type)):
                 told["select"] = selectable
-            about = _terms(field.description, *(each for each in arguments if each not in _PAGING))
+            about = _terms(
+                field.description,
+                *(
+                    f"{each} {it.description}"
+                    for each, it in arguments.items()
+                    if each not in ("first", *_PAGING)
+                ),
+            )
             yield _Entry(f"{kind.name}.{name}", _terms(name), owner, about, depth + 1, told)
 
     def _choices(self) -> list[GraphQLNamedType]:
@@ -159,6 +164,10 @@ def _is_namesake(name: str, field: GraphQLField) -> bool:
     return (
         get_named_type(field.type).name.lower().removesuffix("connection") == name.removesuffix("s").lower()
     )
+
+
+def _is_list(field: GraphQLField) -> bool:
+    return "[" in str(field.type) or get_named_type(field.type).name.endswith("Connection")
 
 
 def _step(name: str, field: GraphQLField) -> str:
