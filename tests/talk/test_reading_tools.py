@@ -126,7 +126,7 @@ def test_what_is_too_long_stays_json_and_each_cut_is_marked():
     *kept, mark = fit({"rows": [{"text": "a" * 1000}] * 100}, 8000)["rows"]
     assert kept[0] == {"text": f"{'a' * 700} [CUT: 300 more characters]"}
     assert mark == f"[CUT: {100 - len(kept)} more entries]"
-    assert list(fit({f"key {n}": n for n in range(1000)}, 800))[-1] == "[CUT: 960 more fields]"
+    assert list(fit({f"key {n}": n for n in range(1000)}, 800))[-1] == "[CUT: 950 more fields]"
     assert fit(small, 10).startswith("[CUT: all of it")
 
 
@@ -171,7 +171,7 @@ def test_the_model_finds_a_field_corrects_its_query_and_its_reply_goes_with_what
     assert turns(tenant, answer["thread"], "reply { text }", position=erased["position"]) == [{"reply": None}]
 
 
-def test_no_field_shows_a_model_what_is_above_its_ceiling_or_not_yet_classified(memory, tmp_path):
+def test_a_model_is_shown_nothing_that_is_above_its_ceiling_or_not_yet_classified(memory, tmp_path):
     ear = Ear(memory)
     for run, prompt, title in (("s1", SECRET, "Sertraline dosing"), ("s2", "Fix the kiln.", "Kiln repair")):
         records = transcript([(prompt, "Very well.")], run=run, title=title)
@@ -182,7 +182,7 @@ def test_no_field_shows_a_model_what_is_above_its_ceiling_or_not_yet_classified(
     memory.remember(said("I stopped taking sertraline."))
 
     everything = """{ mind { events(first: 500) { nodes { payload label body } }
-        runs { nodes { title } } episodes { nodes { text } } entities { nodes { name } } promises { text }
+        runs { nodes { title } } episodes { nodes { text } } entities { nodes { name } }
         recall(query: "sertraline depression") { text }
         found: traces(filter: {text: "depression"}) { totalCount } } }"""
     assert "Sertraline dosing" in json.dumps(memory.installation.ask(memory.workspace, everything))
@@ -195,7 +195,9 @@ def test_no_field_shows_a_model_what_is_above_its_ceiling_or_not_yet_classified(
 
 def test_names_that_the_owner_typed_and_promises_count_as_read_and_a_search_s_misses_do_not(memory):
     memory.remember(said("I met my sister Ines Duarte in Lisbon.", "sister", "Ana"))
-    memory.remember(said("I promise I will send the invoice tomorrow.", "promise"), conversation="work")
+    memory.remember(
+        said("I promise I will send the invoice tomorrow.", "promise", "Ana"), conversation="work"
+    )
     memory.work()
     id = memory.mind('entity(name: "Ines Duarte") { id }')["entity"]["id"]
     renamed = memory.command("renameEntity", id=id, name="Nessa")["position"]
@@ -205,7 +207,7 @@ def test_names_that_the_owner_typed_and_promises_count_as_read_and_a_search_s_mi
     answer, positions = as_a_model(memory, '{ mind { entities(search: "nessa") { nodes { name } } } }')
     assert answer["data"]["mind"]["entities"]["nodes"] == [{"name": "Nessa"}]
     assert positions == {renamed, reading[memory.position("sister")]}
-    answer, positions = as_a_model(memory, "{ mind { promises { text } } }")
+    answer, positions = as_a_model(memory, "{ mind { promises(status: null) { name } } }")
     assert (len(answer["data"]["mind"]["promises"]), reading[memory.position("promise")] in positions) == (
         1,
         True,

@@ -10,7 +10,8 @@ from mindscape.domain.control.requests import Request
 from mindscape.domain.control.rulings import Deed
 from tests.support.acting import Pair, refusal
 from tests.support.chat import Says, results
-from tests.support.memory import drained
+from tests.support.hearing import Ear, read, transcript
+from tests.support.memory import Memory, drained
 from tests.support.processes import eventually
 from tests.support.talk import say
 
@@ -187,3 +188,29 @@ def test_what_was_approved_while_no_worker_ran_is_done_exactly_once_by_any_numbe
     assert [each.action.succeeded for each in ended] == [False, True, None]
     assert ended[0].events[-1].label.startswith("The edited arguments do not fit")
     assert [event.payload.topic for event in ended[1].events[2:]] == ["action.begun", "action.ended"]
+
+
+def test_the_worker_adds_an_alias_and_has_the_messages_of_a_run_or_a_span_read_again(installation, tmp_path):
+    memory = Memory(installation)
+    workspace, ear = memory.workspace, Ear(memory)
+    ear.testify(*read(tmp_path / "s1.jsonl", *transcript([("I met my sister Ines Duarte.", "Good.")])))
+    memory.work()
+    [(prompt, trace, span), (reply, *_)] = ear.messages(fields="p: position traceId spanId")
+    entity = memory.mind('entity(scope: "/src/shop", name: "Ines Duarte") { id }')["entity"]["id"]
+    for name, arguments in (
+        ("entity.alias", {"entity": f"entity:/src/shop:{entity}", "alias": "Nessa"}),
+        ("message.reprocess", {"about": f"span:{trace}:{span}"}),
+        ("message.reprocess", {"about": "run:s1"}),
+    ):
+        request = Request(Deed(ASSISTANT, name, arguments))
+        asked, _ = request_action(workspace, request, assistant_in(workspace), now())
+        memory.command("decideAction", id=asked.action.request.id, approve=True)
+    installation.project(workspace)
+    assert Errands(installation.storage.views, 1000).turn(workspace)
+
+    found = memory.mind(
+        """entity(scope: "/src/shop", name: "Nessa") { id }
+        events(topics: ["message.reprocess_requested"]) { nodes { payload } }"""
+    )
+    assert found["entity"] == {"id": entity}
+    assert [it["payload"]["messages"] for it in found["events"]["nodes"]] == [[prompt], [prompt, reply]]

@@ -70,7 +70,7 @@ async def _found(workspace: Workspace, snapshot: Snapshot, kind: Kind, wanted: l
 
 async def keys_of_ids(snapshot: Snapshot, ids: Collection[str]) -> dict[str, str]:
     """Of those that are a trace's or a span's."""
-    keys = {}
+    keys: dict[str, str] = {}
     if traces := [id for id in ids if len(id) == 32]:
         rows = await trace_summaries(snapshot, traces)
         keys |= {id: key_of(Kind.TRACE, id) for id, row in zip(traces, rows, strict=True) if row}

@@ -139,7 +139,8 @@ class Atlas:
     def _choices(self) -> list[GraphQLNamedType]:
         """The enums and the inputs that fields in reach take or give."""
         fields = [field for kind in self.paths for field in self._fields(kind).values()]
-        queue = deque(get_named_type(it.type) for field in fields for it in (field, *field.args.values()))
+        queue = deque(get_named_type(field.type) for field in fields)
+        queue.extend(get_named_type(it.type) for field in fields for it in field.args.values())
         found: dict[GraphQLNamedType, None] = {}
         while queue:
             kind = queue.popleft()
