@@ -1,6 +1,7 @@
 """Statements that are built once, where building one would take longer than running it."""
 
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -15,6 +16,9 @@ Statement = Select[*tuple[Any, ...]]
 def given(name: str) -> Any:
     """Stands for a value that each run supplies under this name."""
     return bindparam(name)
+
+
+_CONVERSATION = given("in_conversation")
 
 
 def _number(name: str) -> Any:
@@ -46,7 +50,12 @@ class Prebuilt:
         self._projection = projection
 
     async def rows(self, snapshot: Snapshot, *shape: Hashable, **values: Any) -> Sequence[AnyRow]:
-        statement = self._built(snapshot.clearance, snapshot.at is None, *shape)
+        clearance = snapshot.clearance
+        if clearance.conversation is not None:
+            # Or every thread would have statements of its own built.
+            values["in_conversation"] = clearance.conversation
+            clearance = replace(clearance, conversation=_CONVERSATION)
+        statement = self._built(clearance, snapshot.at is None, *shape)
         values |= {"in_workspace": snapshot.workspace, "known_by": snapshot.position, "cut": snapshot.cut}
         values |= {"cut_ns": snapshot.cut_ns, "now": snapshot.now}
         return await snapshot.rows(statement, self._projection, values)

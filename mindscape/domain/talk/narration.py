@@ -74,7 +74,7 @@ def _clause(
 
     if len(group) < 2:
         return [[it.link, f" {one}{aside(it)}"] for it in group]
-    named = [[it.link, aside(it)] for it in group[:_MOST_NAMED]]
+    named: list[Words] = [[it.link, aside(it)] for it in group[:_MOST_NAMED]]
     return [in_a_row(named, len(group) - len(named)), f" {many}"]
 
 

@@ -36,8 +36,8 @@ def joined(pieces: Iterable[Words], between: str = " ") -> list[Part]:
 
 
 def in_a_row(items: Sequence[Words], more: int = 0) -> list[Part]:
-    *first, last = [*items, *([f"{more:,} more"] if more > 0 else [])]
-    return joined([joined(first, ", "), last], " and ")
+    every: list[Words] = [*items, f"{more:,} more"] if more > 0 else [*items]
+    return joined([joined(every[:-1], ", "), every[-1:]], " and ")
 
 
 def closed(text: str) -> str:

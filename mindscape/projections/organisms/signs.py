@@ -41,7 +41,7 @@ LONGEST_UNENDED = 2 * DAY
 _STARTS_READ = 2000
 _STARTS_CHECKED = 100
 
-_scales = (
+EACH_SCALE = (
     func.unnest(
         literal(list(range(len(SCALES))), ARRAY(SmallInteger)), literal(list(SCALES), ARRAY(BigInteger))
     )
@@ -83,7 +83,9 @@ def _select_seen(snapshot: Snapshot) -> FromClause:
 def select_signs(snapshot: Snapshot) -> Statement:
     a, cut, seen = activity.c, snapshot.cut, _select_seen(snapshot)
     own = and_(snapshot.known(activity), a.name == seen.c.name)
-    started = and_(own, a.scale == _scales.c.scale, a.begun_us <= cut, a.ended_us <= _scales.c.longest + cut)
+    started = and_(
+        own, a.scale == EACH_SCALE.c.scale, a.begun_us <= cut, a.ended_us <= EACH_SCALE.c.longest + cut
+    )
 
     def best(condition: ColumnElement[bool], *, last: bool) -> ColumnElement[Any]:
         def ordered(*key: ColumnElement[Any]) -> list[ColumnElement[Any]]:
@@ -91,7 +93,7 @@ def select_signs(snapshot: Snapshot) -> Statement:
 
         of_scale = select(a.ended_us, a.position, a.call).where(condition).correlate_except(activity)
         one = of_scale.order_by(*ordered(a.ended_us, a.position)).limit(1).lateral()
-        of_all = select(_parts(snapshot, one)).select_from(_scales.join(one, true())).correlate(seen)
+        of_all = select(_parts(snapshot, one)).select_from(EACH_SCALE.join(one, true())).correlate(seen)
         return of_all.order_by(*ordered(one.c.ended_us, one.c.position)).limit(1).scalar_subquery()
 
     pause = (
@@ -104,7 +106,9 @@ def select_signs(snapshot: Snapshot) -> Statement:
     )
     since = and_(started, a.ended_us > pause.c.ended_us, a.begun_us > pause.c.ended_us)
     later = select(a.position).where(since).correlate_except(activity).limit(1).lateral()
-    resumed = exists(select(later.c.position).select_from(_scales.join(later, true())).correlate(seen, pause))
+    resumed = exists(
+        select(later.c.position).select_from(EACH_SCALE.join(later, true())).correlate(seen, pause)
+    )
     paused = (
         select(_parts(snapshot, pause).label("paused"), resumed.label("resumed")).select_from(pause).lateral()
     )
@@ -120,7 +124,7 @@ def select_signs(snapshot: Snapshot) -> Statement:
         select(
             seen,
             (null() if present else best(and_(started, a.ended_us > cut), last=False)).label("running"),
-            best(and_(own, a.scale == _scales.c.scale, a.ended_us <= cut), last=True).label("finished"),
+            best(and_(own, a.scale == EACH_SCALE.c.scale, a.ended_us <= cut), last=True).label("finished"),
             paused,
             (arrived if present else null()).label("arrived"),
         )

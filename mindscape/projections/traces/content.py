@@ -1,12 +1,19 @@
 """Spans' payloads, labels and bodies, which stay in and beside the log and are merged on read."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import msgspec
+from sqlalchemy import BigInteger, case, select, true
 
 from mindscape.domain.glimpses import INPUT, OUTPUT, merge, merge_bodies, merge_labels
 from mindscape.domain.spans import Outcome, SpanBody, SpanKind, SpanLabel, SpanObserved
+from mindscape.projections.clearance import readable
+from mindscape.projections.consulted import consulted
 from mindscape.projections.events import bodies_at, events_at, labels_at
+from mindscape.projections.log import among, as_logged, content, each, select_logged
+from mindscape.projections.log import events as log
+from mindscape.projections.prebuilt import Prebuilt, Statement, given
 from mindscape.projections.snapshot import Snapshot
 
 Parts = tuple[int, ...]
@@ -20,7 +27,7 @@ _LABEL = msgspec.json.Decoder(SpanLabel)
 _BODY = msgspec.json.Decoder(SpanBody)
 
 
-def _positions(spans: Sequence[Parts]) -> list[int]:
+def _positions(spans: Collection[Parts]) -> list[int]:
     return list({position for parts in spans for position in parts})
 
 
@@ -77,3 +84,45 @@ async def span_bodies(snapshot: Snapshot, spans: Sequence[Parts]) -> list[SpanBo
 def _previews(label: SpanLabel) -> SpanBody:
     said = {key: text for key, text in ((INPUT, label.input), (OUTPUT, label.output)) if text}
     return SpanBody(label.name, said, input=label.input and INPUT, output=label.output and OUTPUT)
+
+
+class WholeSpan(NamedTuple):
+    span: SpanObserved
+    label: SpanLabel
+    body: SpanBody | None
+
+
+@Prebuilt
+def _select_whole(snapshot: Snapshot) -> Statement:
+    wanted, c = each(given("positions"), BigInteger), content.c
+    event = select_logged(snapshot.workspace).where(log.c.position == wanted.c.key).limit(1).lateral()
+    words = (
+        select(c.label, case((among(c.position, given("opened")), c.body)).label("body"))
+        .where(c.workspace == snapshot.workspace, c.position == wanted.c.key, readable(snapshot, c.position))
+        .limit(1)
+        .lateral()
+    )
+    return select(event, words).select_from(wanted.join(event, true()).outerjoin(words, true()))
+
+
+async def whole_spans(
+    snapshot: Snapshot, spans: Collection[Parts], opened: Collection[Parts] = ()
+) -> dict[Parts, WholeSpan]:
+    """In one statement. Only those that are `opened` have a body."""
+    if not spans:
+        return {}
+    rows = await _select_whole.rows(snapshot, positions=_positions(spans), opened=_positions(opened))
+    payloads = {event.position: event.payload for event in as_logged([row[:-2] for row in rows])}
+    labels, bodies = ({row.position: row[part] for row in rows if row[part]} for part in (-2, -1))
+    found = {}
+    for parts in spans:
+        span, known = merge([payloads[it] for it in parts]), [it for it in parts if it in labels]
+        if snapshot.clearance.is_full and len(known) < len(parts):
+            found[parts] = WholeSpan(span, SpanLabel(ERASED), None)
+            continue
+        consulted(known)
+        label, body = _label([labels[it] for it in known]), None
+        if kept := [it for it in known if it in bodies]:
+            body = merge_bodies([payloads[it] for it in kept], [_BODY.decode(bodies[it]) for it in kept])
+        found[parts] = WholeSpan(span, label, body)
+    return found
