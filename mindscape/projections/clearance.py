@@ -50,7 +50,8 @@ def admits(clearance: Clearance, level: FromClause) -> ColumnElement[bool]:
             below = or_(below, and_(own, level.c.level < Sensitivity.FORBIDDEN.rank))
         unclassified = [level.c.actor == clearance.actor]
         if clearance.for_model:
-            unclassified.append(level.c.conversation == (clearance.conversation or ""))
+            here = clearance.conversation
+            unclassified.append(level.c.conversation == ("" if here is None else here))
         conditions.append(func.coalesce(below, and_(*unclassified)))
     return and_(*conditions)
 

@@ -31,8 +31,8 @@ from tests.support.selections import (
 POLICY = """
 name: house
 gates:
-  - {id: no-lists, type: hard, description: Never write to a list., match: {agent: gardener}}
-  - {id: other, type: hard, description: Not for it., match: {agent: somebody}}
+  - {id: no-lists, type: hard, description: Never write to a list., agent: gardener}
+  - {id: other, type: hard, description: Not for it., agent: somebody}
 """
 
 
@@ -130,7 +130,7 @@ def test_a_bundle_is_bounded_however_much_is_selected_and_marks_each_cut(tenant)
 
 
 def test_a_model_is_shown_no_secret_and_no_line_above_its_ceiling_from_the_screen(tenant, chat):
-    screen = f"Traces\nMy passcode is 4417\nkey sk-ant-api03-{'a' * 90}\nRuns"
+    screen = f"Traces\nMy passcode is 4417\nkey sk-ant-api03-{'aaaaB7' * 15}\nRuns"
     shown = bundle(tenant, screen=screen)["screen"]
     assert shown.startswith("Traces\n[CUT: a line above the model's ceiling]\n")
     assert ("4417" in shown, "aaaa" in shown, shown.endswith("Runs")) == (False, False, True)
