@@ -10,6 +10,7 @@ import { Problems } from "./shell/Problems";
 import type { View } from "./shell/place";
 import { useSize } from "./shell/size";
 import { useStore } from "./shell/store";
+import { Narration, Talk, TalkButton } from "./talk/Talk";
 import { Telemetry } from "./telemetry/Telemetry";
 import { usePresent } from "./time/present";
 import { TimeBar } from "./time/TimeBar";
@@ -29,7 +30,7 @@ const PLAIN_PAGES: Record<Exclude<View, "reef">, ComponentType<{ access: Access 
 };
 
 export function Page({ access }: { access: Access }) {
-  const { at, view } = useStore(place);
+  const { at, view, talk } = useStore(place);
   const present = usePresent();
   useKey("m", goDeeper);
   const footer = useRef<HTMLElement>(null);
@@ -38,6 +39,7 @@ export function Page({ access }: { access: Access }) {
   return (
     <div className={at === null ? "page ms" : "page ms past"} style={room}>
       <Header access={access} view={view}>
+        <TalkButton />
         <Help />
       </Header>
       <Problems />
@@ -45,8 +47,10 @@ export function Page({ access }: { access: Access }) {
         <Suspense>
           {Plain ? <Plain access={access} /> : <ReefView present={present} viewer={access.viewer} />}
         </Suspense>
+        {talk && <Talk talk={talk} viewer={access.viewer} />}
       </main>
       <footer ref={footer}>
+        <Narration />
         <TimeBar present={present} />
         <Telemetry skew={present.skew} />
       </footer>

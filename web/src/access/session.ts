@@ -40,7 +40,7 @@ function keep(token: string | null, refused: boolean): void {
   session.set({ token, refused });
 }
 
-function withStorage<T>(use: (storage: Storage) => T): T | null {
+export function withStorage<T>(use: (storage: Storage) => T): T | null {
   try {
     return use(localStorage);
   } catch {

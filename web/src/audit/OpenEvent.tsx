@@ -1,3 +1,5 @@
+import { Ask } from "../talk/Ask";
+import { keyFor } from "../talk/subject";
 import { graphql, type ResultOf } from "../api/graphql";
 import { useArrival } from "../plain/arrival";
 import { useCalm, useMoment } from "../plain/Calm";
@@ -85,8 +87,9 @@ function Details({ event, onOpen }: { event: Event; onOpen: Open }) {
   };
   return (
     <div className="plain-scroll audit-details">
-      <p className="audit-summary">{summarise(event)}</p>
+      <p className="audit-summary" data-unsent>{summarise(event)}</p>
       <div className="audit-jumps">
+        <Ask about={[keyFor("event", event.position)]} noun="event" />
         <button type="button" className="button" onClick={() => openReef(event.occurredAt, subject)}>
           Show in the reef
         </button>
@@ -135,7 +138,7 @@ function Details({ event, onOpen }: { event: Event; onOpen: Open }) {
 function Stored({ title, value }: { title: string; value: unknown }) {
   if (value === null) return null;
   return (
-    <section aria-label={title}>
+    <section aria-label={title} data-unsent>
       <h3 className="plain-heading">{title}</h3>
       <Readable text={typeof value === "string" ? value : JSON.stringify(value)} />
     </section>

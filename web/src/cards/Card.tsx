@@ -1,7 +1,8 @@
+import { Ask } from "../talk/Ask";
 import { type ReactNode, useId } from "react";
 import type { Answer } from "../api/answers";
 import { go, place } from "../shell/navigation";
-import type { Selected } from "../shell/selected";
+import { keyOf, type Selected } from "../shell/selected";
 import { deselect } from "../shell/selection";
 import { useStore } from "../shell/store";
 import { formatMoment } from "../time/instant";
@@ -35,6 +36,7 @@ export function Card({ selected, icon, kind, title, answer, children }: Props) {
             {title}
           </h2>
         </div>
+        <Ask about={[keyOf(selected)]} noun={selected.kind} />
         <button
           type="button"
           className="cards-close"

@@ -1,3 +1,4 @@
+import { Ask } from "../talk/Ask";
 import { type FocusEvent, useLayoutEffect, useRef } from "react";
 import { useKey } from "../shell/keys";
 import { go, place } from "../shell/navigation";
@@ -33,6 +34,7 @@ export default function Column() {
           Clear selection
         </button>
       </div>
+      {cards.length > 1 && <div className="cards-all"><Ask about={cards.map(([key]) => key)} noun="selection" /></div>}
       <RevisionContext value={useRevision()}>
         <Roll>
           {cards.map(([key, selected]) => (

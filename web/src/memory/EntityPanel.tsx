@@ -1,3 +1,5 @@
+import { Ask } from "../talk/Ask";
+import { keyOf } from "../shell/selected";
 import { useArrival } from "../plain/arrival";
 import { useMoment } from "../plain/Calm";
 import { BackToLive, Empty, Unanswered } from "../plain/Empty";
@@ -53,6 +55,7 @@ export function EntityPanel({ id }: { id: string }) {
               </p>
               <h2>{entity.name}</h2>
             </div>
+            <Ask about={[keyOf({ kind: "entity", scope, id: entity.id })]} noun="entity" />
           </>
         )}
         <IconButton icon="close" label="Close the entity" onClick={close} />

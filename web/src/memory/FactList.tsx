@@ -98,7 +98,7 @@ function FactRow({ fact }: { fact: Fact }) {
 
 function Quotation({ source, lead }: { source: Fact["sources"][number]; lead?: string }) {
   return (
-    <p className="memory-quotation">
+    <p className="memory-quotation" data-unsent>
       {lead}
       <q>{source.quotation}</q> {source.episode.speaker && <span>{source.episode.speaker}</span>}
     </p>

@@ -39,7 +39,7 @@ export function Message({ episode, quoted, excerpt, children }: Props) {
   const passage = passageOf(excerpt ?? text, quoted?.start ?? 0, quoted?.end ?? 260);
   const whole = passage.whole && (excerpt ?? text) === text;
   return (
-    <li className="memory-message" data-archived={episode.archived}>
+    <li className="memory-message" data-archived={episode.archived} data-unsent>
       <p className="memory-byline">
         <b className="clip">{note ? "Note" : (speaker ?? AUTHORS[author])}</b>
         {source && (

@@ -4,15 +4,15 @@ import { readPlace, writePlace } from "../shell/place";
 import { useStore } from "../shell/store";
 
 interface Props {
-  /** The query of an address. The workspace and the instant in view are kept. */
+  /** The query of an address. The workspace, the instant in view and the talk are kept. */
   to: string;
   className?: string;
   children: ReactNode;
 }
 
 export function PageLink({ to, className, children }: Props) {
-  const { workspace, at } = useStore(place);
-  const target = { ...readPlace(to), workspace, at };
+  const { workspace, at, talk } = useStore(place);
+  const target = { ...readPlace(to), workspace, at, talk };
   return (
     <a
       href={`/${writePlace(target)}`}

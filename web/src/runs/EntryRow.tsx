@@ -1,3 +1,5 @@
+import { keyOf } from "../shell/selected";
+import { summon } from "../talk/summoning";
 import { memo, useEffect, useRef, useState } from "react";
 import { Icon, IconButton } from "../plain/Icon";
 import { openReef, openWaterfall, spanOf } from "../plain/jumps";
@@ -70,6 +72,7 @@ export const EntryRow = memo(function EntryRow({ folded, sought, onFold, ...sour
           <time dateTime={entry.at} title={toLocalText(at)}>
             {kind === "PROMPT" ? formatMoment(at) : formatClock(at)}
           </time>
+          {span && <IconButton icon="speech" label="Ask about this step" onClick={() => summon(keyOf(spanOf(span)))} />}
           <IconButton
             icon="waterfall"
             label="Show in the waterfall"

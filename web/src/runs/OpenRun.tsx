@@ -1,3 +1,5 @@
+import { Ask } from "../talk/Ask";
+import { keyFor } from "../talk/subject";
 import { graphql, type ResultOf } from "../api/graphql";
 import { useArrival } from "../plain/arrival";
 import { useCalm, useMoment } from "../plain/Calm";
@@ -50,6 +52,7 @@ export function OpenRun({ id, chosen }: { id: string; chosen: boolean }) {
                 .join(" · ")}
           </p>
         </div>
+        {run && <Ask about={[keyFor("run", id)]} noun="run" />}
         {chosen && <IconButton icon="close" label="Close the run" onClick={() => go({ run: null })} />}
       </header>
       <Unanswered asked={asked} what="run" />

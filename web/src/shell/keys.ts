@@ -11,12 +11,13 @@ export const KEYS = {
   a: "Show or hide the actions layer",
   m: "Show the strata of memory; again, the Memory Explorer",
   w: "Show or hide the waterfall",
+  t: "Talk about the selection, or about anything",
   Escape: "Clear the selection",
   "?": "Help",
 } as const;
 
 const TYPING =
-  "input:not([type=checkbox]), textarea, select, [contenteditable], dialog[open], dialog[open] *";
+  "input:not([type=checkbox]), textarea, select, [contenteditable], dialog[open], dialog[open] *, .talk, .talk *";
 const PRESSING = "button, a, summary, input";
 
 export const useKey: (key: keyof typeof KEYS, act: (event: KeyboardEvent) => void) => void = usePageKey;

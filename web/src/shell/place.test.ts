@@ -17,6 +17,7 @@ test("a place survives the address bar, to the microsecond", () => {
     trace: "ab12",
     run: "r 1",
     against: "r#2",
+    talk: "organism:a%3Ab",
     filters: { "runs.text": "a=b & c", "cost.period": "" },
   };
   expect(readPlace(writePlace(place))).toEqual(place);

@@ -27,6 +27,8 @@ export interface Place {
   /** The open run, and the one that it is compared with. */
   run: string | null;
   against: string | null;
+  /** Opens the talk panel: on what is selected, on one key, or on `thread:NAME`. */
+  talk: string | null;
   /** Those of every page, each under a key such as `runs.status`. */
   filters: Readonly<Record<string, string>>;
 }
@@ -38,10 +40,11 @@ export const ENTRANCE = {
   trace: null,
   run: null,
   against: null,
+  talk: null,
   filters: {},
 } as const;
 
-const IDS = ["trace", "run", "against"] as const;
+const IDS = ["trace", "run", "against", "talk"] as const;
 
 export function readPlace(search: string): Place {
   const parameters = new URLSearchParams(search);
@@ -55,6 +58,7 @@ export function readPlace(search: string): Place {
     trace: text("trace"),
     run: text("run"),
     against: text("against"),
+    talk: text("talk"),
     filters: Object.fromEntries(
       [...parameters].filter(([key]) => VIEWS.some((view) => key.startsWith(`${view}.`))),
     ),

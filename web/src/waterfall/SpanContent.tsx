@@ -102,7 +102,7 @@ function Reminders({ recalled }: { recalled: NonNullable<Span["recalled"]> }) {
   return (
     <Some items={recalled} noun="message">
       {({ score, episode }) => (
-        <div className="readable-message">
+        <div className="readable-message" data-unsent>
           <p className="readable-voice">
             {[episode?.speaker, episode && formatMoment(fromIso(episode.at)), `score ${score.toFixed(2)}`]
               .filter(Boolean)

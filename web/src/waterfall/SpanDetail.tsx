@@ -1,3 +1,5 @@
+import { Ask } from "../talk/Ask";
+import { keyOf } from "../shell/selected";
 import { type MouseEvent, useEffect, useRef } from "react";
 import { useAnswer } from "../api/answers";
 import { formatDuration, fromIso, toLocalText } from "../time/instant";
@@ -52,6 +54,7 @@ export function SpanDetail({ row, asking, cast, criticalMs, onClose }: Props) {
       <div className="waterfall-detail-head" ref={head}>
         <Status status={row.status} />
         <h3>{span?.name ?? KINDS[row.kind].label}</h3>
+        <Ask about={[keyOf({ kind: "span", traceId: asking.id, spanId: row.id })]} noun="span" />
         <button type="button" className="waterfall-tool" aria-label="Close span details" onClick={close}>
           <Icon name="close" />
         </button>

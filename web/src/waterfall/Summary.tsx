@@ -1,3 +1,5 @@
+import { Ask } from "../talk/Ask";
+import { keyFor } from "../talk/subject";
 import { go } from "../shell/navigation";
 import { formatDuration, formatMoment, fromIso } from "../time/instant";
 import { type Cast, memberOf } from "../traces/cast";
@@ -33,6 +35,7 @@ export function Summary({ trace, cast }: { trace: OutlinedTrace; cast: Cast }) {
             incomplete
           </span>
         )}
+        <Ask key={trace.id} about={[keyFor("trace", trace.id)]} noun="trace" />
       </div>
       <p>
         {facts.flatMap((fact) => (fact ? unbroken(fact) : [])).join(" · ")}

@@ -1,0 +1,68 @@
+import type { KeyboardEvent, RefObject } from "react";
+import { useKept } from "../plain/kept";
+import { place } from "../shell/navigation";
+import { useStore } from "../shell/store";
+import { formatMoment } from "../time/instant";
+import { BundleBefore } from "./Bundle";
+import { typed } from "./summoning";
+import { sharingScreen } from "./switches";
+
+interface Props {
+  field: RefObject<HTMLTextAreaElement | null>;
+  name: string;
+  about: string[];
+  refusal: string;
+  onSay: (text: string) => void;
+  /** Given while a reply is written. */
+  onStop: (() => void) | undefined;
+}
+
+export function Composer({ field, name, about, refusal, onSay, onStop }: Props) {
+  const [text, setText] = useKept(typed);
+  const { at } = useStore(place);
+  const sharing = useStore(sharingScreen);
+  const submit = () => {
+    if (!text.trim()) return;
+    setText("");
+    onSay(text.trim());
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    submit();
+  };
+  return (
+    <div className="talk-composer">
+      {refusal && (
+        <p role="alert" className="talk-refusal">
+          {refusal}
+        </p>
+      )}
+      {at !== null && <p className="talk-past">You ask about {formatMoment(at)}. The thread is as it is now.</p>}
+      <textarea
+        ref={field}
+        aria-label="Your words"
+        placeholder={about.length > 0 ? `Ask ${name} about this` : `Say something to ${name}`}
+        rows={2}
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+        onKeyDown={onKeyDown}
+      />
+      <div>
+        <label title="The words in view go with each question">
+          <input type="checkbox" checked={sharing} onChange={() => sharingScreen.set(!sharing)} />
+          With the screen
+        </label>
+        <BundleBefore about={about} />
+        {onStop && (
+          <button type="button" className="button" onClick={onStop}>
+            Stop
+          </button>
+        )}
+        <button type="button" className="button primary" disabled={!text.trim()} onClick={submit}>
+          Send
+        </button>
+      </div>
+    </div>
+  );
+}
