@@ -129,7 +129,7 @@ function Row({ event, open, onOpen }: Props & { event: Listed }) {
       >
         <span>{position}</span>
         {time("happened", event.occurredAt)}
-        <span className="clip" title={summary}>
+        <span className="clip" title={summary} data-unsent>
           {summary}
         </span>
         <span className="clip">{event.topic}</span>

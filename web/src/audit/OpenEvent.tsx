@@ -1,5 +1,3 @@
-import { Ask } from "../talk/Ask";
-import { keyFor } from "../talk/subject";
 import { graphql, type ResultOf } from "../api/graphql";
 import { useArrival } from "../plain/arrival";
 import { useCalm, useMoment } from "../plain/Calm";
@@ -9,6 +7,8 @@ import { IconButton } from "../plain/Icon";
 import { openReef, openWaterfall, spanOf } from "../plain/jumps";
 import { Readable } from "../readable/Readable";
 import { go } from "../shell/navigation";
+import { Ask } from "../talk/Ask";
+import { keyFor } from "../talk/subject";
 import { formatMoment, fromIso, toLocalText } from "../time/instant";
 import { fieldsOf, summarise } from "./summary";
 
@@ -87,7 +87,9 @@ function Details({ event, onOpen }: { event: Event; onOpen: Open }) {
   };
   return (
     <div className="plain-scroll audit-details">
-      <p className="audit-summary" data-unsent>{summarise(event)}</p>
+      <p className="audit-summary" data-unsent>
+        {summarise(event)}
+      </p>
       <div className="audit-jumps">
         <Ask about={[keyFor("event", event.position)]} noun="event" />
         <button type="button" className="button" onClick={() => openReef(event.occurredAt, subject)}>

@@ -1,10 +1,11 @@
-import { Ask } from "../talk/Ask";
 import { type ReactNode, useId } from "react";
 import type { Answer } from "../api/answers";
 import { go, place } from "../shell/navigation";
-import { keyOf, type Selected } from "../shell/selected";
+import type { Selected } from "../shell/selected";
 import { deselect } from "../shell/selection";
 import { useStore } from "../shell/store";
+import { Ask } from "../talk/Ask";
+import { aboutOf } from "../talk/subject";
 import { formatMoment } from "../time/instant";
 
 const LONG_TITLE = 48;
@@ -36,7 +37,7 @@ export function Card({ selected, icon, kind, title, answer, children }: Props) {
             {title}
           </h2>
         </div>
-        <Ask about={[keyOf(selected)]} noun={selected.kind} />
+        <Ask about={[aboutOf(selected)]} noun={selected.kind} />
         <button
           type="button"
           className="cards-close"

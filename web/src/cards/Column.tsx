@@ -1,9 +1,10 @@
-import { Ask } from "../talk/Ask";
 import { type FocusEvent, useLayoutEffect, useRef } from "react";
 import { useKey } from "../shell/keys";
 import { go, place } from "../shell/navigation";
 import { keyOf, type Selected } from "../shell/selected";
 import { useStore } from "../shell/store";
+import { Ask } from "../talk/Ask";
+import { aboutOf } from "../talk/subject";
 import { formatMoment } from "../time/instant";
 import { ActionCard } from "./ActionCard";
 import { CurrentCard } from "./CurrentCard";
@@ -34,7 +35,11 @@ export default function Column() {
           Clear selection
         </button>
       </div>
-      {cards.length > 1 && <div className="cards-all"><Ask about={cards.map(([key]) => key)} noun="selection" /></div>}
+      {cards.length > 1 && (
+        <div className="cards-all">
+          <Ask about={cards.map(([, selected]) => aboutOf(selected))} noun="selection" />
+        </div>
+      )}
       <RevisionContext value={useRevision()}>
         <Roll>
           {cards.map(([key, selected]) => (

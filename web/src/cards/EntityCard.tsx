@@ -77,7 +77,7 @@ export function EntityCard({ selected }: About<"entity">) {
 /** The start of a remembered message. */
 export function Said({ speaker, at, text }: { speaker: string | null; at: string; text: string }) {
   return (
-    <li className="cards-said">
+    <li className="cards-said" data-unsent>
       <span className="cards-row-title">{text.slice(0, 400)}</span>
       <small>{[speaker, formatMoment(fromIso(at))].filter(Boolean).join(" · ")}</small>
     </li>

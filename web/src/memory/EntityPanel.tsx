@@ -1,11 +1,11 @@
-import { Ask } from "../talk/Ask";
-import { keyOf } from "../shell/selected";
 import { useArrival } from "../plain/arrival";
 import { useMoment } from "../plain/Calm";
 import { BackToLive, Empty, Unanswered } from "../plain/Empty";
 import { Facts } from "../plain/Facts";
 import { IconButton } from "../plain/Icon";
 import { useKey } from "../shell/keys";
+import { keyOf } from "../shell/selected";
+import { Ask } from "../talk/Ask";
 import { formatDay, fromIso } from "../time/instant";
 import { formatCount } from "../usage/figures";
 import { SaliencePart } from "./Archive";

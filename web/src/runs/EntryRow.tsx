@@ -1,8 +1,8 @@
-import { keyOf } from "../shell/selected";
-import { summon } from "../talk/summoning";
 import { memo, useEffect, useRef, useState } from "react";
 import { Icon, IconButton } from "../plain/Icon";
 import { openReef, openWaterfall, spanOf } from "../plain/jumps";
+import { keyOf } from "../shell/selected";
+import { summon } from "../talk/summoning";
 import { formatClock, formatDuration, formatMoment, fromIso, toLocalText } from "../time/instant";
 import { type Source, Whole, Words } from "./EntryText";
 import { KINDS } from "./kinds";
@@ -72,7 +72,13 @@ export const EntryRow = memo(function EntryRow({ folded, sought, onFold, ...sour
           <time dateTime={entry.at} title={toLocalText(at)}>
             {kind === "PROMPT" ? formatMoment(at) : formatClock(at)}
           </time>
-          {span && <IconButton icon="speech" label="Ask about this step" onClick={() => summon(keyOf(spanOf(span)))} />}
+          {span && (
+            <IconButton
+              icon="speech"
+              label="Ask about this step"
+              onClick={() => summon(keyOf(spanOf(span)))}
+            />
+          )}
           <IconButton
             icon="waterfall"
             label="Show in the waterfall"

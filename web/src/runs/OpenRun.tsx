@@ -1,5 +1,3 @@
-import { Ask } from "../talk/Ask";
-import { keyFor } from "../talk/subject";
 import { graphql, type ResultOf } from "../api/graphql";
 import { useArrival } from "../plain/arrival";
 import { useCalm, useMoment } from "../plain/Calm";
@@ -8,6 +6,8 @@ import { Facts } from "../plain/Facts";
 import { IconButton } from "../plain/Icon";
 import { withinProject } from "../plain/paths";
 import { go } from "../shell/navigation";
+import { Ask } from "../talk/Ask";
+import { keyFor } from "../talk/subject";
 import { formatDuration, formatMoment, fromIso } from "../time/instant";
 import { Status } from "../traces/Status";
 import { formatCost, formatCount, formatTokens, itemiseTokens, UsageFields } from "../usage/figures";

@@ -38,7 +38,9 @@ export function Composer({ field, name, about, refusal, onSay, onStop }: Props) 
           {refusal}
         </p>
       )}
-      {at !== null && <p className="talk-past">You ask about {formatMoment(at)}. The thread is as it is now.</p>}
+      {at !== null && (
+        <p className="talk-past">You ask about {formatMoment(at)}. The thread is as it is now.</p>
+      )}
       <textarea
         ref={field}
         aria-label="Your words"

@@ -56,4 +56,3 @@ export function Exchanged({ exchange, thread, viewer }: Props) {
     </div>
   );
 }
-

@@ -13,7 +13,9 @@ const QUERIES: Record<string, Query> = {
   action: graphql("query TalkAction($a: ID!) { mind { it: action(id: $a) { name: action } } }"),
   trace: graphql("query TalkTrace($a: ID!) { mind { it: trace(id: $a) { name } } }"),
   run: graphql("query TalkRun($a: ID!) { mind { it: run(id: $a) { name: title } } }"),
-  span: graphql("query TalkSpan($a: ID!, $b: ID!) { mind { it: trace(id: $a) { it: span(id: $b) { name } } } }"),
+  span: graphql(
+    "query TalkSpan($a: ID!, $b: ID!) { mind { it: trace(id: $a) { it: span(id: $b) { name } } } }",
+  ),
   entity: graphql("query TalkEntity($a: String, $b: ID) { mind { it: entity(scope: $a, id: $b) { name } } }"),
 };
 
@@ -33,7 +35,7 @@ function spelled(kind: string, a: string, b: string): string {
   if (kind === "current") return `${a} → ${b}`;
   if (kind !== "period") return a;
   const [from, to] = [Number(a), Number(b)];
-  return `${formatDuration((to - from) * PERIOD_UNIT_MS)} from ${formatMoment(from * PERIOD_UNIT_MS * MILLISECOND)}`;
+  return `${formatDuration(to - from)} from ${formatMoment(from * MILLISECOND)}`;
 }
 
 function Name({ query, a, b }: { query: Query; a: string; b: string }) {

@@ -23,7 +23,8 @@ const MANNERS: Record<Persona["manner"], string> = {
 
 export function Status() {
   const talk = useAnswer(StatusQuery, {}, useSpoken()).data?.talk;
-  if (!talk?.model) return <p className="plain-note">{talk ? "No language model is switched on" : "\u00a0"}</p>;
+  if (!talk?.model)
+    return <p className="plain-note">{talk ? "No language model is switched on" : "\u00a0"}</p>;
   const spent = Number(talk.spentUsd) >= Number(talk.budgetUsd);
   return (
     <p className="plain-note">
@@ -77,7 +78,9 @@ function PersonaDialog({ persona, onClose }: { persona: Persona; onClose: () => 
         Soul.md
         <textarea rows={12} value={soul} onChange={(event) => change({ soul: event.target.value })} />
       </label>
-      <p className="plain-note">A model is given the Soul.md with every step. An empty field brings the default back.</p>
+      <p className="plain-note">
+        A model is given the Soul.md with every step. An empty field brings the default back.
+      </p>
     </Dialog>
   );
 }

@@ -2,8 +2,7 @@ import type { MouseEvent } from "react";
 import { useOpenEvent } from "../audit/opening";
 import { go, place } from "../shell/navigation";
 import { type Place, writePlace } from "../shell/place";
-import { readSelected } from "../shell/selected";
-import { partsOf } from "./subject";
+import { partsOf, selectedBy } from "./subject";
 
 /** Keys that a link has led to. The panel does not follow those, or the reply would go as it is read. */
 export const ledTo = new Set<string>();
@@ -14,15 +13,19 @@ export function placeOf(key: string, { view }: Pick<Place, "view">): Partial<Pla
   if (kind === "trace") return { view: "traces", trace: id, selection: [] };
   if (kind === "run") return { view: "runs", run: id, against: null };
   if (kind === "event") return { view: "audit" };
-  const selected = readSelected(key);
+  const selected = selectedBy(key);
   if (!selected) return {};
   const selection = [selected];
-  if (selected.kind === "span" && view !== "reef") return { view: "traces", trace: selected.traceId, selection };
+  if (selected.kind === "span" && view !== "reef")
+    return { view: "traces", trace: selected.traceId, selection };
   return { view: selected.kind === "entity" && view === "memory" ? view : "reef", selection };
 }
 
 /** The attributes of a link to a thing. */
-export function useLead(): (key: string, more?: Partial<Place>) => {
+export function useLead(): (
+  key: string,
+  more?: Partial<Place>,
+) => {
   href: string;
   onClick: (event: MouseEvent) => void;
 } {

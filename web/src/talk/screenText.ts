@@ -8,7 +8,7 @@ export interface Line {
 const LONGEST = 3000;
 const LONGEST_LINE = 200;
 const MARK = ">>> ";
-const TOKEN = /\bms_[\w-]{16,}|(?<=\bBearer |\btoken=)[\w.%~+/=-]{16,}/g;
+const TOKEN = /\bmst_\S{16,}|(?<=\bBearer |\btoken=)[\w.%~+/=-]{16,}/g;
 
 /** What is selected is kept first. The regions then take turns, so that a long list crowds out no other. */
 export function screenText(heading: string, lines: readonly Line[], token: string | null): string {
@@ -32,7 +32,12 @@ export function screenText(heading: string, lines: readonly Line[], token: strin
   }
   const parts = [...counts.keys()]
     .filter((region) => headed.has(region))
-    .map((region) => [`\n# ${region}`, ...entries.filter((it) => it.region === region && kept.has(it)).map((it) => it.text)]);
+    .map((region) => [
+      `\n# ${region}`,
+      ...entries.filter((it) => it.region === region && kept.has(it)).map((it) => it.text),
+    ]);
   const left = entries.length - kept.size;
-  return [heading, ...parts.flat(), ...(left > 0 ? [`[CUT: ${left} more lines are on screen]`] : [])].join("\n");
+  return [heading, ...parts.flat(), ...(left > 0 ? [`[CUT: ${left} more lines are on screen]`] : [])].join(
+    "\n",
+  );
 }

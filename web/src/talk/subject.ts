@@ -1,5 +1,6 @@
 import type { Place } from "../shell/place";
-import { keyOf, readSelected } from "../shell/selected";
+import { keyOf, readSelected, type Selected } from "../shell/selected";
+import { MILLISECOND } from "../time/instant";
 
 /** What the panel shows: the thread of a selection, or one by its id or its name. */
 export type Subject = { about: string[]; thread?: never } | { thread: string; about?: never };
@@ -7,6 +8,17 @@ export type Subject = { about: string[]; thread?: never } | { thread: string; ab
 const THREAD = "thread:";
 
 export const pinOf = (thread: string) => THREAD + thread;
+
+/** The key of the address, except that the server takes a period in milliseconds. */
+export function aboutOf(selected: Selected): string {
+  if (selected.kind !== "period") return keyOf(selected);
+  return `period:${Math.floor(selected.from / MILLISECOND)}:${Math.ceil(selected.to / MILLISECOND)}`;
+}
+
+export function selectedBy(about: string): Selected | null {
+  const it = readSelected(about);
+  return it?.kind === "period" ? { ...it, from: it.from * MILLISECOND, to: it.to * MILLISECOND } : it;
+}
 
 /** The key of what only a plain page can open. */
 export function keyFor(kind: "trace" | "run" | "event", id: string | number): string {
@@ -26,7 +38,7 @@ export function pointedAt({ view, selection, trace, run, against, filters }: Pla
     return [keyOf({ kind: "action", id: action })];
   if (view === "traces" && trace && !selection.some(({ kind }) => kind === "span"))
     return [keyFor("trace", trace)];
-  return [...new Set(selection.map(keyOf))];
+  return [...new Set(selection.map(aboutOf))];
 }
 
 /** What the address's `talk` holds the panel to. Null if it follows what is pointed at. */

@@ -1,7 +1,7 @@
-import { Ask } from "../talk/Ask";
-import { keyOf } from "../shell/selected";
 import { type MouseEvent, useEffect, useRef } from "react";
 import { useAnswer } from "../api/answers";
+import { keyOf } from "../shell/selected";
+import { Ask } from "../talk/Ask";
 import { formatDuration, fromIso, toLocalText } from "../time/instant";
 import { type Cast, memberOf } from "../traces/cast";
 import { Status } from "../traces/Status";

@@ -1,6 +1,6 @@
+import { go } from "../shell/navigation";
 import { Ask } from "../talk/Ask";
 import { keyFor } from "../talk/subject";
-import { go } from "../shell/navigation";
 import { formatDuration, formatMoment, fromIso } from "../time/instant";
 import { type Cast, memberOf } from "../traces/cast";
 import { STATUSES, Status } from "../traces/Status";

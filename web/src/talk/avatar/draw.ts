@@ -8,7 +8,11 @@ const COLOURS: Record<Shape["droplets"][number]["status"], string> = {
   NOT_RUN: "#8fa6bf",
 };
 
-export function drawAvatar(pen: CanvasRenderingContext2D, { outline, droplets }: Shape, bright: boolean): void {
+export function drawAvatar(
+  pen: CanvasRenderingContext2D,
+  { outline, droplets }: Shape,
+  bright: boolean,
+): void {
   const half = pen.canvas.width / 2;
   pen.setTransform(half, 0, 0, half, half, half);
   pen.clearRect(-1, -1, 2, 2);

@@ -28,7 +28,12 @@ const LEAST_ORBIT = 1.2;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const PHI = (1 + Math.sqrt(5)) / 2;
 
-export function noticed(flock: Flock, calls: readonly Call["status"][], answered: boolean, now: number): Flock {
+export function noticed(
+  flock: Flock,
+  calls: readonly Call["status"][],
+  answered: boolean,
+  now: number,
+): Flock {
   const drops = calls.map((status, index) => ({
     born: flock.drops[index]?.born ?? now + (index - flock.drops.length) * STAGGER,
     status,
