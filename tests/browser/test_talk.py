@@ -117,7 +117,7 @@ def test_all_that_can_be_pointed_at_is_a_subject_also_in_the_past_and_a_refusal_
     page.get_by_role("combobox", name="Manner").select_option("DIRECT")
     page.get_by_role("textbox", name="Soul.md").fill("Be brief.")
     screen.press("Save")
-    expect(talk.panel.get_by_role("heading", level=2)).to_have_text("Pearl")
+    expect(talk.panel.get_by_role("heading", level=2)).to_have_text(["Pearl"])
     persona = workspace.ask("{ mind { persona { manner soul } } }")["mind"]["persona"]
     assert persona == {"manner": "DIRECT", "soul": "Be brief."}
 
@@ -134,11 +134,13 @@ def test_all_that_can_be_pointed_at_is_a_subject_also_in_the_past_and_a_refusal_
     page.keyboard.press("Escape")
     expect(talk.panel).to_have_count(0)
     page.goto(workspace.link(at=after(5).isoformat()))
-    told = workspace.ask("query ($at: DateTime) { mind(at: $at) { narration { text } } }", at=after(5).isoformat())
+    told = workspace.ask(
+        "query ($at: DateTime) { mind(at: $at) { narration { text } } }", at=after(5).isoformat()
+    )
     expect(narration).to_have_text(told["mind"]["narration"]["text"])
 
 
-def test_a_reply_streams_with_its_droplet_and_links_stays_text_and_can_be_stopped(
+def test_a_reply_streams_with_its_droplet_and_links_stays_text_and_is_stopped_and_its_card_is_approved(
     page, screen, talk, chat, talking_server
 ):
     workspace = Workspace.create(talking_server, f"test-{uuid.uuid4().hex[:8]}")
@@ -148,6 +150,7 @@ def test_a_reply_streams_with_its_droplet_and_links_stays_text_and_can_be_stoppe
     chat.plays(
         calls("search_schema", words="organism"),
         says(f"{MARKUP} Ask [[organism:bank|the ba", first, "nk]] or [[organism:mars|the Martians]]."),
+        calls("add_card", title="Call the bank"),
         says("Half of it", second, " and the rest"),
     )
     screen.open(workspace.link(select="organism:shop"))
@@ -176,3 +179,11 @@ def test_a_reply_streams_with_its_droplet_and_links_stays_text_and_can_be_stoppe
     second.set()
     expect(talk.said).to_have_text(["Who knows more?", "Go on"])
     expect(talk.field).to_be_focused()
+
+    waiting = talk.thread.get_by_role("listitem").filter(has_text="add_card")
+    expect(waiting.get_by_role("figure", name="Arguments")).to_contain_text("Call the bank")
+    waiting.get_by_role("button", name="Approve").click()
+    expect(waiting).to_contain_text(re.compile("Now: Approved.*Added card #1."))
+    waiting.get_by_role("link", name="Open in the Inbox").click()
+    expect(page.locator(".account")).to_contain_text("Call the bank")
+    expect(talk.said).to_have_count(2)

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, useLayoutEffect, useMemo, useRef, useState } from "react";
 import type { Access } from "../access/SignedIn";
 import { ask, useAnswer, useConnection } from "../api/answers";
 import { graphql } from "../api/graphql";
@@ -123,7 +123,8 @@ function useKeyboard() {
   const field = useRef<HTMLTextAreaElement>(null);
   const opener = useRef<Element | null>(null);
   const due = useStore(summons);
-  useEffect(() => {
+  // Before the next key can be pressed, which would be lost otherwise.
+  useLayoutEffect(() => {
     if (!due) return;
     opener.current = due.from;
     field.current?.focus();

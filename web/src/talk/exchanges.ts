@@ -55,5 +55,5 @@ export function callsOf(exchange: Exchange | undefined): Call[] {
 
 /** A draft's citations as their words. One that is still being written shows no more than it has of them. */
 export function wordsOf(draft: string): string {
-  return draft.replace(/\[\[[a-z]+:[^|\]\n]*(?:\|([^\]\n]*))?(?:\]\]|\]?$)|\[\[[a-z]*$/g, "$1");
+  return draft.replace(/\[\[ ?[a-z]+:[^|\]\n]*(?:\|([^\]\n]*))?(?:\]\]|\]?$)|\[\[[a-z]*$/g, "$1");
 }

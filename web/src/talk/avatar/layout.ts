@@ -64,7 +64,7 @@ export function stillShape({ drops, gathered }: Flock): Shape {
 function droplet(index: number, count: number, turned: number, out: number, status: Call["status"]) {
   const angle = index * GOLDEN_ANGLE + turned - Math.PI / 4;
   const distance = BODY * 0.6 + (ORBIT - BODY * 0.6) * out;
-  const radius = DROPLET * Math.min(1, Math.sqrt(10 / count));
+  const radius = DROPLET * Math.min(1, 10 / count);
   return { x: distance * Math.cos(angle), y: distance * Math.sin(angle), radius, status };
 }
 
