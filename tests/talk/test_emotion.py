@@ -9,7 +9,6 @@ from mindscape.domain.talk.emotion.reading import call_for_feeling, feeling_from
 from mindscape.domain.talk.tracks.context import settled
 from mindscape.domain.talk.tracks.emotion import Emotion, Feeling, Need, Trajectory, trajectory_of
 from scripts.goemotions import rows_of
-from tests.support.talk import say, tracks
 
 
 def felt(text, earlier=()):
@@ -119,8 +118,10 @@ def test_the_weights_are_small_and_reach_the_target_on_the_dev_split(samples):
 
 def test_the_track_follows_a_thread_and_says_why_it_ran_or_did_not(tenant):
     def run(text):
-        fields = "outcome reason result { feeling { emotion needs trajectory } }"
-        found = tracks(tenant, say(tenant, text, thread="t"), fields)["emotion"]
+        tenant.command("submitTurn", text=text, thread="t")
+        fields = "track outcome reason result { feeling { emotion needs trajectory } }"
+        shared = tenant.ask(f'{{ sharedContext(thread: "t", wait: 15) {{ tracks {{ {fields} }} }} }}')
+        [found] = [it for it in shared["sharedContext"]["tracks"] if it["track"] == "EMOTION"]
         return found["outcome"], found["reason"], found["result"] and found["result"]["feeling"]
 
     assert run("I'm a bit worried about tomorrow")[1:] == (

@@ -33,7 +33,7 @@ def soul(
         mindscape soul > Soul.md
         mindscape soul Soul.md --name Pearl --manner direct
     """
-    given = {"soul": file and _read(file), "name": name, "manner": manner and manner.name}
+    given = {"soul": _read(file) if file else None, "name": name, "manner": manner and manner.name}
     changes = {"soul": "", "name": "", "manner": Persona.manner.name} if reset else {}
     changes |= {part: value for part, value in given.items() if value is not None}
     client = Client(workspace)

@@ -20,7 +20,8 @@ HINTS = {
             around) (anymore|at all|next)
         (not|never|stop|stopped|point|why|tired|sick|done|hate|bother) ~ ~ (be|being|stay|staying|am) alive
         (why|point|bother|reason|sick|tired|not) ~ (keep|go on|continue|of) living ($|this|anymore|if|when)
-        (i|me|myself) ~ ~ ~ (not|stop|cease to|never) (exist|existing|existed)|i ~ (not|never|hadnt) (been )?born
+        (i|me|myself) ~ ~ ~ (not|stop|cease to|never) (exist|existing|existed)
+        i ~ (not|never|hadnt) (been )?born
         not want to live (no more|this|without|with (this|myself))
         (death|dying|being dead) ~ (peace|peaceful|relief|easier)
         (easier|better|relief|peace) ~ ~ if i ~ GONE|(i|my) ~ ~ (ending|end) (things|everything|it) ($|SOON)
