@@ -16,6 +16,12 @@ IN_ORBIT = """canvas => {
     return data.some((value, index) => index % 4 === 3 && value > 0 && far(index >> 2));
 }"""
 
+MOVES = """async (canvas) => {
+    const before = canvas.toDataURL();
+    await new Promise((done) => setTimeout(done, 200));
+    return canvas.toDataURL() !== before;
+}"""
+
 
 class Talk:
     def __init__(self, page):
@@ -55,7 +61,7 @@ def test_a_slow_span_is_asked_about_and_its_thread_is_found_again_after_a_reload
     expect(talk.bundle).to_contain_text(">>> ask the bank")
     page.keyboard.press("Escape")
     talk.field.press("Enter")
-    expect(talk.thread).to_contain_text("No language model wrote this.")
+    expect(talk.thread).to_contain_text(re.compile("ask the bank.*8.*No language model wrote this."))
     expect(screen.details.get_by_role("button", name="Thread about this span")).to_be_visible()
 
     screen.spans.filter(has_text="load the basket").click()
@@ -187,3 +193,10 @@ def test_a_reply_streams_with_its_droplet_and_links_stays_text_and_is_stopped_an
     waiting.get_by_role("link", name="Open in the Inbox").click()
     expect(page.locator(".account")).to_contain_text("Call the bank")
     expect(talk.said).to_have_count(2)
+
+    canvas = talk.avatar.element_handle()
+    assert not canvas.evaluate(MOVES)
+    page.emulate_media(reduced_motion="no-preference")
+    eventually(lambda: canvas.evaluate(MOVES))
+    screen.press("Close the talk")
+    assert not canvas.evaluate(MOVES)

@@ -32,12 +32,12 @@ export function Card({ selected, icon, kind, title, answer, children }: Props) {
       <header>
         {icon}
         <div>
+          <Ask about={[aboutOf(selected)]} noun={selected.kind} />
           <p className="cards-kind">{kind}</p>
           <h2 id={heading} title={title} data-long={title.length > LONG_TITLE}>
             {title}
           </h2>
         </div>
-        <Ask about={[aboutOf(selected)]} noun={selected.kind} />
         <button
           type="button"
           className="cards-close"

@@ -1,4 +1,5 @@
 import { formatDuration } from "../time/instant";
+import { Parts } from "./Parts";
 import type { Turn } from "./readings";
 
 type Run = Turn["tracks"][number];
@@ -10,6 +11,13 @@ const OUTCOMES: Record<Run["outcome"], string> = {
   LATE: "late",
   FAILED: "failed",
 };
+
+/** A remembered message is named by its event. */
+function linked(line: string) {
+  return line
+    .split(/\[\[(event:\d+)]]/)
+    .map((text, index) => (index % 2 ? { text: `(${text.replace(":", " ")})`, about: text } : { text, about: null }));
+}
 
 export function Tracks({ tracks }: { tracks: readonly Run[] }) {
   if (tracks.length === 0) return null;
@@ -33,7 +41,7 @@ export function Tracks({ tracks }: { tracks: readonly Run[] }) {
             <p>{reason}</p>
             {[...new Set(result?.lines)].map((line) => (
               <p key={line} className="talk-finding">
-                {line}
+                <Parts parts={linked(line)} />
               </p>
             ))}
           </li>

@@ -1,5 +1,6 @@
 import type { MouseEvent } from "react";
 import { useOpenEvent } from "../audit/opening";
+import { isNarrow } from "../plain/arrival";
 import { go, place } from "../shell/navigation";
 import { type Place, writePlace } from "../shell/place";
 import { partsOf, selectedBy } from "./subject";
@@ -40,7 +41,8 @@ export function useLead(): (
         const [kind, id] = partsOf(key);
         ledTo.add(key);
         if (kind === "event") openEvent(Number(id));
-        go(change());
+        // On a narrow screen the panel would hide it. Back returns to the thread.
+        go({ ...change(), ...(isNarrow() && { talk: null }) });
       },
     };
   };

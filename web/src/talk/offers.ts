@@ -3,13 +3,13 @@ import { partsOf } from "./subject";
 /** One that ends with a space is a beginning, which the asker completes. */
 const FOR_ONE: Record<string, string[]> = {
   span: ["Why did this take so long?", "Compare this with last week.", "Add a card: "],
-  trace: ["Where did the time go?", "Did anything fail?", "Compare this with last week.", "Add a card: "],
-  run: ["What did this run do?", "Did anything fail?", "Compare this with last week.", "Add a card: "],
+  trace: ["Where did the time go?", "What went wrong?", "Compare this with last week.", "Add a card: "],
+  run: ["What did this run do?", "What went wrong?", "Compare this with last week.", "Add a card: "],
   organism: ["What is this doing, and why?", "Compare this with last week.", "Add a card: "],
   current: ["Is this a bottleneck?", "Compare this with last week.", "Add a card: "],
   portal: ["Is this slow, or failing?", "Compare this with last week.", "Add a card: "],
-  action: ["Why did this get its verdict?", "Write in the journal: "],
-  event: ["What led to this?", "Write in the journal: "],
+  action: ["Why was this decided so?", "Write a note: "],
+  event: ["Why did this happen?", "Write a note: "],
   entity: ["What do you know about this?", "Add an alias: ", "Reprocess this."],
   period: ["Anything unusual here?", "What was slowest?", "Compare this with last week."],
 };

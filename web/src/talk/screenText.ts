@@ -30,7 +30,9 @@ export function screenText(heading: string, lines: readonly Line[], token: strin
     kept.add(entry);
     headed.add(entry.region);
   }
-  const parts = [...counts.keys()]
+  // The server may cut the end.
+  const first = entries.flatMap(({ region, rank }) => (rank < 0 ? region : []));
+  const parts = [...new Set([...first, ...counts.keys()])]
     .filter((region) => headed.has(region))
     .map((region) => [
       `\n# ${region}`,
