@@ -16,7 +16,9 @@ const OUTCOMES: Record<Run["outcome"], string> = {
 function linked(line: string) {
   return line
     .split(/\[\[(event:\d+)]]/)
-    .map((text, index) => (index % 2 ? { text: `(${text.replace(":", " ")})`, about: text } : { text, about: null }));
+    .map((text, index) =>
+      index % 2 ? { text: `(${text.replace(":", " ")})`, about: text } : { text, about: null },
+    );
 }
 
 export function Tracks({ tracks }: { tracks: readonly Run[] }) {
