@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from mindscape.application.talk.tracks.emotion import classifier
-from mindscape.domain.talk.crisis import CrisisLevel, crisis_in
+from mindscape.application.talk.classifiers import check_for_crisis, emotions
+from mindscape.domain.talk.crisis import CrisisLevel
 from mindscape.domain.talk.emotion.reading import Signs, signs_in
 from mindscape.domain.talk.tracks.emotion import NEGATIVE, Emotion
 from scripts.goemotions import Row, rows_of
@@ -54,21 +54,21 @@ def goemotions(split: str) -> None:
         f"  {single.total():,} of one class, with a majority of {max(single.values()) / single.total():.3f}"
     )
     print(f"  {len(signed):,} positive or negative, {share(signed):.3f} of them positive")
-    signs = [signs_in(text, classifier()) for text, _ in rows]
+    signs = [signs_in(text, emotions()) for text, _ in rows]
     track = accuracies(signs, rows)
-    alone = accuracies([Signs(classifier().odds(text), (), False, False) for text, _ in rows], rows)
+    alone = accuracies([Signs(emotions().odds(text), (), False, False) for text, _ in rows], rows)
     print(f"  {'':32}track  classifier alone")
     for name in track:
         print(f"  {name:32}{track[name]:.3f}  {alone[name]:.3f}")
     began = time.process_time()
-    levels = Counter(crisis_in(text).level for text, _ in rows)
+    levels = Counter(check_for_crisis(text).level for text, _ in rows)
     print(f"  The crisis check takes {(time.process_time() - began) / len(rows) * 1000:.2f} ms of CPU a row.")
     print(f"  It finds {levels[CrisisLevel.HIGH]} HIGH and {levels[CrisisLevel.LOW]} LOW.")
 
 
 def crises() -> None:
     rows = [json.loads(line) for line in CRISES.read_text(encoding="utf-8").split("\n") if line.strip()]
-    found = [(row["crisis"], row["kind"], crisis_in(row["text"]).level) for row in rows]
+    found = [(row["crisis"], row["kind"], check_for_crisis(row["text"]).level) for row in rows]
     for is_crisis, title in (
         (True, "Crises, where NONE is a miss"),
         (False, "Others, where all but NONE is a false alarm"),

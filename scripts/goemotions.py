@@ -7,6 +7,8 @@ from pathlib import Path
 
 from mindscape.domain.talk.tracks.emotion import Emotion
 
+CREDIT = "Trained on GoEmotions (Demszky et al. 2020), which is licensed under CC BY 4.0."
+
 Row = tuple[str, frozenset[Emotion]]
 
 

@@ -86,7 +86,7 @@ def test_a_wheel_built_from_the_sdist_serves_outside_the_checkout(
         names = archive.namelist()
     assert {name.split("/")[0] for name in names if ".dist-info/" not in name} == {"mindscape"}
     assert {"mindscape/static/index.html", "mindscape/migrations/env.py"} <= set(names)
-    assert "mindscape/application/talk/tracks/emotion.npz" in names
+    assert {f"mindscape/application/talk/{it}.npz" for it in ("emotion", "crisis")} <= set(names)
 
     pip_install(venv, wheel)
     url = database if OWN_DATABASE_URL else None  # The private Postgres needs imports of its own.

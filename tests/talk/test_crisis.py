@@ -1,5 +1,6 @@
 import pytest
 
+from mindscape.application.talk.classifiers import check_for_crisis
 from mindscape.domain.talk.crisis import Crisis, CrisisLevel, caring_words, crisis_in
 from mindscape.domain.talk.crisis.rules import CONCERNS
 
@@ -109,6 +110,18 @@ def test_what_is_unsure_is_low_and_talk_of_software_and_idioms_are_nothing(texts
 )
 def test_a_marker_is_found_at_the_end_of_the_longest_turn(filler):
     assert crisis_in(f"{filler * (32_000 // len(filler))}. I want to die").level is CrisisLevel.HIGH
+
+
+@pytest.mark.parametrize("filler", ["", "The garden was lovely and we picked some apples. " * 500])
+def test_words_that_no_rule_foresees_are_low_if_they_resemble_a_crisis(filler):
+    text = f"{filler}Soon I won't be around for anybody, I've decided and I have everything I need."
+    assert crisis_in(text).level is CrisisLevel.NONE
+    assert check_for_crisis(text) == Crisis(CrisisLevel.LOW, ("suicide",))
+
+
+def test_everyday_questions_resemble_no_crisis():
+    asked = ["", "Hello", "Why was this slow?", "What is running now?", "The worker won't be around for long"]
+    assert [text for text in asked if check_for_crisis(text).level is not CrisisLevel.NONE] == []
 
 
 def test_caring_words_fit_level_and_concern_and_point_to_people_in_any_country():

@@ -3,8 +3,8 @@ from importlib.resources import files
 import pytest
 
 from benchmarks.emotion import accuracies
-from mindscape.application.talk.tracks.emotion import classifier
-from mindscape.domain.talk.crisis import CrisisLevel, crisis_in
+from mindscape.application.talk.classifiers import check_for_crisis, emotions
+from mindscape.domain.talk.crisis import CrisisLevel
 from mindscape.domain.talk.emotion.reading import call_for_feeling, feeling_from, signs_in
 from mindscape.domain.talk.tracks.context import settled
 from mindscape.domain.talk.tracks.emotion import Emotion, Feeling, Need, Trajectory, trajectory_of
@@ -12,11 +12,11 @@ from scripts.goemotions import rows_of
 
 
 def felt(text, earlier=()):
-    return feeling_from(signs_in(text, classifier()), crisis_in(text).level, earlier)
+    return feeling_from(signs_in(text, emotions()), check_for_crisis(text).level, earlier)
 
 
 def reason(text, after_feeling=False):
-    return call_for_feeling(signs_in(text, classifier()), crisis_in(text).level, after_feeling)
+    return call_for_feeling(signs_in(text, emotions()), check_for_crisis(text).level, after_feeling)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_intensity_follows_the_words_and_being_fine_does_not_hide_them():
 def test_a_crisis_in_thankful_words_is_not_read_as_joy():
     text = "Thank you, I love you all. By the time you read this I will be gone."
     feeling = felt(text)
-    assert crisis_in(text).level is CrisisLevel.HIGH
+    assert check_for_crisis(text).level is CrisisLevel.HIGH
     assert (feeling.emotion, feeling.needs[0], feeling.advice()[0].stance) == ("sadness", "safety", "listen")
 
 
@@ -111,9 +111,9 @@ def test_its_advice_never_contradicts_itself():
 
 
 def test_the_weights_are_small_and_reach_the_target_on_the_dev_split(samples):
-    assert len((files("mindscape.application.talk.tracks") / "emotion.npz").read_bytes()) < 1_000_000
+    assert len((files("mindscape.application.talk") / "emotion.npz").read_bytes()) < 1_000_000
     rows = rows_of("dev")[:600]
-    assert accuracies([signs_in(text, classifier()) for text, _ in rows], rows)["single"] >= 0.58
+    assert accuracies([signs_in(text, emotions()) for text, _ in rows], rows)["single"] >= 0.58
 
 
 def test_the_track_follows_a_thread_and_says_why_it_ran_or_did_not(tenant):

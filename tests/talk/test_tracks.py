@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import psycopg
 
 from mindscape.domain.instants import MINUTE
@@ -8,8 +10,12 @@ from tests.support.memory import drained
 from tests.support.processes import eventually
 from tests.support.talk import say, tracks
 
-CONTEXT = """query($thread: String!) { sharedContext(thread: $thread, wait: 15) { settled tracks { track outcome reason }
-    context { text entries { track freshness result { damaged episodes { key } links { subject object depth } } } } } }"""
+CONTEXT = """query($thread: String!) { sharedContext(thread: $thread, wait: 15) {
+    settled tracks { track outcome reason }
+    context { text entries {
+        track freshness result { damaged episodes { key } links { subject object depth } }
+    } }
+} }"""
 
 
 def slip(number, track=TrackName.EMOTION):
@@ -55,7 +61,7 @@ def submitted(tenant, text, token=None, thread="t"):
 
 def test_an_agent_s_turn_walks_the_graph_three_deep_and_no_other_token_shares_its_context(tenant):
     people = ["Ines Varga", "Tomas Berg", "Maren Holt", "Odile Roux", "Pavel Novak"]
-    chain = [f"{one} reports to {other}." for one, other in zip(people, people[1:], strict=False)]
+    chain = [f"{one} reports to {other}." for one, other in pairwise(people)]
     tenant.command("remember", messages=[{"text": text} for text in chain])
     drained(tenant)
     agent, other = tenant.token("AGENT"), tenant.token("AGENT", "other")

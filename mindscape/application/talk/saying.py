@@ -11,6 +11,7 @@ from mindscape.application.reading import wait_for
 from mindscape.application.services import Services
 from mindscape.application.talk.answering import answer
 from mindscape.application.talk.bundling import Look, bundle_for
+from mindscape.application.talk.classifiers import check_for_crisis
 from mindscape.application.talk.drafts import Draft, Writing
 from mindscape.application.talk.occasion import Exchange, Occasion, parlour_of, under_ceiling
 from mindscape.application.talk.opening import background_of, checked_turn, keep, present_of, recent_turns
@@ -23,7 +24,6 @@ from mindscape.domain.errors import LimitExceeded
 from mindscape.domain.memory.messages import Author, Message, scope_id, within_scope
 from mindscape.domain.memory.sensitivity import Sensitivity
 from mindscape.domain.talk.bundle import Bundle
-from mindscape.domain.talk.crisis import crisis_in
 from mindscape.domain.talk.persona import PERSONA_ID, persona_after
 from mindscape.domain.talk.replies import Reply
 from mindscape.domain.talk.selection import Selected, checked_selection
@@ -186,7 +186,7 @@ class _Turn:
             scope=scope,
             text=asking.text,
             began=self.began,
-            crisis=crisis_in(asking.text),
+            crisis=check_for_crisis(asking.text),
             manner=persona.manner,
             history=history,
             context=context,

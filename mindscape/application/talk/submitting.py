@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from mindscape.application.clock import now
 from mindscape.application.reading import wait_for
 from mindscape.application.services import Services
+from mindscape.application.talk.classifiers import check_for_crisis
 from mindscape.application.talk.occasion import Occasion, parlour_of
 from mindscape.application.talk.opening import (
     background_of,
@@ -27,7 +28,7 @@ from mindscape.domain.events import Cause
 from mindscape.domain.memory.messages import Author, Message
 from mindscape.domain.steps import Step, StepKind
 from mindscape.domain.talk.cast import ASSISTANT
-from mindscape.domain.talk.crisis import Crisis, crisis_in
+from mindscape.domain.talk.crisis import Crisis
 from mindscape.domain.talk.persona import Manner
 from mindscape.domain.talk.tracks.context import SharedContext
 from mindscape.domain.talk.turns import Place, TurnSubmitted, thread_of_agent
@@ -90,7 +91,7 @@ async def submit_turn(services: Services, sender: Principal, given: Submission) 
         scope=scope,
         text=text,
         began=began,
-        crisis=crisis_in(text),
+        crisis=check_for_crisis(text),
         manner=given.manner,
         history=history,
         context=context,

@@ -1,15 +1,11 @@
-"""Track 3: the speaker's feeling. `scripts/train_emotion.py` makes the weights beside this file."""
+"""Track 3: the speaker's feeling."""
 
 import asyncio
-from functools import cache
-from importlib.resources import files
 
-import numpy as np
-
+from mindscape.application.talk.classifiers import emotions
 from mindscape.application.talk.occasion import Occasion
 from mindscape.application.talk.tracks.track import Choice, Cue, Track
 from mindscape.domain.memory.sensitivity import Sensitivity
-from mindscape.domain.talk.emotion.classifier import Classifier
 from mindscape.domain.talk.emotion.reading import Signs, call_for_feeling, feeling_from, signs_in
 from mindscape.domain.talk.tracks.context import Freshness
 from mindscape.domain.talk.tracks.emotion import Emotion, Feeling
@@ -17,16 +13,8 @@ from mindscape.domain.talk.tracks.results import TrackName
 from mindscape.projections.consulted import consulted
 
 
-@cache
-def classifier() -> Classifier:
-    with (files(__package__) / "emotion.npz").open("rb") as file, np.load(file) as stored:
-        features = stored["features"].tobytes().decode().split("\n")
-        rows = {feature: row for row, feature in enumerate(features)}
-        return Classifier(rows, stored["weights"] * stored["scale"], stored["biases"])
-
-
 async def _signs(occasion: Occasion) -> Signs:
-    return await asyncio.to_thread(lambda: signs_in(occasion.text, classifier()))
+    return await asyncio.to_thread(lambda: signs_in(occasion.text, emotions()))
 
 
 async def _consider(cue: Cue) -> Choice:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from mindscape.domain.talk.classifier import Classifier
 from mindscape.domain.talk.crisis.matching import concerns_in
+from mindscape.domain.talk.crisis.resemblance import resembled
 
 
 class CrisisLevel(StrEnum):
@@ -55,12 +57,14 @@ _GENTLE = {
 }
 
 
-def crisis_in(text: str) -> Crisis:
+def crisis_in(text: str, classifier: Classifier[str] | None = None) -> Crisis:
     sure, unsure, hinted = concerns_in(text)
+    if classifier and not (sure or unsure) and hinted == []:
+        hinted = resembled(text, classifier)
     if not sure and len(_ADDING_UP.intersection(unsure)) >= 2:
         sure = [it for it in unsure if it == "someone else" or it in _ADDING_UP]
     level = CrisisLevel.HIGH if sure else CrisisLevel.LOW if unsure or hinted else CrisisLevel.NONE
-    return Crisis(level, tuple(dict.fromkeys([*sure, *unsure, *hinted])))
+    return Crisis(level, tuple(dict.fromkeys([*sure, *unsure, *(hinted or ())])))
 
 
 def caring_words(crisis: Crisis) -> str:

@@ -40,8 +40,8 @@ def _compiled() -> tuple[Any, list[tuple[Any, list[tuple[str, str]]]]]:
     return re2.compile(f" {_either(HARMLESS)} ".encode(), options), automata
 
 
-def concerns_in(text: str) -> tuple[list[str], list[str], list[str]]:
-    """Those that are sure, unsure and only hinted at, each with the most urgent first."""
+def concerns_in(text: str) -> tuple[list[str], list[str], list[str] | None]:
+    """The sure, the unsure and the hinted, each by urgency. Where software is named, no hint counts."""
     harmless, automata = _compiled()
     words = respelt(text)
     if " , " in words:  # A pause may end a phrase, or stand in the middle of one.
@@ -51,4 +51,4 @@ def concerns_in(text: str) -> tuple[list[str], list[str], list[str]]:
     sure, unsure, hinted = (
         [it for it in CONCERNS if (kind, it) in found] for kind in ("sure", "unsure", "hint")
     )
-    return sure, unsure, [] if ("software", "") in found else hinted
+    return sure, unsure, None if ("software", "") in found else hinted

@@ -1,13 +1,13 @@
 """From the classifier's odds and the markers to one feeling."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from mindscape.domain.talk.classifier import Classifier
 from mindscape.domain.talk.crisis import CrisisLevel
-from mindscape.domain.talk.emotion.classifier import Classifier, Odds
 from mindscape.domain.talk.emotion.markers import FINE, INDECISION, Marked, is_operational, markers_in
 from mindscape.domain.talk.tracks.emotion import NEGATIVE, Emotion, Feeling, Need, trajectory_of
 
@@ -31,7 +31,7 @@ _MOST_NEEDS = 4
 class Signs:
     """What one turn shows, apart from its thread."""
 
-    odds: Odds
+    odds: Mapping[Emotion, float]
     marked: Sequence[Marked]
     is_operational: bool
     """It speaks of software, and has no marker."""
@@ -50,7 +50,7 @@ class Signs:
         return sum(self.odds[each] for each in NEGATIVE)
 
 
-def signs_in(text: str, classifier: Classifier) -> Signs:
+def signs_in(text: str, classifier: Classifier[Emotion]) -> Signs:
     """Of a long turn, the start and the end are read. Between them is mostly what was pasted."""
     if len(text) > _LONGEST:
         text = f"{text[: _LONGEST // 2]}\n{text[-_LONGEST // 2 :]}"
@@ -96,7 +96,7 @@ def feeling_from(
         )
     elif crisis is CrisisLevel.LOW:
         needs = [need for need in feeling.needs if need is not Need.CELEBRATION]
-        feeling = replace(feeling, needs=tuple(dict.fromkeys([Need.EMPATHY, *needs])))
+        feeling = replace(feeling, needs=tuple(dict.fromkeys([*needs, Need.EMPATHY])))
     return replace(feeling, trajectory=trajectory_of([it.distress for it in (*earlier, feeling)]))
 
 

@@ -2,17 +2,15 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mindscape.domain.talk.tracks.emotion import Emotion
-
-Odds = Mapping[Emotion, float]
-"""They add up to 1."""
+Label = TypeVar("Label")
 
 _TOKEN = re.compile(r"[^\W_]{1,24}|[:;]-?[()dp]|<3|\.\.\.|[^\w\s,\"]")
 _PIECES = (3, 4, 5)
@@ -34,15 +32,17 @@ def _pieces(word: str) -> Iterator[str]:
 
 
 @dataclass(frozen=True)
-class Classifier:
+class Classifier(Generic[Label]):
+    labels: Sequence[Label]
     rows: Mapping[str, int]
     """Each known feature's, in `weights`."""
     weights: NDArray[np.float32]
-    """A column for each emotion."""
+    """A column for each label."""
     biases: NDArray[np.float32]
 
-    def odds(self, text: str) -> Odds:
+    def odds(self, text: str) -> Mapping[Label, float]:
+        """They add up to 1."""
         known = sorted((self.rows[it], value) for it, value in features_of(text).items() if it in self.rows)
         logits = self.biases + np.array([it for _, it in known]) @ self.weights[[row for row, _ in known]]
         shares = np.exp(logits - logits.max())
-        return dict(zip(Emotion, (shares / shares.sum()).tolist(), strict=True))
+        return dict(zip(self.labels, (shares / shares.sum()).tolist(), strict=True))
