@@ -47,6 +47,7 @@ def test_every_kind_is_gathered_with_its_settings_and_what_the_log_lacks_is_said
     action = Pair(tenant, "gardener").ask(reason="It is late.", arguments={"to": "all"})["id"]
     tenant.command("registerOrganism", name="gardener", label="The Gardener", overrides=["pause"])
     assert tenant.command("sendOverride", organism="gardener", kind="PAUSE")["errors"] == []
+    drained(tenant)
     last_span = nights(tenant)
     tenant.send(span(9, parent=1, start=1), service="oven")
     drained(tenant)

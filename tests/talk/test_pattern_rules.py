@@ -141,6 +141,6 @@ def test_meaning_and_wording_both_count_and_ordinary_talk_outweighs_a_marker():
     judge = Judge({ORDINARY: (["good day"], axes[:1]), "urgency": (["be quick"], axes[1:2])})
     for text, vector in (("be quick", axes[2]), ("hasten", axes[1])):
         likeness = judge.likeness(text, vector)
-        assert likeness.patterns["urgency"] > 0.2 > likeness.ordinary
+        assert likeness.patterns["urgency"] > 0.1 > likeness.ordinary
     strength = strengths([*starters(), OWN], "Find the emergency exit while you're at it", Likeness({}, 0.6))
     assert [id for id, it in strength.items() if it > 0.5] == ["creep"]

@@ -1,14 +1,19 @@
 import json
 import os
+import threading
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace as Fake
 
 import psycopg
 import pytest
 from click.testing import CliRunner
 
 from mindscape.application.memory.ports import ModelMissing
+from mindscape.application.talk.parlour import Parlour
 from mindscape.application.talk.patterns.index import PatternIndex
-from mindscape.application.talk.patterns.shipped import starters
+from mindscape.application.talk.patterns.shipped import ordinary_talk, starters
+from mindscape.application.talk.tracks import patterns
+from mindscape.application.talk.tracks.track import Cue
 from mindscape.domain.talk.patterns.library import Library
 from mindscape.entrypoints.cli import mindscape
 from mindscape.infrastructure.models.sources import EmbedderLoader
@@ -134,10 +139,10 @@ def test_the_owner_keeps_the_library_from_a_terminal_and_vectors_go_with_their_p
     assert json.loads(run("show", "creep", "--json"))["variations"] == [
         {"manner": "DIRECT", "text": "Say no."}
     ]
-    assert (ids(by_meaning(tenant, "Paint it while you're at it")), vectors()) == (["creep"], 1)
+    assert (ids(by_meaning(tenant, "Update the README while you're at it")), vectors()) == (["creep"], 1)
     run("switch", "creep", "off")
     assert ["creep", "own", "off", "2", "0", "0.667", "0.33"] in map(str.split, run("list").splitlines())
-    assert ids(by_meaning(tenant, "Paint it while you're at it")) == []
+    assert ids(by_meaning(tenant, "Update the README while you're at it")) == []
     run("remove", "creep")
     assert (vectors(), "No pattern has the id" in run("show", "creep")) == (0, True)
 
@@ -172,3 +177,20 @@ def test_vectors_are_kept_between_processes_and_made_again_when_missing_or_of_an
     absent = PatternIndex(installation.storage.views, EmbedderLoader(str(tmp_path)))
     with pytest.raises(ModelMissing):
         installation.loop.run_until_complete(absent.prepare("any", []))
+
+
+def test_a_turn_that_comes_before_the_vectors_says_so_and_the_work_goes_on(
+    installation, tmp_path, monkeypatch
+):
+    source, loaded = EmbedderLoader(str(write_model(tmp_path, "i"))), threading.Event()
+    index = PatternIndex(installation.storage.views, Fake(get=lambda: loaded.wait(30) and source.get(30)))
+    parlour = Parlour(None, None, None, index)
+    cue = Cue(Fake(parlour=parlour, asker=Fake(workspace="any")), {})
+    monkeypatch.setattr(patterns, "PATIENCE", 0.01)
+    installation.sql("DELETE FROM mindscape.pattern_vectors")
+
+    assert installation.loop.run_until_complete(patterns.likeness_of(cue, [], "Hello")) is None
+    assert cue.remarks == ["The library's vectors are not ready yet, so only markers count."]
+    loaded.set()
+    installation.loop.run_until_complete(parlour.rest())
+    assert installation.sql("SELECT count(*) FROM mindscape.pattern_vectors") == [(len(ordinary_talk()),)]

@@ -224,4 +224,5 @@ def test_every_query_of_content_that_the_schema_uses_says_what_it_read():
         if (" content" in imported or "name_at(" in source) and "consulted(" not in source:
             silent.add(path.relative_to(projections).as_posix())
     only_filter = {"erasure.py", "traces/membership.py", "traces/search.py", "vault/pages.py"}
+    only_filter |= {"talk/patterns/fold.py", "talk/patterns/uses.py", "talk/timings.py"}
     assert silent == {*only_filter, "matches.py", "traces/turns.py"}

@@ -20,6 +20,7 @@ const PLAIN_PAGES: Record<Exclude<View, "reef">, ComponentType<{ access: Access 
   morning: lazy(() => import("./morning/MorningPage")),
   inbox: lazy(() => import("./inbox/InboxPage")),
   memory: lazy(() => import("./memory/MemoryPage")),
+  patterns: lazy(() => import("./patterns/PatternsPage")),
   traces: lazy(() => import("./traces/TracesPage")),
   runs: lazy(() => import("./runs/RunsPage")),
   cost: lazy(() => import("./cost/CostPage")),

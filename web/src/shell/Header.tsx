@@ -20,6 +20,7 @@ const TITLES: Record<View, string> = {
   morning: "Morning",
   inbox: "Inbox",
   memory: "Memory",
+  patterns: "Patterns",
   traces: "Traces",
   runs: "Runs",
   cost: "Cost",

@@ -8,6 +8,7 @@ export const VIEWS = [
   "trust",
   "policy",
   "memory",
+  "patterns",
   "traces",
   "runs",
   "cost",

@@ -135,3 +135,51 @@
 - Sorry, I meant the second file.
 - That's interesting, I didn't know that.
 - I think the first option is best. Go ahead.
+- I'm feeling a bit down this morning.
+- I'm so happy right now!
+- I'm sad that the summer is over.
+- I'm nervous about tomorrow, but I'm prepared.
+- I'm excited about the trip.
+- My uncle passed away last week, and I miss him.
+- Our old dog died, and we are all so sad.
+- I have a cold, so I'm working from home today.
+- I'm hungry.
+- I'm back. Where were we?
+- I'm in Paris this week.
+- I'm not sure what that means.
+- I can't see the button, where is it?
+- I can't remember the name of that film.
+- I can't come on Thursday, please suggest another day.
+- I don't have an account yet.
+- I need a new password for the router.
+- I want to repaint the kitchen. Which colours go with oak?
+- Should I use tabs or spaces?
+- Should I bring an umbrella?
+- Should I ask for a raise this year? What would you consider?
+- What should I do first?
+- Do it again, but shorter.
+- Try again.
+- Run the same query for last month.
+- One more, please.
+- Keep going until it's finished.
+- Fix it and commit when you're done.
+- Make it blue, and a little bigger.
+- Explain why that call timed out.
+- Explain how this run went.
+- Why does the planner agent keep calling this tool?
+- What does the reviewer agent do?
+- What failed in the last fifteen minutes?
+- List everything that happened in the past five minutes.
+- Is that usual for this service?
+- Is it done yet?
+- Are you there?
+- Do you know my name?
+- The meeting is on Tuesday at ten, right?
+- Quick question, what's the plural of cactus?
+- Tell me about Portugal.
+- My friend is stressed about her exams. What could I send her?
+- My colleague is leaving, and I'm organising the card.
+- Write a story about a lonely robot.
+- I've thought it over for months, and I've given proper notice.
+- I tried the new café and liked it.
+- It failed once, but the second attempt went through.

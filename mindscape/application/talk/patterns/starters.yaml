@@ -536,7 +536,7 @@
   markers:
     - urgent/urgently/asap/emergency/hurry/immediately
     - need/fix/help/answer ... now/fast/quick/quickly
-    - in ... minutes/mins/min
+    - in 1*/2*/3*/4*/5/two/three/five/ten/fifteen/twenty/thirty minutes/mins/min
     - due/deadline/starts/closes/leaves in ... hour/hours/minutes
     - no time to/for
     - prod/production/site/server/checkout is down

@@ -38,10 +38,11 @@ async def _consider(cue: Cue) -> Choice:
 async def _run(cue: Cue) -> Patterns | None:
     occasion, prose = cue.occasion, own_words(cue.occasion.text)
     log = occasion.services.reader.whole_log(occasion.asker)
-    library = await library_at(log, occasion.workspace.store.key)
+    with unconsulted():
+        library = await library_at(log, occasion.workspace.store.key)
     entries = library.in_use
     # Those that are off are learnt too, or their turns would fall to their neighbours.
-    likeness = await _likeness(cue, library.entries, prose) if entries else None
+    likeness = await likeness_of(cue, library.entries, prose) if entries else None
     strength = await asyncio.to_thread(strengths, [it.pattern for it in entries], prose, likeness)
     if not (candidates := {it.key: it for it in entries if strength[it.pattern.id] >= THRESHOLD}):
         return None
@@ -61,7 +62,7 @@ async def _run(cue: Cue) -> Patterns | None:
     return Patterns(tuple(matches), person) if matches else None
 
 
-async def _likeness(cue: Cue, entries: list[Shelved], prose: str) -> Likeness | None:
+async def likeness_of(cue: Cue, entries: list[Shelved], prose: str) -> Likeness | None:
     parlour, workspace = cue.occasion.parlour, cue.occasion.asker.workspace
     preparing = parlour.begin(parlour.patterns.prepare(workspace, entries))
     try:

@@ -15,6 +15,10 @@ from mindscape.domain.talk.patterns.matching import ORDINARY, Likeness
 
 _WORDING, _RIDGE = 2.0, 1.0
 _STEM = 6
+_FEWEST = 20
+"""A text counts as having so many features at least, or one word would decide a short one."""
+_MANY = 20
+"""Where a pattern has fewer examples, each weighs more."""
 
 Examples = tuple[Sequence[str], NDArray[np.float32]]
 """Texts, and a vector of unit length for each."""
@@ -35,17 +39,19 @@ class Judge:
             for feature in own:
                 holders[feature].append(row)
         self._holders = dict(holders)
-        self._scales = np.array([max(1, len(own)) ** -0.5 for own in features], np.float32)
+        self._scales = np.array([max(_FEWEST, len(own)) ** -0.5 for own in features], np.float32)
         kernel = vectors @ vectors.T + _WORDING * np.array([self._overlaps(own) for own in features])
-        labels = np.repeat(np.eye(len(examples)), [len(texts) for texts, _ in examples.values()], axis=0)
-        self._weights = np.linalg.solve(kernel + _RIDGE * np.eye(len(kernel)), labels)
+        sizes = np.array([len(texts) for texts, _ in examples.values()])
+        labels = np.repeat(np.eye(len(examples)), sizes, axis=0)
+        ridges = np.repeat(_RIDGE * np.minimum(1, sizes / _MANY), sizes)
+        self._weights = np.linalg.solve(kernel + np.diag(ridges), labels)
         self._directions = vectors.T @ self._weights
 
     def _overlaps(self, features: set[str]) -> NDArray[np.float32]:
         """The cosine of a text's wording with each example's."""
         rows = np.array([row for feature in features for row in self._holders.get(feature, ())], int)
         shared = np.bincount(rows, minlength=len(self._scales)).astype(np.float32)
-        return np.asarray(shared * self._scales * max(1, len(features)) ** -0.5, np.float32)
+        return np.asarray(shared * self._scales * max(_FEWEST, len(features)) ** -0.5, np.float32)
 
     def likeness(self, text: str, vector: NDArray[np.float32]) -> Likeness:
         scores = vector @ self._directions + _WORDING * self._overlaps(_features(text)) @ self._weights

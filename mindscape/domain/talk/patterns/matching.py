@@ -56,16 +56,15 @@ def strengths(patterns: Sequence[Pattern], prose: str, likeness: Likeness | None
     """By id, from 0 to 1. `likeness` is None without an embedder."""
     words = words_of(prose)
     marks = {it.id: min(3, markers_in(words, it.markers)) for it in patterns}
-    alone = {id: _BY_MARKERS_ALONE[count] for id, count in marks.items()}
     if likeness is None:
-        return alone
-    scores = {id: likeness.patterns.get(id, 0) + _MARKED[count] for id, count in marks.items()}
-    bar = max(_FLOOR, likeness.ordinary + _MARGIN, *(_SHARE * score for score in scores.values()))
-    learnt = {id: 1 / (1 + math.exp(_SLOPE * (bar - score))) for id, score in scores.items()}
+        found = {id: _BY_MARKERS_ALONE[count] for id, count in marks.items()}
+    else:
+        scores = {id: likeness.patterns.get(id, 0) + _MARKED[count] for id, count in marks.items()}
+        bar = max(_FLOOR, likeness.ordinary + _MARGIN, *(_SHARE * score for score in scores.values()))
+        found = {id: 1 / (1 + math.exp(_SLOPE * (bar - score))) for id, score in scores.items()}
     # A few examples teach too little to overrule a marker.
-    return learnt | {
-        it.id: max(learnt[it.id], alone[it.id]) for it in patterns if len(it.examples) < _ENOUGH_EXAMPLES
-    }
+    marked = (it.id for it in patterns if marks[it.id] and len(it.examples) < _ENOUGH_EXAMPLES)
+    return found | {id: max(found[id], _BY_MARKERS_ALONE[-1]) for id in marked}
 
 
 def _fit(entry: Shelved, prose: str, past: Past) -> float:

@@ -8,6 +8,7 @@ from sqlalchemy import Select, select
 from mindscape.domain.instants import from_micros
 from mindscape.domain.talk.patterns.library import LIBRARY_TOPICS, Change, PatternChanged
 from mindscape.domain.topics import decode_payload
+from mindscape.projections.consulted import consulted
 from mindscape.projections.log import content, events
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
@@ -28,6 +29,7 @@ def select_changes(snapshot: Snapshot) -> Select[*tuple[Any, ...]]:
 
 
 def as_changes(rows: Sequence[AnyRow]) -> list[Change]:
+    consulted(row.position for row in rows if row.body)
     changes = []
     for row in rows:
         payload = decode_payload(row.topic, row.topic_version, row.payload)
