@@ -37,5 +37,5 @@ def test_every_link_leads_somewhere():
             assert page.exists(), (path.name, target)
             headings = re.findall(r"(?m)^#+ (.*)", PAGES.get(page, ""))
             assert not anchor or anchor in [
-                each.lower().replace("`", "").replace(" ", "-") for each in headings
+                re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings
             ]

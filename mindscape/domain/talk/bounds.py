@@ -38,9 +38,9 @@ def items_for(selected: int) -> int:
 
 def fitted(bundle: Bundle) -> Bundle:
     """Its texts must still be whole. Only keys are never cut."""
-    found: Bundle
     for room in _ROOMS:
-        if _size(found := _within(bundle, room)) <= LONGEST_BUNDLE:
+        found: Bundle = _within(bundle, room)
+        if _size(found) <= LONGEST_BUNDLE:
             return found
     things = list(found.selection)
     for strip in (_outline, _bare):
