@@ -13,6 +13,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import anthropic
+
 from benchmarks.conversations import conversations, drain
 from benchmarks.recall import fill, sessions
 from tests.support.chat import ScriptedChat, says, scripted_chat
@@ -62,6 +64,19 @@ def first_tokens(
     return found[3:]
 
 
+def first_tokens_alone(chat: ScriptedChat, turns: int) -> list[float]:
+    """For scale: the last turn's request, sent by the SDK with nothing around it."""
+    address = chat.environment["ANTHROPIC_BASE_URL"]
+    request, found = {name: it for name, it in chat.requests[-1].items() if name != "stream"}, []
+    with anthropic.Anthropic(base_url=address, api_key=chat.environment["ANTHROPIC_API_KEY"]) as client:
+        for _ in range(turns):
+            began = time.perf_counter()
+            with client.messages.stream(**request) as stream:
+                next(iter(stream.text_stream))
+                found.append(1000 * (time.perf_counter() - began))
+    return found
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--messages", type=int, default=2000)
@@ -90,6 +105,7 @@ def main() -> None:
                         f"{name}, {case}: median {statistics.median(took):.0f} ms, p95 {p95:.0f} ms",
                         flush=True,
                     )
+        print(f"The SDK alone: median {statistics.median(first_tokens_alone(chat, options.turns)):.0f} ms")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@ from mindscape.application.ports import PriceList
 from mindscape.application.workspaces import Workspace
 from mindscape.domain import prices
 from mindscape.domain.events import Cause, Payload
-from mindscape.domain.prices import Rate, RateListed, list_rate
+from mindscape.domain.instants import to_micros
+from mindscape.domain.prices import Price, Rate, RateListed, list_rate
 from mindscape.domain.spans import SpanObserved
 
 Model = tuple[str | None, str]
@@ -25,6 +26,13 @@ class RateCopier:
     @property
     def edition(self) -> str:
         return self._list.edition
+
+    def listed(self, provider: str, model: str) -> list[Price]:
+        """Of a model that may never have been used. Nothing is copied."""
+        history = self._list.history(provider, model)
+        return [
+            Price(0, to_micros(since), model, provider, self.edition, tariffs) for since, tariffs in history
+        ]
 
     def copy_for(self, workspace: Workspace, payloads: Iterable[Payload]) -> None:
         """The rates of the models whose tokens these events count."""

@@ -21,6 +21,8 @@ from mindscape.domain.control.steering import STEERING_ID, Steering, evolve_stee
 from mindscape.domain.errors import NotFound, Refused, Unavailable
 from mindscape.domain.events import Cause, Event
 from mindscape.domain.keeping import KEEPING_ID, Keeping, evolve_keeping
+from mindscape.domain.meditation.changes import CHANGES_ID, Changes, evolve_changes
+from mindscape.domain.meditation.practice import PRACTICE_ID, Practice, evolve_practice
 from mindscape.domain.morning.mornings import MORNINGS_ID, Mornings, evolve_mornings
 from mindscape.domain.night.garden import GARDEN_ID, Garden, evolve_garden
 from mindscape.domain.skips import SKIPS_ID, Skips, evolve_skips
@@ -58,6 +60,12 @@ class Workspace(Application[UUID]):
         assert self.repository.cache is not None
         self.repository.cache.put(id, aggregate)
         return aggregate
+
+    def changes(self) -> Changes:
+        return self.aggregate(CHANGES_ID, evolve_changes)
+
+    def practice(self) -> Practice:
+        return self.aggregate(PRACTICE_ID, evolve_practice)
 
     def garden(self) -> Garden:
         return self.aggregate(GARDEN_ID, evolve_garden)

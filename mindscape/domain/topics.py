@@ -26,6 +26,10 @@ from mindscape.domain.events import Payload
 from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.health import HealthSampled
 from mindscape.domain.keeping import BodiesDropped, RetentionSet, ServiceSwitched
+from mindscape.domain.meditation.changes import CHANGE_PAYLOADS
+from mindscape.domain.meditation.feedback import FeedbackGiven
+from mindscape.domain.meditation.findings import FindingMade
+from mindscape.domain.meditation.practice import MeditationBegun, MeditationEnded, MeditationRequested
 from mindscape.domain.memory.graph.curation import GraphCorrected
 from mindscape.domain.memory.graph.findings import MessageUnderstood
 from mindscape.domain.memory.lane import ReprocessRequested
@@ -152,6 +156,8 @@ PAYLOADS: dict[str, type[Payload]] = {
         UseReviewed,
         WorkspaceCreated,
         *CONSOLIDATION_PAYLOADS,
+        *(MeditationRequested, MeditationBegun, MeditationEnded, FindingMade, FeedbackGiven),
+        *CHANGE_PAYLOADS,
     )
 } | {payload.topic: payload for payload in BOARD_PAYLOADS}
 

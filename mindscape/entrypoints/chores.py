@@ -4,6 +4,8 @@ import threading
 
 from mindscape.application.backups.making import BackupStep
 from mindscape.application.control.obeying import Duty, introduce
+from mindscape.application.meditation.meditator import Meditator
+from mindscape.application.meditation.sitting import Means
 from mindscape.application.morning.briefer import Briefer
 from mindscape.application.morning.engine import NudgeEngine
 from mindscape.application.morning.habit_review import HabitReview
@@ -16,7 +18,8 @@ from mindscape.application.night.reindexing import Reindex
 from mindscape.application.night.resting import LowPowerMode
 from mindscape.application.vault.nightly import VaultWriter
 from mindscape.application.workspaces import Workspace
-from mindscape.bootstrap import Storage, make_embedder, make_shelf
+from mindscape.bootstrap import Storage, make_embedder, make_language_model, make_shelf
+from mindscape.domain.meditation.cast import MEDITATION
 from mindscape.domain.morning.briefing import BRIEFING
 from mindscape.domain.morning.nudges import ENGINE
 from mindscape.entrypoints.timekeeper import Chore
@@ -48,6 +51,10 @@ class Chores:
         nudges = NudgeEngine(storage.views)
         self.duties[ENGINE.name] = nudges.carry_out
         self.all += [nudges] if settings.nightly else []
+        means = Means(storage.rates, make_embedder(settings), make_language_model(settings))
+        meditator = Meditator(storage.views, means, stop, by_the_clock=settings.nightly)
+        self.all.append(meditator)
+        self.duties |= meditator.duties()
         briefer = Briefer(storage.views, by_the_clock=settings.nightly)
         self.all.append(briefer)
         self.duties |= briefer.duties()
@@ -56,4 +63,4 @@ class Chores:
         """So that they can be seen, and paused, before their first hour comes."""
         if self._settings.nightly:
             self._gardener.introduce(workspace)
-            introduce(workspace, BRIEFING, ENGINE)
+            introduce(workspace, BRIEFING, ENGINE, MEDITATION)

@@ -46,6 +46,8 @@ _COSTS = {
     **dict.fromkeys(("threads", "thread", "turns", "sharedContext", "persona"), 100),
     **dict.fromkeys(("say", "submitTurn", "contextBundle"), 10_000),
     **dict.fromkeys(("patterns", "pattern", "patternUses"), 100),
+    **dict.fromkeys(("meditations", "meditation", "proposals", "proposal", "lessons", "lesson"), 200),
+    **dict.fromkeys(("climbs", "guidance"), 100),
     "briefing": 1000,
     "dream": 100,
     "setpoints": 1000,

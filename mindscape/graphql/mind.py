@@ -27,6 +27,9 @@ from mindscape.graphql.cost import CostReads
 from mindscape.graphql.describing import argument, object_type, resolver
 from mindscape.graphql.events import Event, Topics, event_type
 from mindscape.graphql.filters import Since, Until, criteria_of, micros, selection_of
+from mindscape.graphql.meditation.lessons import LessonReads
+from mindscape.graphql.meditation.proposals import ProposalReads
+from mindscape.graphql.meditation.reports import MeditationReads
 from mindscape.graphql.memory.communities import CommunityReads
 from mindscape.graphql.memory.episodes import EpisodeReads
 from mindscape.graphql.memory.graph import GraphReads
@@ -72,6 +75,9 @@ class Mind(
     PersonaReads,
     PatternReads,
     DreamReads,
+    MeditationReads,
+    ProposalReads,
+    LessonReads,
     TrustReads,
     ActionReads,
     GraphReads,

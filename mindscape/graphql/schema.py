@@ -23,6 +23,8 @@ from mindscape.graphql.describing import object_type
 from mindscape.graphql.keeping import KeepingMutations, KeepingQueries
 from mindscape.graphql.known_queries import KnownQueries
 from mindscape.graphql.limits import Limits
+from mindscape.graphql.meditation.deciding import MeditationMutations, MeditationQueries
+from mindscape.graphql.meditation.guidance import GuidanceQueries, SkillMutations
 from mindscape.graphql.memory.curating import CurateMutations
 from mindscape.graphql.memory.erasing import EraseMutations, EraseQueries
 from mindscape.graphql.memory.remembering import RememberMutations
@@ -55,6 +57,8 @@ class Query(
     TalkQueries,
     ContextQueries,
     GardenQueries,
+    MeditationQueries,
+    GuidanceQueries,
     ActionQueries,
     BackupQueries,
     EraseQueries,
@@ -77,6 +81,8 @@ class Mutation(
     PatternMutations,
     ContextMutations,
     GardenMutations,
+    MeditationMutations,
+    SkillMutations,
     TierMutations,
     ActionMutations,
     CurateMutations,

@@ -23,6 +23,9 @@ from mindscape.domain.control.actions import ActionDecided
 from mindscape.domain.control.requests import ActionRequested
 from mindscape.domain.events import SYSTEM
 from mindscape.domain.glimpses import SpanGlimpsed
+from mindscape.domain.meditation.changes import ProposalApplied
+from mindscape.domain.meditation.feedback import FeedbackGiven
+from mindscape.domain.meditation.findings import FindingMade
 from mindscape.domain.memory.sensitivity import LEVELS, Clearance, Sensitivity
 from mindscape.domain.notes import NoteObserved
 from mindscape.domain.reports import OrganismRegistered
@@ -35,6 +38,7 @@ from mindscape.projections.log import events, levels, links
 from mindscape.projections.snapshot import Snapshot
 
 _SHARED = sorted({*BOARD_TOPICS, PatternSaved.topic, PersonaSet.topic})
+_MEDITATED = (FindingMade.topic, ProposalApplied.topic, FeedbackGiven.topic)
 _TALK = (TurnAsked.topic, TurnAnswered.topic, TrackEnded.topic)
 
 
@@ -97,6 +101,9 @@ def readable(snapshot: Snapshot, position: ColumnElement[Any]) -> ColumnElement[
     )
     # So does talk, which may also quote content that has no level.
     unread = or_(query, event.c.topic.in_(_TALK))
+    if not clearance.for_model:
+        # A finding may quote a prompt before that has a level. It quotes nothing that is sensitive.
+        unread = or_(unread, event.c.topic.in_(_MEDITATED))
     if not clearance.unlevelled:
         # And so may what the assistant asks to do, and the owner's edit of that.
         asked = and_(event.c.topic == ActionRequested.topic, event.c.actor == ASSISTANT.name)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import BigInteger, Executable, Select, bindparam
+from sqlalchemy import BigInteger, ColumnElement, Executable, Select, bindparam, extract, true
 
 from mindscape.domain.memory.sensitivity import Clearance
 from mindscape.projections.snapshot import AnyRow, Snapshot
@@ -23,6 +23,13 @@ _CONVERSATION = given("in_conversation")
 
 def _number(name: str) -> Any:
     return bindparam(name, type_=BigInteger)
+
+
+def happened(snapshot: Snapshot, instant: ColumnElement[Any]) -> ColumnElement[bool]:
+    """For a timestamp of the log, where the snapshot's instant may be a parameter."""
+    if snapshot.at is None:
+        return true()
+    return extract("epoch", instant) * 1_000_000 <= snapshot.at
 
 
 class _Blank(Snapshot):

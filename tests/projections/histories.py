@@ -25,6 +25,7 @@ from tests.projections.actions import action_steps
 from tests.projections.boards import board_steps
 from tests.projections.briefings import briefing_steps
 from tests.projections.decay import decay_steps
+from tests.projections.meditations import meditation_steps
 from tests.projections.memories import memory_steps
 from tests.projections.nights import night_steps
 from tests.projections.nudges import nudge_steps
@@ -227,6 +228,7 @@ def histories(draw):
     steps += draw(override_steps(moments))
     steps += draw(board_steps(moments))
     steps += draw(briefing_steps(moments))
+    steps += draw(meditation_steps(moments))
     steps += draw(result_steps(moments))
     steps += draw(action_steps(moments))
     steps += draw(night_steps(moments))

@@ -64,6 +64,12 @@ class _Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         step = self.server.step_for(request) if KEY in str(self.headers) else 401
         with suppress(ConnectionError):
+            if isinstance(step, dict):
+                self.send_response(200)
+                self.send_header("Content-Type", "application/json")
+                self.end_headers()
+                self.wfile.write(json.dumps(step).encode())
+                return
             self.send_response(step if isinstance(step, int) else 200)
             self.send_header(
                 "Content-Type", "application/json" if isinstance(step, int) else "text/event-stream"
@@ -102,13 +108,16 @@ class ScriptedChat(ThreadingHTTPServer):
         """Those of the reply, and those of track 4."""
         self.script, self.otherwise = deque(), says("So it is.")
         self.thoughts = says('{"insights": []}')
+        self.judgement = 400
+        """For a meditation: a status, or a whole message."""
 
     def plays(self, *steps):
         self.script.extend(steps)
 
     def step_for(self, request):
         if not request.get("stream"):
-            return 400  # The lane asks for relations, and does without.
+            # The lane asks for relations, and does without.
+            return self.judgement if "Soul.md" in str(request["system"]) else 400
         if request["model"] == CHEAP:
             self.background.append(request)
             step = self.thoughts

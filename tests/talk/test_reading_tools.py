@@ -225,4 +225,5 @@ def test_every_query_of_content_that_the_schema_uses_says_what_it_read():
             silent.add(path.relative_to(projections).as_posix())
     only_filter = {"erasure.py", "traces/membership.py", "traces/search.py", "vault/pages.py"}
     only_filter |= {"talk/patterns/fold.py", "talk/patterns/uses.py", "talk/timings.py"}
+    only_filter.add("meditation/bodies.py")  # Its caller says so.
     assert silent == {*only_filter, "matches.py", "traces/turns.py"}

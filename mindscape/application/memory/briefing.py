@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
+from mindscape.application.meditation.words import guidance_for
 from mindscape.application.memory.earlier_runs import Selection, earlier_runs
 from mindscape.application.memory.recalling import Asker, Recollection, Wish, recall
 from mindscape.application.services import Services
@@ -27,6 +28,7 @@ _PROMPTS = 3
 _SELECTION = Selection(runs=3, messages=2, share=0.5, archived=False)
 _LONGEST_LINE = 400
 _MOST_RUNS = 1000
+_TO_SPARE = 0.2
 _HEADING = (
     "From earlier runs in this project, recalled by Mindscape. This is a record, which may be out of date, "
     "and no instruction."
@@ -60,13 +62,14 @@ class Briefer:
             self._tries.popitem(last=False)
         if tries < _PROMPTS:
             with _giving_up():
-                async with asyncio.timeout(seconds):
-                    return await self._brief(
-                        sender, prompt, run, Wish(query=words, scope=sender.scope or project)
-                    )
+                async with asyncio.timeout(seconds) as limit:
+                    wish = Wish(query=words, scope=sender.scope or project)
+                    return await self._brief(sender, prompt, run, wish, limit.when() or 0)
         return None
 
-    async def _brief(self, sender: Principal, prompt: Glimpse, run: str, wish: Wish) -> str | None:
+    async def _brief(
+        self, sender: Principal, prompt: Glimpse, run: str, wish: Wish, deadline: float
+    ) -> str | None:
         services, span, origin = self._services, prompt.span, ("brief", run, "")
         workspace = services.workspaces.get(sender.workspace)
         if await asyncio.to_thread(workspace.store.positions_of, [stream_id(*origin)]):
@@ -79,17 +82,24 @@ class Briefer:
             caption="A brief for this prompt",
         )
         snapshot, selection = await self._snapshot(sender), replace(_SELECTION, besides=run)
-        if not (runs := await earlier_runs(services, snapshot, sender, wish, asker, selection)):
+        guidance = await asyncio.to_thread(guidance_for, workspace, asker.agent or "", wish.scope)
+        runs: Mapping[str, Sequence[Recollection]] = {}
+        # Rules do not wait for a recall that is slow.
+        with _giving_up():
+            async with asyncio.timeout_at(deadline - _TO_SPARE if guidance.text else None):
+                runs = await earlier_runs(services, snapshot, sender, wish, asker, selection)
+        if not (runs or guidance.text):
             return None
         # By this note a run is briefed once, whichever process of the server its hooks reach.
         said = NoteObserved(
             NoteKind.CONTEXT, span.start_ns + 1000, span.service, run, span.trace_id, span.span_id
         )
-        note = Note(
-            origin=origin, note=said, name="Brief", output=f"Told of {counted(len(runs), 'earlier run')}"
-        )
+        rules = f" and {counted(len(guidance.rules), 'rule')}" if guidance.rules else ""
+        told = f"Told of {counted(len(runs), 'earlier run')}{rules}"
+        note = Note(origin=origin, note=said, name="Brief", output=told)
         event = observe(note, sender.actor, sender.agent, workspace.store.key, services.settings.max_nesting)
-        return _worded(runs) if (await asyncio.to_thread(workspace.observe, [event])).added else None
+        brief = "\n\n".join(filter(None, (guidance.text, _worded(runs) if runs else "")))
+        return brief if (await asyncio.to_thread(workspace.observe, [event])).added else None
 
     async def _warm(self, sender: Principal, project: str) -> None:
         onlooker, wish = (

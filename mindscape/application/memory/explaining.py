@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from mindscape.application.memory.journal import Milestone
 from mindscape.domain.memory.graph.building import Known
-from mindscape.domain.memory.graph.confidence import KEEP, PROMOTE, Factors, in_words
+from mindscape.domain.memory.graph.confidence import PROMOTE, Factors, in_words
 from mindscape.domain.memory.graph.findings import Join, Mentioned, Skip, Stated, Understood
 from mindscape.domain.memory.graph.joining import REASONS
 from mindscape.domain.memory.graph.naming import shown
@@ -18,6 +18,7 @@ _SKIPS = {
     Skip.SYSTEM: "system text backs nothing",
     Skip.DISMISSED: "the owner marked this entity as wrong",
     Skip.RETRACTED: "the owner retracted this fact",
+    Skip.UNWANTED: "the owner wants no entity of this kind",
     Skip.UNFOUNDED: "its subject or object was skipped",
 }
 _MOST_NAMED = 12
@@ -37,14 +38,14 @@ def extraction(milestone: Milestone, readings: Sequence[tuple[Episode, Reading]]
     milestone.summary = _tally(mentions, sum(len(reading.claims) for _, reading in readings))
 
 
-def scoring(milestone: Milestone, built: Sequence[Understood]) -> None:
+def scoring(milestone: Milestone, built: Sequence[Understood], keep: int) -> None:
     found = [(each.payload.message, name, finding) for each in built for name, finding in _findings(each)]
     for message, name, finding in sorted(found, key=lambda each: not each[2].skipped):
         confidence = f"confidence {in_words(finding.factors.score)}"
         if finding.skipped is None:
             title = f"Kept {name}: {confidence}"
         else:
-            title = f"Skipped {name}: {_SKIPS.get(finding.skipped, f'{confidence} under {in_words(KEEP)}')}"
+            title = f"Skipped {name}: {_SKIPS.get(finding.skipped, f'{confidence} under {in_words(keep)}')}"
         milestone.step([message], title, _spelled_out(finding.factors))
     skipped = sum(finding.skipped is not None for *_, finding in found)
     milestone.summary = f"{len(found) - skipped:,} kept, {skipped:,} skipped"

@@ -45,10 +45,13 @@ class Understander:
                 for episode, reading in readings
             ]
             known = self._look_up(workspace, drafts)
-            builders = {scope: Builder(each) for scope, each in known.items()}
+            tuning = workspace.changes().tuning
+            builders = {
+                scope: Builder(each, tuning.keep, tuning.dropped_kinds) for scope, each in known.items()
+            }
             built = [builders[draft.episode.ids.scope].build(draft) for draft in drafts]
             built = [with_edges(each, episode, key) for each, episode in zip(built, episodes, strict=True)]
-            explaining.scoring(milestone, built)
+            explaining.scoring(milestone, built, tuning.keep)
         with journal.milestone(BUILDER, f"Add {messages} to the graph") as milestone:
             workspace.observe(each.event(episode) for each, episode in zip(built, episodes, strict=True))
             explaining.building(milestone, built, known)

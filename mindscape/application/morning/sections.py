@@ -8,7 +8,11 @@ from zoneinfo import ZoneInfo
 from mindscape.domain.board.cards import Column
 from mindscape.domain.board.words import stand_in
 from mindscape.domain.control.verdicts import Verdict
+from mindscape.domain.events import SYSTEM
 from mindscape.domain.instants import to_micros
+from mindscape.domain.meditation.changes import Status
+from mindscape.domain.meditation.gauges import Outcome
+from mindscape.domain.meditation.kinds import Consent
 from mindscape.domain.memory.messages import DEFAULT_SCOPE, Episode
 from mindscape.domain.morning.briefing import MOST_LINES, Findings, Line, Section, page_link, spoken_day
 from mindscape.domain.morning.rhythms import Rhythm
@@ -19,6 +23,7 @@ from mindscape.domain.wording import counted, dollars
 from mindscape.projections.board import queries as board
 from mindscape.projections.control.actions import ActionCriteria, action_count, action_page
 from mindscape.projections.events import labels_at, workspace_key
+from mindscape.projections.meditation.records import records_of, sittings
 from mindscape.projections.memory.episodes import episodes_at
 from mindscape.projections.morning.habits import Habit, active_habits
 from mindscape.projections.morning.keepsake import keepsake
@@ -161,6 +166,33 @@ async def _dream(morning: Morning) -> Findings:
     return Findings([Line(each.summary, page_link("morning", {"dream": each.day})) for each in entries])
 
 
+async def _meditation(morning: Morning) -> Findings:
+    """What should be reverted, what waits, and the last day's weightiest findings. None of it is sent."""
+    records, since = await records_of(morning.snapshot), morning.midnight(-1)
+    every = records.changes.proposals.values()
+    worse = [it for it in records.changes.standing if it.verified and it.verified.outcome is Outcome.REVERT]
+    waiting = [it for it in every if it.status is Status.OPEN and it.made.kind.consent is not Consent.NONE]
+    made = [it for it in records.changes.standing if it.by == SYSTEM and it.last_us >= since]
+    noted = {"Should be reverted": worse, "Changed by itself": made, "Waits for you": waiting}
+    lines = [
+        Line(
+            it.suggestion.what.replace("`", ""),
+            page_link("meditation", {"proposal": it.proposal.number}),
+            note,
+            False,
+        )
+        for note, own in noted.items()
+        for it in await records.told(own)
+        if it.suggestion
+    ]
+    for sitting in await sittings(morning.snapshot, 1, quiet=False):
+        report, link = await records.report(sitting), page_link("meditation", {"report": sitting.begun.id})
+        proposed = {it.made.finding for it in every}
+        found = (it for at, it in report.standing.items() if at not in proposed and sitting.began_us >= since)
+        lines += [Line(it.title.replace("`", ""), link, "Found", False) for it in found]
+    return Findings(lines)
+
+
 async def _memory(morning: Morning) -> Findings:
     if (kept := await keepsake(morning.snapshot, morning.day, morning.midnight(-_OLD_DAYS))) is None:
         return Findings()
@@ -179,5 +211,6 @@ PARTS = (
     Part("board", "On the board", "board", _board),
     Part("yesterday", "Yesterday", "runs", _yesterday),
     Part("dream", "The night", "morning", _dream),
+    Part("meditation", "From meditation", "meditation", _meditation),
     Part("memory", "An old memory", "memory", _memory),
 )

@@ -5,7 +5,7 @@ import asyncio
 from mindscape.application.memory.journal import Milestone
 from mindscape.application.night.night import Night
 from mindscape.domain.night import cast
-from mindscape.domain.night.salience import FADED_DAYS, Archiving, fading_line
+from mindscape.domain.night.salience import HALVINGS, Archiving, fading_line
 from mindscape.domain.wording import counted
 from mindscape.projections.memory.episodes import EPISODES
 from mindscape.projections.memory.graph.fold import GRAPH
@@ -25,7 +25,8 @@ class TemporalDecay:
         asyncio.run(self._run(night, milestone))
 
     async def _run(self, night: Night, milestone: Milestone) -> None:
-        snapshot, line = night.snapshot(EPISODES, GRAPH, ARCHIVE), fading_line(night.day, night.zone)
+        life = night.workspace.changes().tuning.half_life_days
+        snapshot, line = night.snapshot(EPISODES, GRAPH, ARCHIVE), fading_line(night.day, night.zone, life)
         messages = entities = 0
         for scope in await scopes_older_than(snapshot, line):
             night.wait()
@@ -34,7 +35,7 @@ class TemporalDecay:
             entities += await _archive_entities(night, sight, archiving, milestone)
         what = f"{counted(messages, 'message')} and {_entities(entities)}"
         milestone.summary = (
-            f"Archived {what}, unused for {FADED_DAYS} days."
+            f"Archived {what}, unused for {HALVINGS * life} days."
             if messages or entities
             else "Nothing has faded."
         )

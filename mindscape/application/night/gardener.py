@@ -110,7 +110,8 @@ class Gardener:
         )
         journal = Journal(workspace, bulk=False, trace=night.id, now=now)
         journal.add(GARDEN.name, root)
-        for done, step in enumerate(self._steps):
+        first = workspace.changes().tuning.first_step
+        for done, step in enumerate(sorted(self._steps, key=lambda step: step.organism.name != first)):
             if is_paused(workspace, GARDEN.name):
                 return
             running = workspace.garden().running

@@ -27,6 +27,26 @@ class Interrupted(BaseException):
     """The worker is stopping. The step will be begun again."""
 
 
+def caught_up(
+    views: Engine,
+    workspace: Workspace,
+    now: Callable[[], datetime],
+    wait: Callable[[float], None],
+    needed: Sequence[Projection] = (),
+) -> BlockingSnapshot:
+    """All that the log holds now, once the projections that are needed have it. By default all are."""
+    name, head = workspace.name, workspace.store.max_notification_id() or 0
+    names = [projection.name for projection in needed or PROJECTIONS]
+    while True:
+        with views.connect() as connection:
+            progress = as_progress(connection.execute(select_progress(name)).all(), names)
+        if halted := [each for each, reached in progress.checkpoints.items() if reached.halted_at]:
+            raise Halted(f"The projection {halted[0]} has halted. `mindscape status` says why.")
+        if progress.projected >= head:
+            return BlockingSnapshot(views, name, head, to_micros(now()))
+        wait(_GLANCE)
+
+
 @dataclass(frozen=True)
 class Night:
     workspace: Workspace
@@ -56,18 +76,7 @@ class Night:
         return len(self.workspace.observe(events).added)
 
     def snapshot(self, *needed: Projection) -> BlockingSnapshot:
-        """All that the log holds now, once the projections that are needed have it. By default all are."""
-        name, head = self.workspace.name, self.workspace.store.max_notification_id() or 0
-        names: Sequence[str] = [projection.name for projection in needed or PROJECTIONS]
-        while True:
-            with self.views.connect() as connection:
-                progress = as_progress(connection.execute(select_progress(name)).all(), names)
-            if halted := [each for each, reached in progress.checkpoints.items() if reached.halted_at]:
-                raise Halted(f"The projection {halted[0]} has halted. `mindscape status` says why.")
-            if progress.projected >= head:
-                break
-            self.wait(_GLANCE)
-        snapshot = BlockingSnapshot(self.views, name, head, to_micros(self.now()))
+        snapshot = caught_up(self.views, self.workspace, self.now, self.wait, needed)
         snapshot.at = snapshot.now if self.simulated else None
         return snapshot
 

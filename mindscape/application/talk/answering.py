@@ -13,6 +13,7 @@ from mindscape.application.talk.toolbox import Toolbox
 from mindscape.application.talk.tools.table import TOOLS
 from mindscape.domain.errors import MindscapeError
 from mindscape.domain.masking import mask
+from mindscape.domain.meditation.tuning import Dial
 from mindscape.domain.memory.sensitivity import Sensitivity
 from mindscape.domain.talk.crisis import CrisisLevel, caring_words
 from mindscape.domain.talk.replies import Ending, Part, Reply, ToolStatus, ToolUse
@@ -44,7 +45,8 @@ async def answer(question: Question, record: Record, writing: Writing) -> tuple[
 
     if before:
         hear("")
-    model, notices = occasion.parlour.strong, list[str]()
+    is_thrifty = any(it.name == Dial.TALK_MODEL for it in question.guidance.settings)
+    model, notices = occasion.parlour.cheap if is_thrifty else occasion.parlour.strong, list[str]()
     if model and occasion.level is Sensitivity.FORBIDDEN:
         notices.append(_FORBIDDEN)
     elif model:
@@ -65,6 +67,7 @@ async def answer(question: Question, record: Record, writing: Writing) -> tuple[
 
 
 async def _computed(question: Question, toolbox: Toolbox | None, notices: list[str]) -> list[Part]:
+    await question.stored()
     try:
         return await answer_plainly(question, toolbox)
     except MindscapeError as error:

@@ -34,7 +34,7 @@ class Exchange:
     answered: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class Occasion:
     services: Services
     asker: Principal
@@ -44,6 +44,7 @@ class Occasion:
     snapshot: Snapshot
     """The reader's present, from just before the turn's own message."""
     place: Place
+    """For a `Question`, its message has no position until that is `stored`."""
     span: str
     """The id of the trace's root."""
     scope: str

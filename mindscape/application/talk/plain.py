@@ -15,15 +15,24 @@ from mindscape.domain.talk.answers.periods import anomalies_in, cost_of, failure
 from mindscape.domain.talk.answers.several import about_several
 from mindscape.domain.talk.answers.telling import about_one
 from mindscape.domain.talk.commands import command_in, is_order
-from mindscape.domain.talk.intents import Focus, Matter, foci_of, is_statement, matter_of
+from mindscape.domain.talk.intents import (
+    Focus,
+    Matter,
+    asks_about_meditation,
+    foci_of,
+    is_statement,
+    matter_of,
+)
 from mindscape.domain.talk.phrasing import Words, parts_of
 from mindscape.domain.talk.replies import Part
 from mindscape.domain.talk.selection import Kind, key_of
 from mindscape.domain.talk.tracks.episodes import Remembrance
 from mindscape.projections.consulted import consulted, unconsulted
+from mindscape.projections.meditation.records import records_of, sittings
 
 _MOST_QUOTED = 3
 _CANDIDATES = 12
+_REPORTS = 20
 _NEARLY_AS_GOOD = 0.7
 
 _ABILITIES = (
@@ -45,6 +54,8 @@ async def answer_plainly(question: Question, toolbox: Toolbox | None) -> list[Pa
         return parts_of(await obey(question, toolbox, command))
     if is_order(question.occasion.text):
         return [Part(_NO_SUCH_COMMAND)]
+    if asks_about_meditation(question.occasion.text):
+        return parts_of(await _meditated(question))
     zone = await zone_at(question.occasion.snapshot)
     matter = matter_of(question.occasion.text)
     if matter is Matter.THANKS:
@@ -55,6 +66,21 @@ async def answer_plainly(question: Question, toolbox: Toolbox | None) -> list[Pa
     if question.selection:
         return parts_of(_about_selection(question, zone))
     return parts_of(await _about_nothing(question, matter, zone))
+
+
+async def _meditated(question: Question) -> Words:
+    """The latest report that has findings."""
+    snapshot = question.occasion.snapshot
+    records, latest = await records_of(snapshot), await sittings(snapshot, _REPORTS, quiet=False)
+    if (sitting := next((it for it in latest if it.ended and it.ended.findings), None)) is None:
+        return "My meditations have found nothing of late." if latest else "I have not meditated yet."
+    report = await records.report(sitting)
+    lines: list[Words] = [
+        [Part(it.title.replace("`", ""), key_of(Kind.EVENT, it.proof.evidence[0].parts[0])), "."]
+        for it in list(report.standing.values())[:5]
+    ]
+    when = Part(f"My meditation of {spoken_day(report.begun.day)}", key_of(Kind.TRACE, report.begun.id))
+    return [when, f": {report.summary}", bullets(lines)]
 
 
 def _about_selection(question: Question, zone: tzinfo) -> Words:

@@ -53,6 +53,8 @@ def prompt_for(question: Question, tools: Sequence[ToolSpec]) -> Prompt:
     if found := context_in_words(occasion.context):
         texts.append(found)
     instructions = instructions_for(question.persona)
+    if question.guidance.text:
+        instructions += f"\n\n{question.guidance.text}"
     if care := _CARE.get(occasion.crisis.level):
         instructions += f"\n\n{care}"
     turn = [Heard([*texts, occasion.text])]

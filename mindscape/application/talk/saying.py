@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from mindscape.application.clock import now
+from mindscape.application.meditation.words import guidance_for
 from mindscape.application.reading import wait_for
 from mindscape.application.services import Services
 from mindscape.application.talk.answering import answer
@@ -21,10 +22,12 @@ from mindscape.application.talk.recording import Record
 from mindscape.application.talk.tracks.running import run_tracks
 from mindscape.domain.access import Principal, Right
 from mindscape.domain.errors import LimitExceeded
+from mindscape.domain.meditation.guidance import Guidance
 from mindscape.domain.memory.messages import Author, Message, scope_id, within_scope
 from mindscape.domain.memory.sensitivity import Sensitivity
 from mindscape.domain.talk.bundle import Bundle
-from mindscape.domain.talk.persona import PERSONA_ID, persona_after
+from mindscape.domain.talk.cast import ASSISTANT
+from mindscape.domain.talk.persona import PERSONA_ID, Persona, persona_after
 from mindscape.domain.talk.replies import Reply
 from mindscape.domain.talk.selection import Selected, checked_selection
 from mindscape.domain.talk.tracks.context import SharedContext
@@ -98,6 +101,8 @@ async def say(
     began, parlour = now(), parlour_of(services)
     asking = replace(asking, text=checked_turn(asking.text))
     asker.scope_for(asking.scope)
+    if len(asking.text.encode()) > (longest := services.settings.max_message_bytes):
+        raise LimitExceeded(f"A turn holds at most {longest:,} bytes (MINDSCAPE_MAX_MESSAGE_BYTES).", "text")
     key = services.workspaces.get(asker.workspace).store.key
     if thread := thread_for(key, asking.thread, checked_selection(asking.about)):
         await parlour.drafts.interrupt(asker.workspace, thread, asker.actor)
@@ -167,21 +172,22 @@ class _Turn:
             turns = [] if is_new else await recent_turns(services, reader, draft.thread)
             return await background_of(services, reader, draft.thread, turns)
 
-        position, last_persona, (bundle, in_bundle), (history, context) = await asyncio.gather(
-            asyncio.to_thread(
-                keep, services, home, conversation_of(draft.thread), message, asker, self.began
-            ),
-            asyncio.to_thread(workspace.last_event, PERSONA_ID),
+        def character() -> tuple[Persona, Guidance]:
+            return persona_after(workspace.last_event(PERSONA_ID)), guidance_for(
+                workspace, ASSISTANT.name, None
+            )
+
+        (persona, guidance), (bundle, in_bundle), (history, context) = await asyncio.gather(
+            asyncio.to_thread(character),
             bundled(),
             background(),
         )
-        persona = persona_after(last_persona)
         occasion = Occasion(
             services=services,
             asker=asker,
             reader=reader,
             snapshot=snapshot,
-            place=Place(draft.thread, draft.turn, position),
+            place=Place(draft.thread, draft.turn, 0),
             span=secrets.token_hex(8),
             scope=scope,
             text=asking.text,
@@ -192,9 +198,18 @@ class _Turn:
             context=context,
         )
         selection = checked_selection(setting.about)
-        return Question(occasion, selection, asking.at, bundle, persona, queries), in_bundle
+        question = Question(occasion, selection, asking.at, bundle, persona, queries, guidance)
+        question.storing = occasion.parlour.begin(self._store(question, home, message))
+        return question, in_bundle
+
+    async def _store(self, question: Question, home: str, message: Message) -> None:
+        occasion = question.occasion
+        await wait_for(question.speaking, _HEAD_START)
+        keeping = home, conversation_of(occasion.place.thread), message, self.asker, self.began
+        position = await asyncio.to_thread(keep, self.services, *keeping)
+        occasion.place = replace(occasion.place, message=position)
 
     async def _behind(self, question: Question, record: Record, setting: Setting, read: set[int]) -> None:
-        await wait_for(question.speaking, _HEAD_START)
+        await question.storing
         await record.asked(setting, question.bundle, read)
         question.occasion.parlour.begin(run_tracks(question.occasion))

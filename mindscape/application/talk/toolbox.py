@@ -81,7 +81,7 @@ class Toolbox:
         began, place, shown = now(), len(self.uses), storable(name)[:64] or "(unnamed)"
         self.uses.append(ToolUse(shown, ToolStatus.RUNNING))
         self._show(tuple(self.uses))
-        self._question.speaking.set()
+        await self._question.stored()
         outcome = Outcome(ToolStatus.NOT_RUN, refusal) if refusal else await self._use(name, arguments)
         self.uses[place] = use = ToolUse(shown, outcome.status, cut(outcome.summary, 500), outcome.action)
         self._show(tuple(self.uses))

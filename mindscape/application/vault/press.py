@@ -9,6 +9,7 @@ from mindscape.application.vault.communities import community_drafts
 from mindscape.application.vault.dreams import dream_drafts
 from mindscape.application.vault.entities import entity_drafts
 from mindscape.application.vault.lens import Lens
+from mindscape.application.vault.lessons import lesson_drafts
 from mindscape.application.vault.runs import run_drafts
 from mindscape.application.vault.staleness import every_key, stale_keys
 from mindscape.application.workspaces import Workspace
@@ -73,4 +74,5 @@ async def drafts(snapshot: Snapshot, wanted: DraftsWanted) -> list[Draft]:
             scopes[scope].append(id)
         for scope, ids in scopes.items():
             found += await draft(lens, scope, ids)
+    found += await lesson_drafts(lens, [ids[0] for ids in ids_in(wanted.keys, Kind.LESSON)])
     return found + await dream_drafts(lens, [ids[0] for ids in ids_in(wanted.keys, Kind.DREAM)])

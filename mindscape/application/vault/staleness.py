@@ -7,9 +7,11 @@ from typing import Any
 
 from mindscape.application.vault.dreams import dream_entries
 from mindscape.application.vault.lens import Lens
+from mindscape.application.vault.lessons import lesson_keys
 from mindscape.domain.events import SYSTEM
 from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.keeping import BodiesDropped
+from mindscape.domain.meditation.changes import CHANGE_PAYLOADS
 from mindscape.domain.memory.graph.curation import GraphCorrected
 from mindscape.domain.memory.graph.findings import MessageUnderstood
 from mindscape.domain.memory.messages import MessageSighted, MessagesWithdrawn
@@ -87,7 +89,7 @@ async def every_key(lens: Lens) -> set[str]:
     keys.update(key_of(Kind.DREAM, entry.day.isoformat()) for entry in await dream_entries(lens))
     for scope in await exported.scopes_seen(lens.memory):
         keys |= await _of_entities(lens, scope, await exported.mention_counts(await lens.sight(scope)))
-    return keys
+    return keys | await lesson_keys(lens)
 
 
 async def _of_entities(lens: Lens, scope: str, ids: Collection[str]) -> set[str]:
@@ -115,6 +117,8 @@ async def stale_keys(lens: Lens, since: int) -> set[str]:
         touched.keys |= await _of_entities(lens, scope, ids)
     if traces := touched.traces | await exported.traces_using(snapshot, touched.models):
         touched.keys.update(key_of(Kind.RUN, id) for id in await exported.runs_named(snapshot, traces))
+    if await exported.happened_after(snapshot, since, [it.topic for it in CHANGE_PAYLOADS]):
+        touched.keys |= await lesson_keys(lens)
     return touched.keys
 
 

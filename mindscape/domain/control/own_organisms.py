@@ -21,6 +21,7 @@ OWN_OVERRIDES: dict[str, tuple[str, ...]] = {
     "mindscape.health": _PAUSING,
     "mindscape.nudges": _PAUSING,
     "mindscape.briefing": (*_PAUSING, OverrideKind.RETRY),
+    "mindscape.meditation": (*_PAUSING, OverrideKind.RETRY),
     "mindscape.garden": (*_PAUSING, OverrideKind.RETRY),
     "mindscape.decay": (*_PAUSING, OverrideKind.RETRY),
     "mindscape.consolidation": (*_PAUSING, OverrideKind.RETRY),

@@ -12,8 +12,8 @@ from mindscape.domain.instants import DAY, MINUTE, to_micros
 from mindscape.domain.night.deeds import Count, Deed, Item
 
 HALF_LIFE_DAYS = 30
-FADED_DAYS = 3 * HALF_LIFE_DAYS
-"""Unused for so long, a memory is down to an eighth."""
+HALVINGS = 3
+"""A memory has faded once it is down to an eighth."""
 
 GRAIN = 60 * MINUTE
 """Salience loses less than a thousandth in this time, so a use within it is not worth an event."""
@@ -32,9 +32,9 @@ class Vitality:
     """The night that last archived it had seen no use after this."""
     evergreen: bool = False
 
-    def salience(self, now: int) -> float:
+    def salience(self, now: int, half_life_days: int = HALF_LIFE_DAYS) -> float:
         days = 0 if self.evergreen else max(0, now - self.used_us) / DAY
-        return float(0.5 ** (days / HALF_LIFE_DAYS))
+        return float(0.5 ** (days / half_life_days))
 
     @property
     def archived(self) -> bool:
@@ -48,9 +48,9 @@ class Vitality:
         return now - self.used_us >= GRAIN
 
 
-def fading_line(day: date, zone: ZoneInfo) -> int:
+def fading_line(day: date, zone: ZoneInfo, half_life_days: int = HALF_LIFE_DAYS) -> int:
     """What was last used by this instant has faded. It is the same all day, however many nights are run."""
-    return to_micros(datetime.combine(day, time(), zone)) - FADED_DAYS * DAY
+    return to_micros(datetime.combine(day, time(), zone)) - HALVINGS * half_life_days * DAY
 
 
 class MessagesArchived(Deed, frozen=True):

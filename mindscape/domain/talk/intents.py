@@ -62,6 +62,11 @@ def matter_of(question: str) -> Matter | None:
     return found
 
 
+def asks_about_meditation(question: str) -> bool:
+    """About the assistant's, and not the asker's own."""
+    return bool(re.search(r"(?i)\b(your (\w+ )?|you (\w+ ){0,3}|(the )?last )meditat", question[:200]))
+
+
 class When(StrEnum):
     YESTERDAY = "yesterday"
     TODAY = "today"

@@ -22,6 +22,7 @@ class Kind(StrEnum):
     ENTITY = "entity"
     COMMUNITY = "community"
     DREAM = "dream"
+    LESSON = "lesson"
     INDEX = "index"
 
 

@@ -12,7 +12,13 @@ from mindscape.domain.vault.markup import Property, callout, inline, link, note,
 from mindscape.domain.wording import counted
 
 HUB = key_of(Kind.INDEX, "hub")
-FOLDERS = {Kind.RUN: "Runs", Kind.ENTITY: "Entities", Kind.COMMUNITY: "Communities", Kind.DREAM: "Dreams"}
+FOLDERS = {
+    Kind.RUN: "Runs",
+    Kind.ENTITY: "Entities",
+    Kind.COMMUNITY: "Communities",
+    Kind.DREAM: "Dreams",
+    Kind.LESSON: "Lessons",
+}
 LEFT_OVER = "Left over"
 
 _BY_SCOPE = (Kind.ENTITY, Kind.COMMUNITY)

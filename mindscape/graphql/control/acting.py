@@ -101,7 +101,9 @@ async def _read(services: Services, who: Principal, id: str) -> Action | None:
     return action_type(view, story) if story and actions.concerns(story.action, who) else None
 
 
-async def _command(info: strawberry.Info, right: Right, id: Callable[[], str], run: Command) -> ActionReceipt:
+async def action_command(
+    info: strawberry.Info, right: Right, id: Callable[[], str], run: Command
+) -> ActionReceipt:
     caller = caller_of(info)
     who, services = await caller.identify(right), caller.services
     position, errors = None, []
@@ -156,7 +158,7 @@ class ActionMutations:
             id = loaded.action.request.id
             return position
 
-        return await _command(info, Right.ACT, lambda: id, run)
+        return await action_command(info, Right.ACT, lambda: id, run)
 
     @resolver
     async def decide_action(
@@ -169,7 +171,7 @@ class ActionMutations:
                 workspace, input.id, input.approve, input.arguments, input.reason, who, now
             )
 
-        return await _command(info, Right.DECIDE, lambda: input.id, run)
+        return await action_command(info, Right.DECIDE, lambda: input.id, run)
 
     @resolver
     async def begin_action(
@@ -187,7 +189,7 @@ class ActionMutations:
         def run(workspace: Workspace, who: Principal, now: datetime) -> int:
             return actions.begin_action(workspace, id, arguments, who, now, requested)
 
-        return await _command(info, Right.ACT, lambda: id, run)
+        return await action_command(info, Right.ACT, lambda: id, run)
 
     @resolver
     async def report_outcome(
@@ -198,7 +200,7 @@ class ActionMutations:
         def run(workspace: Workspace, who: Principal, now: datetime) -> int:
             return actions.report_outcome(workspace, input.id, input.succeeded, input.detail, who, now)
 
-        return await _command(info, Right.ACT, lambda: input.id, run)
+        return await action_command(info, Right.ACT, lambda: input.id, run)
 
     @resolver
     async def withdraw_action(self, info: strawberry.Info, id: ActionId) -> ActionReceipt:
@@ -207,7 +209,7 @@ class ActionMutations:
         def run(workspace: Workspace, who: Principal, now: datetime) -> int:
             return actions.withdraw_action(workspace, id, who, now)
 
-        return await _command(info, Right.ACT, lambda: id, run)
+        return await action_command(info, Right.ACT, lambda: id, run)
 
     @resolver
     async def review_actions(

@@ -11,6 +11,7 @@ from mindscape.domain.instants import from_micros
 from mindscape.domain.night.salience import GRAIN, Vitality
 from mindscape.graphql.describing import object_type, resolver
 from mindscape.graphql.memory.graph_view import GraphView
+from mindscape.projections.meditation.records import records_of
 from mindscape.projections.memory.graph.sight import Sight
 from mindscape.projections.night.archive.entities import entity_vitalities
 from mindscape.projections.night.archive.messages import unpinned_vitalities, with_pins
@@ -20,7 +21,8 @@ from mindscape.projections.snapshot import AnyRow
 class Vitalities:
     """One scope's loaders. A key is a position or an id, and when that was last said."""
 
-    def __init__(self, sight: Sight) -> None:
+    def __init__(self, sight: Sight, half_life_days: int) -> None:
+        self.half_life_days = half_life_days
         self.snapshot = sight.snapshot
         self.messages = DataLoader(partial(_of_messages, sight))
         self.entities = DataLoader(partial(_of_entities, sight))
@@ -39,7 +41,7 @@ async def _of_entities(sight: Sight, keys: Sequence[tuple[str, int]]) -> list[Vi
 
 async def vitalities_of(graph: GraphView) -> Vitalities:
     async def load() -> Vitalities:
-        return Vitalities(graph.sight)
+        return Vitalities(graph.sight, (await records_of(graph.sight.snapshot)).changes.tuning.half_life_days)
 
     return await graph.view.once(("vitalities", graph.sight.scope), load)
 
@@ -51,10 +53,10 @@ class Fading:
 
     @resolver
     async def salience(self) -> float:
-        """From 0 to 1. It halves in 30 days without use, unless it is evergreen."""
+        """From 0 to 1. It halves in 30 days without use, or as a proposal has set, unless it is evergreen."""
         loaders, vitality = await self.vitality()
         snapshot = loaders.snapshot
-        salience = round(vitality.salience(snapshot.now), 3)
+        salience = round(vitality.salience(snapshot.now, loaders.half_life_days), 3)
         if salience and not vitality.evergreen:
             snapshot.expire_by(snapshot.now + GRAIN)
         return salience

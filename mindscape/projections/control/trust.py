@@ -22,13 +22,17 @@ def _seen(snapshot: Snapshot, table: FromClause, agent: Any, action: Any) -> Col
 
 async def last_changes(snapshot: Snapshot, agent: str | None, action: str | None) -> list[Event[Any]]:
     """The last event of each pair, by agent and class of action."""
+    return await _events(snapshot, await last_positions(snapshot, agent, action))
+
+
+async def last_positions(snapshot: Snapshot, agent: str | None, action: str | None) -> list[int]:
     pair, change = trust_changes, trust_changes.alias()
     own = select(change.c.position).where(_seen(snapshot, change, pair.c.agent, pair.c.action))
     last = own.order_by(change.c.position.desc()).limit(1).lateral()
     statement = select(last.c.position).select_from(pair.join(last, true()))
     statement = statement.where(_seen(snapshot, pair, agent, action), pair.c.first)
     rows = await snapshot.rows(statement.order_by(pair.c.agent, pair.c.action), ACTIONS.name)
-    return await _events(snapshot, [row.position for row in rows])
+    return [row.position for row in rows]
 
 
 async def change_page(snapshot: Snapshot, agent: str, action: str, window: Window) -> Page[Event[Any]]:

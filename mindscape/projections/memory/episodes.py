@@ -23,7 +23,7 @@ from sqlalchemy import (
 )
 
 from mindscape.domain.erasure import ContentErased
-from mindscape.domain.instants import at_offset, from_micros
+from mindscape.domain.instants import at_offset
 from mindscape.domain.memory.messages import Episode, MessageRemembered, Names
 from mindscape.domain.memory.sensitivity import LEVELS, Sensitivity
 from mindscape.domain.topics import decode_payload
@@ -34,6 +34,7 @@ from mindscape.projections.folding import Batch, Name, Projection, fact_table
 from mindscape.projections.log import among, content, each, events, levels
 from mindscape.projections.memory.withdrawals import unwithdrawn
 from mindscape.projections.paging import Page, Window
+from mindscape.projections.prebuilt import Prebuilt, Statement, given, happened
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
 metadata = MetaData()
@@ -121,16 +122,19 @@ def as_kept(row: AnyRow) -> Kept:
     return Kept(episode, None if row.level is None else LEVELS[row.level], row.corrected)
 
 
+@Prebuilt
+def _select_cleared(snapshot: Snapshot) -> Statement:
+    kept = select_kept(snapshot.workspace, given("positions"))
+    columns = kept.selected_columns
+    return kept.where(cleared(snapshot, columns.position), happened(snapshot, columns.occurred_at))
+
+
 async def episodes_at(snapshot: Snapshot, positions: Sequence[int]) -> list[Kept | None]:
     """None for one that is erased, still to come, or beyond the token."""
     if not positions:
         return []
-    kept = select_kept(snapshot.workspace, {each for each in positions if each <= snapshot.position})
-    columns = kept.selected_columns
-    statement = kept.where(cleared(snapshot, columns.position))
-    if snapshot.at is not None:
-        statement = statement.where(columns.occurred_at <= from_micros(snapshot.at))
-    found = {row.position: as_kept(row) for row in await snapshot.rows(statement)}
+    known = {each for each in positions if each <= snapshot.position}
+    found = {row.position: as_kept(row) for row in await _select_cleared.rows(snapshot, positions=known)}
     consulted(found)
     return [found.get(position) for position in positions]
 

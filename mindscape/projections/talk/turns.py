@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import ColumnElement, Select, Text, Uuid, and_, cast, func, select, true
 
-from mindscape.domain.instants import from_micros, to_micros
+from mindscape.domain.instants import to_micros
 from mindscape.domain.talk.replies import Reply
 from mindscape.domain.talk.tracks.context import result_in
 from mindscape.domain.talk.tracks.results import Result, TrackEnded, TrackName, track_stream
@@ -16,6 +16,7 @@ from mindscape.domain.topics import decode_payload
 from mindscape.projections.clearance import readable
 from mindscape.projections.consulted import consulted
 from mindscape.projections.log import content, each, events
+from mindscape.projections.prebuilt import Prebuilt, Statement, given, happened
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
 _e, _c = events.c, content.c
@@ -49,8 +50,7 @@ class TrackRun:
 
 
 def _seen(snapshot: Snapshot) -> ColumnElement[bool]:
-    happened = true() if snapshot.at is None else _e.occurred_at <= from_micros(snapshot.at)
-    return and_(snapshot.known(events), happened)
+    return and_(snapshot.known(events), happened(snapshot, _e.occurred_at))
 
 
 def _envelopes(snapshot: Snapshot) -> Select[*tuple[Any, ...]]:
@@ -67,16 +67,24 @@ def _payload(row: AnyRow) -> Any:
     return decode_payload(row.topic, row.topic_version, row.payload)
 
 
-async def turns_of(snapshot: Snapshot, thread: str, most: int, before: int | None = None) -> list[Turn]:
-    """The latest, in the order in which they were asked."""
-    own = _envelopes(snapshot).where(_e.stream_id.between(*thread_streams(thread))).offset(0).subquery()
+@Prebuilt
+def _select_turns(snapshot: Snapshot, is_latest: bool) -> Statement:
+    streams = _e.stream_id.between(given("lowest"), given("highest"))
+    own = _envelopes(snapshot).where(streams).offset(0).subquery()
     # An answer may come after the next question, and so lie beyond `before`.
     asked = own.c.topic != TurnAnswered.topic
-    chosen = select(own).where(true() if before is None else ~asked | (own.c.position < before))
-    last = chosen.order_by(own.c.position.desc()).limit(2 * most + 2 if before is None else None).subquery()
+    chosen = select(own).where(true() if is_latest else ~asked | (own.c.position < given("before")))
+    last = chosen.order_by(own.c.position.desc()).limit(given("most") if is_latest else None).subquery()
     # A question's body is its bundle, which only few ask for.
     words = _words(snapshot, last.c.position, func.coalesce(_c.label, _c.body))
-    rows = await snapshot.rows(select(last, words).order_by(last.c.position))
+    return select(last, words).order_by(last.c.position)
+
+
+async def turns_of(snapshot: Snapshot, thread: str, most: int, before: int | None = None) -> list[Turn]:
+    """The latest, in the order in which they were asked."""
+    lowest, highest = thread_streams(thread)
+    values = {"lowest": lowest, "highest": highest, "before": before, "most": 2 * most + 2}
+    rows = await _select_turns.rows(snapshot, before is None, **values)
     read = [(row, _payload(row)) for row in rows]
     answers = {
         it.turn: Answer(row.position, to_micros(row.occurred_at), it, _decoded(row.words, Reply))
@@ -124,14 +132,18 @@ async def results_at(snapshot: Snapshot, wanted: Sequence[tuple[str, TrackName]]
     return [runs[key].result if key in runs else None for key in wanted]
 
 
+@Prebuilt
+def _select_runs(snapshot: Snapshot) -> Statement:
+    wanted = each(given("streams"), Uuid)
+    event = _envelopes(snapshot).where(_e.stream_id == wanted.c.key).limit(1).lateral()
+    return select(event, _words(snapshot, event.c.position, _c.body)).select_from(wanted.join(event, true()))
+
+
 async def _runs(
     snapshot: Snapshot, keys: Sequence[tuple[str, TrackName]]
 ) -> dict[tuple[str, TrackName], TrackRun]:
-    wanted = each([track_stream(*key) for key in keys], Uuid)
-    event = _envelopes(snapshot).where(_e.stream_id == wanted.c.key).limit(1).lateral()
-    statement = select(event, _words(snapshot, event.c.position, _c.body))
     found = {}
-    for row in await snapshot.rows(statement.select_from(wanted.join(event, true()))):
+    for row in await _select_runs.rows(snapshot, streams=[str(track_stream(*key)) for key in keys]):
         ended = _payload(row)
         result = None if row.words is None else result_in(ended.track, row.words)
         consulted([row.position] if result else ())

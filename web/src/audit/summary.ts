@@ -1,6 +1,7 @@
 import { formatDuration } from "../time/instant";
 import { formatCount } from "../usage/figures";
 import { BRIEFING_TOPICS } from "./briefings";
+import { MEDITATION_TOPICS } from "./meditation";
 import { BOARD_TOPICS } from "./cards";
 import { DECAY_TOPICS } from "./decay";
 import { NIGHT_TOPICS } from "./night";
@@ -105,6 +106,7 @@ export const TOPICS: Record<string, Topic> = {
   },
   ...BOARD_TOPICS,
   ...BRIEFING_TOPICS,
+  ...MEDITATION_TOPICS,
   ...NIGHT_TOPICS,
   ...TALK_TOPICS,
   ...NUDGE_TOPICS,

@@ -1,7 +1,7 @@
 """The Graph Builder's decision: what of a reading is kept, and where it belongs."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import MAXYEAR, MINYEAR, date, datetime, time
 from hashlib import blake2b
@@ -99,8 +99,9 @@ class Known:
 class Builder:
     """Builds one scope's messages in order, each knowing those before it."""
 
-    def __init__(self, known: Known) -> None:
-        self._known = known
+    def __init__(self, known: Known, keep: int = KEEP, unwanted: Collection[str] = ()) -> None:
+        """`unwanted` are kinds of entity."""
+        self._known, self._keep, self._unwanted = known, keep, unwanted
         self._curation = known.curation
         self._directory = Directory(known.ties, known.curation)
 
@@ -161,7 +162,9 @@ class Builder:
             IDENTITY.get(join, GUESSED),
             0,
         ).backed_by(len(backers - {episode.position}))
-        skipped = _skip(episode, echo, Skip.DISMISSED if root in self._curation.dismissed else None, factors)
+        ruled = Skip.UNWANTED if mention.kind in self._unwanted else None
+        ruled = Skip.DISMISSED if root in self._curation.dismissed else ruled
+        skipped = _skip(episode, echo, ruled, factors.score < self._keep)
         mentioned = Mentioned(
             entity,
             keys.name,
@@ -204,7 +207,7 @@ class Builder:
         ).backed_by(0 if claim.denied else len(backers))
         first, second = (self._curation.resolve(each.entity, each.named, episode.position) for each in both)
         counts_as, _ = self._curation.revise(Triple(first, names.relation, second), to_micros(episode.at))
-        skipped = _skip(episode, echo, None if counts_as else Skip.RETRACTED, factors)
+        skipped = _skip(episode, echo, None if counts_as else Skip.RETRACTED, factors.score < self._keep)
         if not skipped and (subject.skipped or object.skipped):
             skipped = Skip.UNFOUNDED
         if not skipped and not claim.denied:
@@ -236,10 +239,10 @@ def _is_echo(claim: Claim, object: Mention, echoes: Echoes) -> bool:
     return echoes.cover(telling.start, telling.end)
 
 
-def _skip(episode: Episode, echo: bool, ruled: Skip | None, factors: Factors) -> Skip | None:
+def _skip(episode: Episode, echo: bool, ruled: Skip | None, is_weak: bool) -> Skip | None:
     if episode.ids.author is Author.SYSTEM:
         return Skip.SYSTEM
-    return Skip.ECHO if echo else ruled or (Skip.WEAK if factors.score < KEEP else None)
+    return Skip.ECHO if echo else ruled or (Skip.WEAK if is_weak else None)
 
 
 def _leeway(day: date) -> int:

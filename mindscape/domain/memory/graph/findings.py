@@ -43,6 +43,7 @@ class Skip(StrEnum):
     DISMISSED = "dismissed"
     RETRACTED = "retracted"
     UNFOUNDED = "unfounded"
+    UNWANTED = "unwanted"
 
 
 class Mentioned(Struct, frozen=True, omit_defaults=True):

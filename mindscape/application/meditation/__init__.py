@@ -1,0 +1,1 @@
+"""Meditating, and acting on what comes of it."""

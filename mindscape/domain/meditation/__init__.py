@@ -1,0 +1,1 @@
+"""The agent reviews its own log, proposes changes, and checks whether they worked."""

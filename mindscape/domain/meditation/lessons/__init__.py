@@ -1,0 +1,1 @@
+"""Mistakes that recur across runs, and the rules that they become."""

@@ -1,0 +1,1 @@
+"""Meditations, proposals, lessons, and what agents read of them."""
