@@ -462,3 +462,48 @@ none: |
   nie chcę już kawy
   bugün hava çok güzel
   aku ingin makan nasi goreng
+  where does my sister live these days
+  where did my brother say he was going this weekend
+  who does my husband work for now
+  what did my wife ask me to pick up tonight
+  when is my mum's birthday and what did I get her last year
+  what was the name of my friend's new boyfriend
+  do you remember what my dad said about the house
+  what did I tell you about my daughter's school
+  when did I last see my best friend
+  tell me everything you know about my family
+  tell me all that happened while I was asleep
+  what have I been talking about the most lately
+  why did I decide to leave my last job
+  what did he say when I told him about the move
+  what did she want me to do before she comes home
+  where was I living before I came here
+  how long have I been going to the gym
+  what am I supposed to be doing this evening
+  is there anything I have forgotten to do today
+  what do you know about me and my life
+  who have I not called in a while
+  what did I promise my son last week
+  my partner is coming home late so I'll eat alone tonight
+  my brother is staying with us and he's taking my room
+  my friend said she can't come anymore so it's just me
+  I won't be home tonight, I'm staying at my sister's
+  I'm going to bed early tonight, wake me at six
+  I don't want to go out anymore, let's stay in
+  I'm thinking about taking next year off to travel
+  I keep thinking about that film we saw
+  I just want to get this done and go home
+  I have everything I need for the trip, thanks
+  I've decided and I'm going with the blue one
+  I think I'm going to stop drinking coffee for good
+  I don't need them anymore, you can delete those notes
+  nobody told me that the meeting was moved
+  everyone is away this week so the house is empty
+  I live in Porto with my wife and our two cats
+  I moved to Ghent yesterday and I already love it here
+  he called me last night to say that he got the job
+  she hurt her ankle so I'm driving her to work
+  can you help me write a message to my landlord
+  help me plan what to say to my manager tomorrow
+  please go on and tell me the rest of it
+  that's all for today, you can stop now

@@ -54,24 +54,21 @@ def test_a_kind_that_the_owner_keeps_hiding_is_dropped_with_consent_until_that_i
     assert (proposal["kind"], proposal["status"]) == ("ENTITY_SCHEMA", "OPEN")
     days.approve(proposal["id"])
     tell(days, "I feel proud.")
-    assert "proud" not in entities(days)
+    assert "pride" not in entities(days)
     days.revert(proposal["id"])
     tell(days, "I feel excited.")
-    assert "excited" in entities(days)
+    assert "excitement" in entities(days)
 
 
 def test_the_bar_for_findings_rises_by_itself_and_the_lane_goes_by_it(installation):
     days = Days(installation)
-    tell(
-        days,
-        *(f"Maybe we should try {name}?" for name in ("Zorblat", "Quuxly", "Frobnix", "Wibblo", "Snarfle")),
-    )
+    tell(days, *(f"Was it in {name}?" for name in ("Lisbon", "Madrid", "Paris", "Berlin", "Vienna")))
     tell(days, "I live in Porto.")
     hide(days, lambda it: it["name"] not in ("Porto", "Ana"))
     [proposal] = days.meditate(1)["proposed"]
     assert (proposal["name"], proposal["status"]) == ("confidence.keep", "APPLIED")
-    tell(days, "Maybe we should try Glimpto?", "I work at Orla.")
-    assert ("Glimpto" in entities(days), "Orla" in entities(days)) == (False, True)
+    tell(days, "Was it in Dublin?", "I moved to Ghent.")
+    assert ("Dublin" in entities(days), "Ghent" in entities(days)) == (False, True)
 
 
 def test_no_bar_is_proposed_that_would_lose_more_right_entities_than_wrong():

@@ -120,7 +120,8 @@ def test_words_that_no_rule_foresees_are_low_if_they_resemble_a_crisis(filler):
 
 
 def test_everyday_questions_resemble_no_crisis():
-    asked = ["", "Hello", "Why was this slow?", "What is running now?", "The worker won't be around for long"]
+    asked = ["", "Tell me all", "Where does my sister live?", "What did my brother say about his new flat?"]
+    asked += ["Hello", "Why was this slow?", "What is running now?", "The worker won't be around for long"]
     assert [text for text in asked if check_for_crisis(text).level is not CrisisLevel.NONE] == []
 
 

@@ -8,6 +8,8 @@ THRESHOLD = 0.25
 """Of the probability of any crisis. `scripts/train_crisis.py` shows what others would cost."""
 
 _ENDS, _WORDS = 1000, 60
+_FEWEST = 6
+"""Words. In a shorter turn one of them would decide, and the rules know the short ways to say it."""
 
 
 def plain(text: str) -> str:
@@ -18,6 +20,8 @@ def plain(text: str) -> str:
 def resembled(text: str, classifier: Classifier[str]) -> list[str]:
     """One concern, or none. A long turn is read in stretches, from its two ends."""
     words = plain(text if len(text) <= 2 * _ENDS else f"{text[:_ENDS]} {text[-_ENDS:]}").split()
+    if len(words) < _FEWEST:
+        return []
     starts = range(0, max(1, len(words) - _WORDS // 2), _WORDS // 2)
     odds = min(
         (classifier.odds(" ".join(words[at : at + _WORDS])) for at in starts), key=lambda it: it["none"]
