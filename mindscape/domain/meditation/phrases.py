@@ -1,7 +1,6 @@
 """The wording of reports. Whatever a user or an agent wrote stands between backticks, and so stays text."""
 
 from collections.abc import Iterable
-from pathlib import PureWindowsPath
 
 from mindscape.domain.meditation.history import Act, History
 from mindscape.domain.text import preview
@@ -32,7 +31,7 @@ def in_runs(acts: Iterable[Act]) -> str:
 def where(history: History, projects: Iterable[str | None]) -> str:
     """To end a sentence with. Empty if there is no project."""
     paths = sorted({history.places[key] for key in projects if key and key in history.places})
-    names = [quoted(PureWindowsPath(path).name or path) for path in paths]
+    names = [quoted(path.replace("\\", "/").rstrip("/").rpartition("/")[2] or path) for path in paths]
     return (
         f" in {counted(len(names), 'project')}"
         if len(names) > 2
