@@ -18,6 +18,7 @@ from mindscape_client.gating.verdicts import (
     Unanswered,
     Withheld,
 )
+from mindscape_client.guidance import Guidance
 from mindscape_client.organism import Organism, State, Zone
 from mindscape_client.overrides import Changed, CouldNot, Override
 from mindscape_client.recalling import Recollection
@@ -37,6 +38,7 @@ __all__ = [
     "Edited",
     "Expired",
     "Finding",
+    "Guidance",
     "Held",
     "MindscapeError",
     "NotAllowed",

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from mindscape_client import encoding, stamps, transport
 from mindscape_client.finding import Finder
+from mindscape_client.guidance import Guide
 from mindscape_client.recalling import Recaller, Recollection, Wishes
 from mindscape_client.remembering import encode_message
 from mindscape_client.sender import Sender
@@ -50,6 +51,7 @@ class Client:
         )
         self._recaller = Recaller(self._finder, self._sender)
         self._submitter = Submitter(self._finder, self._sender.complaints)
+        self._guide = Guide(self._finder, self._sender.complaints)
 
     @property
     def dropped(self) -> int:

@@ -11,6 +11,7 @@ from mindscape_client.client import Client, shared_client
 from mindscape_client.context import Ref
 from mindscape_client.encoding import member, short
 from mindscape_client.gating.acting import Acting
+from mindscape_client.guidance import Guidance, Project
 from mindscape_client.overrides import Kind, Override
 from mindscape_client.presence import SILENT_AFTER
 from mindscape_client.recalling import Recollection, Wishes
@@ -214,6 +215,15 @@ class Organism(Acting):
         import asyncio
 
         return await asyncio.to_thread(self.recall, query, **wishes)
+
+    def guidance(self, project: Project = None, *, timeout: float = 10) -> Guidance:
+        """Its settings, rules and skills. On any failure, the last that it had for that project."""
+        return self.client._guide.read(self.name, project, timeout)
+
+    async def aguidance(self, project: Project = None, *, timeout: float = 10) -> Guidance:
+        import asyncio
+
+        return await asyncio.to_thread(self.guidance, project, timeout=timeout)
 
     def _timed(self, kind: str, name: Any, options: Options) -> Any:
         if callable(name) or isinstance(name, classmethod):

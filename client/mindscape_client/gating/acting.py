@@ -13,7 +13,9 @@ from mindscape_client.gating.desk import PATIENCE, Desk, seconds
 from mindscape_client.gating.flows import Flow, arun, run
 from mindscape_client.gating.gates import Block, Body, Gate
 from mindscape_client.gating.passage import Deed, Passage
+from mindscape_client.gating.skills import SkillDesk, SkillPassage
 from mindscape_client.gating.verdicts import Action
+from mindscape_client.guidance import Project, path_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -37,6 +39,15 @@ class Asking(Using, total=False):
     reason: str | Callable[[dict[str, Any]], str] | None
     key: str | Callable[[dict[str, Any]], str] | None
     cost_usd: float | Decimal | Callable[[dict[str, Any]], float | Decimal] | None
+    expires_in: float | None
+
+
+class Following(Using, total=False):
+    """`timeout` is for how many seconds it waits for the owner."""
+
+    reason: str | None
+    key: str | None
+    timeout: float | None
     expires_in: float | None
 
 
@@ -96,6 +107,13 @@ class Acting:
         """Take a request back. If a decision came first, it stands."""
         return run(self._withdraw(id, patience))
 
+    def use_skill(self, name: str, /, project: Project = None, **options: Unpack[Following]) -> str:
+        """Ask for a skill of its guidance, wait as a gate does, and return the SKILL.md."""
+        return run(self._use_skill(name, project, options))
+
+    async def ause_skill(self, name: str, /, project: Project = None, **options: Unpack[Following]) -> str:
+        return await arun(self._use_skill(name, project, options))
+
     async def arequest_action(
         self, action: str, arguments: Mapping[str, Any] | None = None, /, **options: Unpack[Asking]
     ) -> Action:
@@ -123,13 +141,25 @@ class Acting:
         action = yield from desk.read(_checked_id(id))
         return (yield from desk.withdraw(action.id))
 
+    def _use_skill(self, name: object, project: Project, options: Following) -> Flow[str]:
+        if not isinstance(name, str):
+            raise TypeError(f"Give the skill's name, not a value of type {type(name).__name__}.")
+        _check_options(options, Following)
+        desk = SkillDesk(self.client, self.name, options.get("patience", PATIENCE))
+        return SkillPassage(self._reporter, desk, options, Body({}, False)).use(name, path_of(project))
+
     def _passage(self, options: Mapping[str, Any], known: type, **more: object) -> Callable[[Deed], Passage]:
-        if unknown := options.keys() - known.__annotations__.keys():
-            raise TypeError(f"There is no option named {min(unknown)!r}. Arguments go in one mapping.")
-        if options.get("expires_in") is not None:
-            seconds(options["expires_in"], "expires_in")
+        _check_options(options, known, " Arguments go in one mapping.")
         desk = Desk(self.client, self.name, options.get("patience", PATIENCE))
         return partial(Passage, self._reporter, desk, {**options, **more})
+
+
+def _check_options(options: Mapping[str, Any], known: type, hint: str = "") -> None:
+    if unknown := options.keys() - known.__annotations__.keys():
+        raise TypeError(f"There is no option named {min(unknown)!r}.{hint}")
+    for name in ("timeout", "expires_in"):
+        if options.get(name) is not None:
+            seconds(options[name], name)
 
 
 def _checked_class(action: object) -> str:

@@ -22,14 +22,14 @@ PATIENCE = 5.0
 _POLL = 25.0
 _REPLY = 10.0
 
-_RECEIPT = f"{{ position errors {{ message code }} action {{ {FIELDS} }} }}"
-_REQUEST = f"mutation($input: RequestActionInput!) {{ it: requestAction(input: $input) {_RECEIPT} }}"
+RECEIPT = f"{{ position errors {{ message code }} action {{ {FIELDS} }} }}"
+_REQUEST = f"mutation($input: RequestActionInput!) {{ it: requestAction(input: $input) {RECEIPT} }}"
 _READ = f"query($id: ID!, $wait: Float!) {{ it: action(id: $id, wait: $wait) {{ {FIELDS} }} }}"
 _BEGIN = f"""mutation($id: ID!, $with: JSON, $requested: JSON) {{
-    it: beginAction(id: $id, arguments: $with, requested: $requested) {_RECEIPT}
+    it: beginAction(id: $id, arguments: $with, requested: $requested) {RECEIPT}
 }}"""
-_REPORT = f"mutation($input: ReportOutcomeInput!) {{ it: reportOutcome(input: $input) {_RECEIPT} }}"
-_WITHDRAW = f"mutation($id: ID!) {{ it: withdrawAction(id: $id) {_RECEIPT} }}"
+_REPORT = f"mutation($input: ReportOutcomeInput!) {{ it: reportOutcome(input: $input) {RECEIPT} }}"
+_WITHDRAW = f"mutation($id: ID!) {{ it: withdrawAction(id: $id) {RECEIPT} }}"
 
 
 class Receipt(NamedTuple):
@@ -48,7 +48,7 @@ class Desk:
 
     def hurried(self) -> Desk:
         """For tidying up, when someone wants the program to stop."""
-        return Desk(self._client, self._agent, 0, 2)
+        return type(self)(self._client, self._agent, 0, 2)
 
     def request(self, input: dict[str, Any]) -> Flow[Action]:
         """`input` has a key, so that a repeat makes no second action."""
@@ -98,14 +98,21 @@ class Desk:
     def _command(self, query: str, variables: dict[str, Any], id: str | None) -> Flow[Receipt]:
         def call() -> Receipt:
             told = self._client.query(query, variables, timeout=self._reply)["it"]
-            if told["errors"] == [] and type(told["position"]) is int:
-                return Receipt(self._own(told["action"], id), None)
-            error = told["errors"][0]
-            if told["action"] is None or id is None:
-                raise Refused(str(error["message"]), str(error["code"]))
-            return Receipt(self._own(told["action"], id), str(error["message"]))
+            return self._receipt(told, id, may_refuse=id is not None)
 
-        return (yield from _persisting(call, time.monotonic() + self._patience))
+        return (yield from self._patiently(call))
+
+    def _patiently(self, call: Callable[[], T]) -> Flow[T]:
+        return _persisting(call, time.monotonic() + self._patience)
+
+    def _receipt(self, told: Any, id: str | None, *, may_refuse: bool) -> Receipt:
+        """With `may_refuse`, a refusal that comes with its action is an answer, and does not raise."""
+        if told["errors"] == [] and type(told["position"]) is int:
+            return Receipt(self._own(told["action"], id), None)
+        error = told["errors"][0]
+        if told["action"] is None or not may_refuse:
+            raise Refused(str(error["message"]), str(error["code"]))
+        return Receipt(self._own(told["action"], id), str(error["message"]))
 
     def _own(self, told: Any, id: str | None) -> Action:
         action = read_action(told)

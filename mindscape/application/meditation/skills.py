@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 from uuid import UUID
 
 from mindscape.application.control.actions import begin_action, request_action
@@ -14,6 +15,7 @@ from mindscape.domain.control.rulings import Deed
 from mindscape.domain.control.verdicts import Verdict
 from mindscape.domain.errors import NotFound
 from mindscape.domain.instants import to_micros
+from mindscape.domain.meditation.guidance import Entry
 from mindscape.domain.meditation.skills import action_of_skill
 from mindscape.domain.steps import Step, StepKind, glimpse_of
 from mindscape.domain.testimony import observe
@@ -25,21 +27,26 @@ class Use:
     name: str
     project: str | None = None
     key: str | None = None
+    reason: str | None = None
+    expires_in_seconds: int | None = None
     run_id: str | None = None
     trace_id: str | None = None
     parent_id: str | None = None
 
 
-def use_skill(
-    workspace: Workspace, use: Use, sender: Principal, now: datetime
-) -> tuple[Loaded, str | None, int]:
-    """The action, the SKILL.md if its use is allowed, and a position."""
+class Asked(NamedTuple):
+    loaded: Loaded
+    position: int
+    skill: Entry
+    step: Step
+
+
+def ask_for_skill(workspace: Workspace, use: Use, sender: Principal, now: datetime) -> Asked:
     sender.require_to_be(use.agent)
     skills = guidance_for(workspace, use.agent, use.project).skills
     if (skill := next((it for it in skills if it.name == use.name), None)) is None:
-        raise NotFound(
-            f"{use.agent[:80]!r} has no skill named {use.name[:80]!r} in that project.", field="name"
-        )
+        where = "in that project" if use.project else "outside its projects. Give the project"
+        raise NotFound(f"{use.agent[:80]!r} has no skill named {use.name[:80]!r} {where}.", field="name")
     step = Step(
         kind=StepKind.MICRO_STEP,
         name=f"Use the skill of proposal {skill.proposal}",
@@ -49,17 +56,21 @@ def use_skill(
         ended_at=now,
     )
     glimpse_of(step, use.agent, now, "1" * 16)  # A bad id is refused before anything is asked.
-    deed = Deed(use.agent, action_of_skill(skill.name), {"skill": skill.name}, run_id=use.run_id)
-    loaded, position = request_action(
-        workspace, Request(deed, key=use.key, trace_id=use.trace_id), sender, now
-    )
-    id = loaded.action.request.id
-    if loaded.action.verdict(to_micros(now)) is not Verdict.ALLOWED:
-        return loaded, None, position
-    begin_action(workspace, id, None, sender, now)
-    glimpse = glimpse_of(step, use.agent, now, UUID(id).hex[16:])
-    return (
-        loaded,
-        skill.value,
-        workspace.observe([observe(glimpse, sender.actor, sender.agent, workspace.store.key, 8)]).position,
-    )
+    deed = Deed(use.agent, action_of_skill(skill.name), _arguments(skill), run_id=use.run_id)
+    request = Request(deed, use.reason, use.key, use.expires_in_seconds, use.trace_id)
+    return Asked(*request_action(workspace, request, sender, now), skill, step)
+
+
+def use_skill(workspace: Workspace, asked: Asked, sender: Principal, now: datetime) -> tuple[str | None, int]:
+    """The SKILL.md if its use is allowed, and a position. An approval with edits is not of this skill."""
+    action = asked.loaded.action
+    if action.verdict(to_micros(now)) is not Verdict.ALLOWED:
+        return None, asked.position
+    begin_action(workspace, action.request.id, _arguments(asked.skill), sender, now)
+    glimpse = glimpse_of(asked.step, action.request.agent, now, UUID(action.request.id).hex[16:])
+    seen = observe(glimpse, sender.actor, sender.agent, workspace.store.key, 8)
+    return asked.skill.value, workspace.observe([seen]).position
+
+
+def _arguments(skill: Entry) -> dict[str, str]:
+    return {"skill": skill.name}

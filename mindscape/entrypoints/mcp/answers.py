@@ -19,6 +19,8 @@ from mindscape.entrypoints.mcp.board import use_board
 from mindscape.entrypoints.mcp.board_tools import BoardCall
 from mindscape.entrypoints.mcp.caller import ModelCaller
 from mindscape.entrypoints.mcp.entities import look_up
+from mindscape.entrypoints.mcp.guidance import answer_guidance
+from mindscape.entrypoints.mcp.guidance_tools import GuidanceCall
 from mindscape.entrypoints.mcp.links import walk_links
 from mindscape.entrypoints.mcp.talk import look_into, use_tracks
 from mindscape.entrypoints.mcp.talk_tools import TurnCall
@@ -56,6 +58,8 @@ class Answers:
             return await look_into(self._caller, call)
         if isinstance(call, TurnCall):
             return await use_tracks(self._caller, self._scope, call)
+        if isinstance(call, GuidanceCall):
+            return await answer_guidance(self._caller, self._project, call, use)
         assert isinstance(call, Call)
         reader = await self._caller.identify(Right.REMEMBER if isinstance(call, Remember) else Right.RECALL)
         try:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import strawberry
 
-from mindscape.application.meditation.skills import Use, use_skill
+from mindscape.application.meditation.skills import Use, ask_for_skill, use_skill
 from mindscape.application.meditation.words import guidance_for
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.access import Principal, Right
@@ -66,6 +66,10 @@ class UseSkillInput:
     name: str = described("The skill.")
     project: str | None = described(_PROJECT, default=None)
     key: str | None = described("Send the same again, once a use that had to wait is approved.", default=None)
+    reason: str | None = described("Why, for the owner.", default=None)
+    expires_in_seconds: int | None = described(
+        "If it is to wait less long than the policy says.", default=None
+    )
     run_id: strawberry.ID | None = described("The run that it is for.", default=None)
     trace_id: strawberry.ID | None = described("The trace in which its step is to show.", default=None)
     parent_id: strawberry.ID | None = described("The span beneath which it is to show.", default=None)
@@ -97,6 +101,9 @@ class GuidanceQueries:
         who.require_to_be(agent)
         if is_own(agent) and not (who.may(Right.READ) and who.clearance.is_full):
             raise Forbidden("This token may not read the guidance of Mindscape's own organisms.")
+        # A rule may quote its finding, which no ceiling lets through. The agent was meant to read it.
+        if not (who.may(Right.ACT) or who.clearance.is_full):
+            raise Forbidden("A token with a ceiling reads guidance only if it is an agent's.")
         workspace = caller.services.workspaces.get(who.workspace)
         it = await asyncio.to_thread(guidance_for, workspace, agent, _project(who, project))
         return Guidance(
@@ -131,8 +138,9 @@ class SkillMutations:
         def run(workspace: Workspace, who: Principal, now: datetime) -> int:
             nonlocal id, markdown
             use = replace(Use(**vars(input)), project=_project(who, input.project))
-            loaded, markdown, position = use_skill(workspace, use, who, now)
-            id = loaded.action.request.id
+            asked = ask_for_skill(workspace, use, who, now)
+            id = asked.loaded.action.request.id
+            markdown, position = use_skill(workspace, asked, who, now)
             return position
 
         receipt = await action_command(info, Right.ACT, lambda: id, run)
