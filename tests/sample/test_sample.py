@@ -127,6 +127,18 @@ def test_its_nights_and_briefings_are_real_ones_that_took_place_at_their_hours(s
     assert sample.ask("{ garden { failed } }")["garden"]["failed"] == []
 
 
+def test_it_has_meditated_once_and_learnt_a_lesson(sample):
+    def reports():
+        return sample.mind("meditations { ending findings { topic } proposed { kind } }")["meditations"]
+
+    eventually(lambda: any(each["ending"] for each in reports()))
+    [report] = reports()
+    assert {"topic": "lesson"} in report["findings"] and {"kind": "LESSON"} in report["proposed"]
+    assert {"organism": "claude-code", "gateCommand": "pip"} in sample.mind(
+        "lessons { organism gateCommand }"
+    )["lessons"]
+
+
 def test_its_cast_answers_overrides(sample):
     status, _, _, after = answered(sample, send(sample, "mail", "EDIT", value="See you on Friday."))
     assert (status, after) == ("DONE", "See you on Friday.")

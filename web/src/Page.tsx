@@ -21,6 +21,7 @@ const PLAIN_PAGES: Record<Exclude<View, "reef">, ComponentType<{ access: Access 
   inbox: lazy(() => import("./inbox/InboxPage")),
   memory: lazy(() => import("./memory/MemoryPage")),
   patterns: lazy(() => import("./patterns/PatternsPage")),
+  meditation: lazy(() => import("./meditation/MeditationPage")),
   traces: lazy(() => import("./traces/TracesPage")),
   runs: lazy(() => import("./runs/RunsPage")),
   cost: lazy(() => import("./cost/CostPage")),

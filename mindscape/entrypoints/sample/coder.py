@@ -48,6 +48,14 @@ _TASKS = (
 )
 
 
+_SCOLDINGS = (
+    ("hypothesis", "No, we use uv here, not pip."),
+    ("freezegun", "Don't install with pip. This repo is on uv."),
+    ("coverage", "I told you: uv, never pip!"),
+)
+"""One mistake that recurs, of which a meditation makes a lesson."""
+
+
 class _Transcript:
     def __init__(self, scene: Scene, task: _Task) -> None:
         self.scene = scene
@@ -139,6 +147,17 @@ def _mend(session: _Transcript, task: _Task) -> None:
     session.say(f"Done. The cause was that {task.cause}. {task.outcome} All 42 tests pass.")
 
 
+def _install(session: _Transcript, package: str, scolding: str) -> None:
+    session.prompt(f"Add {package} for the tests.")
+    wrong = session.ask("Installing it.", "Bash", command=f"pip install {package}")
+    session.answer(wrong, f"Successfully installed {package}", 4)
+    session.say("It is installed.")
+    session.scene.about(20)
+    session.prompt(scolding)
+    session.answer(session.ask("Sorry.", "Bash", command=f"uv add --dev {package}"), f"+ {package}")
+    session.say("It is in the lock file now.")
+
+
 def short_session(scene: Scene) -> None:
     task = scene.chance.choice(_TASKS)
     _mend(_Transcript(scene, task), task)
@@ -155,6 +174,8 @@ def long_session(scene: Scene) -> None:
     )
     session.answer(session.ask("I'll look.", "Bash", command="cat var/server.log"), log)
     session.say("No. Every request succeeded: the answers were wrong, not failing.")
+    scene.about(30)
+    _install(session, *_SCOLDINGS[scene.start.toordinal() % len(_SCOLDINGS)])
     session.pause(75)
     session.prompt("Commit it and open a pull request.")
     commit = f"[{task.branch} {scene.next_id()[:7]}] {task.title}\n 2 files changed"

@@ -63,7 +63,8 @@ class _Player:
         self._is_watched = is_watched
         self._filled_until: datetime | None = None
         if stage.is_new:
-            self._fill()
+            with stage.undisturbed():
+                self._fill()
 
     def obey(self) -> None:
         obedience = Obedience(self._prompter.duties())

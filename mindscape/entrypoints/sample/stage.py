@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -28,6 +29,7 @@ from mindscape.entrypoints.sample.checks import report_checks
 from mindscape.entrypoints.sample.earning import earn_tiers
 from mindscape.entrypoints.sample.governing import lay_down_policies
 from mindscape.entrypoints.sample.household import talks
+from mindscape.entrypoints.sample.meditating import ask_for_meditation, without_meditation
 from mindscape.entrypoints.sample.notebook import shelve_notes
 from mindscape.entrypoints.sample.routines import notes_to_self, welcome_nudges
 from mindscape.entrypoints.sample.scene import Cue
@@ -46,6 +48,9 @@ class Stage:
         self._rates = storage.rates
         self._views = storage.views
         self._readers: dict[str, TranscriptReader] = {}
+
+    def undisturbed(self) -> AbstractContextManager[bool]:
+        return without_meditation(self._workspace, self._views)
 
     def introduce(self, at: datetime) -> None:
         earn_tiers(self._workspace, at)
@@ -94,6 +99,7 @@ class Stage:
     def tend(self) -> None:
         nights.ask_for_nights(self._workspace)
         nights.brief_mornings(self._workspace, self._views)
+        ask_for_meditation(self._workspace)
 
     def clear(self) -> None:
         """Between scenes."""

@@ -7,7 +7,10 @@ const turn = (name: string, done: string): Topic => ({
 
 export const MEDITATION_TOPICS: Record<string, Topic> = {
   "meditation.requested": { name: "Meditations asked for", tell: () => "A meditation was asked for" },
-  "meditation.begun": { name: "Meditations begun", tell: ({ occasion }) => `A meditation began: ${occasion}` },
+  "meditation.begun": {
+    name: "Meditations begun",
+    tell: ({ occasion }) => `A meditation began: ${occasion}`,
+  },
   "meditation.found": { name: "Findings", tell: ({ layer }) => `A meditation made a finding on ${layer}` },
   "meditation.ended": { name: "Meditations ended", tell: ({ ending }) => `A meditation ended: ${ending}` },
   "feedback.given": {

@@ -1,9 +1,9 @@
 import { formatDuration } from "../time/instant";
 import { formatCount } from "../usage/figures";
 import { BRIEFING_TOPICS } from "./briefings";
-import { MEDITATION_TOPICS } from "./meditation";
 import { BOARD_TOPICS } from "./cards";
 import { DECAY_TOPICS } from "./decay";
+import { MEDITATION_TOPICS } from "./meditation";
 import { NIGHT_TOPICS } from "./night";
 import { NUDGE_TOPICS } from "./nudges";
 import { TALK_TOPICS } from "./talk";

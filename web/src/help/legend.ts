@@ -10,6 +10,10 @@ export const SIGHTS = {
     "A subagent, a search or a browser at work, or an allowed action, with a breadcrumb for each step. T0 to T4 is the tier.",
   Strata: "Memory, under the reef: a dot for each entity, by kind and tier. It sinks when it is promoted.",
   "The Deep": "A glow at the bottom, and an aurora above, while a model is called.",
+  "Golden light":
+    "Mindscape meditates on its log. In the navigator that is gold too, and a click on a finding selects its organism.",
+  "Golden ripple":
+    "A self-modification of the organism at its middle, and a spiral in the navigator. One over the whole reef changed Soul.md.",
 };
 
 export const STATES = {

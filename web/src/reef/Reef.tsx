@@ -18,6 +18,7 @@ import { useScene } from "./useScene";
 import { useSweep } from "./useSteps";
 import "./reef.css";
 
+const Ripple = lazy(() => import("./Ripple"));
 const StrataBar = lazy(() => import("./StrataBar"));
 
 // It outlives the component, so that a visit to another page does not undo the choice.
@@ -90,6 +91,12 @@ export function Reef({ skew }: { skew: number }) {
         onPointerLeave={() => setHover(null)}
       >
         <canvas ref={backdrop} />
+        <div className="reef-glow" data-on={view.meditating} />
+        <Suspense>
+          {view.changes.map((step) => (
+            <Ripple key={step.key} step={step} scene={scene} />
+          ))}
+        </Suspense>
         <canvas ref={life} />
       </div>
       {view.empty && (

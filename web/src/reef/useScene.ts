@@ -11,6 +11,7 @@ import { NO_HABITS, seat } from "./layout/seating";
 import { strataOf } from "./layout/strata";
 import { entityMarks, marksOf } from "./marks";
 import { type Deposits, PortalsQuery, reef } from "./readings";
+import { isMeditating, rippling } from "./reflection";
 import type { Cast } from "./Spotlight";
 import { sceneOf } from "./scene";
 import { useSighting } from "./useSteps";
@@ -89,6 +90,8 @@ export function useScene({ at, skew, size, selection, cast, actions, memory, dep
     selected,
     sighting,
     revision,
+    meditating: isMeditating(organisms ?? []),
+    changes: rippling(sighting?.steps ?? [], now),
     busy: mind.busy || busy,
     empty: organisms?.length === 0,
   };

@@ -21,6 +21,7 @@ const TITLES: Record<View, string> = {
   inbox: "Inbox",
   memory: "Memory",
   patterns: "Patterns",
+  meditation: "Meditation",
   traces: "Traces",
   runs: "Runs",
   cost: "Cost",

@@ -9,6 +9,7 @@ export const VIEWS = [
   "policy",
   "memory",
   "patterns",
+  "meditation",
   "traces",
   "runs",
   "cost",
@@ -50,6 +51,9 @@ const IDS = ["trace", "run", "against", "talk"] as const;
 export function readPlace(search: string): Place {
   const parameters = new URLSearchParams(search);
   const text = (name: string) => parameters.get(name) || null;
+  // A report's Markdown names an event as a selection, though only the audit trail can show one.
+  const event = /^event:(\d+)$/.exec(text("select") ?? "")?.[1];
+  if (event) parameters.set("audit.event", event);
   return {
     workspace: text("workspace"),
     view: VIEWS.find((view) => view === text("view")) ?? "reef",

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { hereIn, markOf, periodOver, type Row, selectedOf, showsAt, stepFrom } from "./rows";
 
 function row(spanId: string, from: number, to: number): Row {
-  const span = { traceId: "t", spanId, kind: "TOOL", status: "OK", durationMs: 1 } as const;
+  const span = { traceId: "t", spanId, organism: "ada", kind: "TOOL", status: "OK", durationMs: 1 } as const;
   const counts = { spans: 1, errors: 0, heat: 1 };
   return {
     id: `t/${spanId}`,

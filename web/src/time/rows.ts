@@ -1,3 +1,4 @@
+import { MEDITATION } from "../reef/reflection";
 import { keyOf, type Selected } from "../shell/selected";
 import type { Kind } from "../waterfall/outline";
 import type { Instant } from "./instant";
@@ -16,7 +17,18 @@ export interface Row extends Stretch {
   heat: number;
   /** Whose span it is, or who was busiest in the period. */
   organism: { id: string; label: string; creature: string | null; zone: string } | undefined;
-  span: { traceId: string; spanId: string; kind: Kind; status: string; durationMs: number | null } | null;
+  span: {
+    traceId: string;
+    spanId: string;
+    organism: string;
+    kind: Kind;
+    status: string;
+    durationMs: number | null;
+  } | null;
+}
+
+export function isFinding({ organism, kind }: NonNullable<Row["span"]>): boolean {
+  return organism === MEDITATION && kind === "MICRO_STEP";
 }
 
 /** A span shows best at its end, when its result and all of its steps are known. */

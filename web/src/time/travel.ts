@@ -1,11 +1,12 @@
 import { ask } from "../api/answers";
 import type { Connection } from "../api/connection";
-import { glide, go, place } from "../shell/navigation";
+import { SubjectQuery, subjectIn } from "../reef/subject";
+import { drift, glide, go, place } from "../shell/navigation";
 import { drill, drilled } from "./drill";
 import { fromIso, type Instant, toIso } from "./instant";
 import { NextQuery, PreviousQuery } from "./neighbours";
 import { pause } from "./playback";
-import { type Row, selectedOf, showsAt } from "./rows";
+import { isFinding, type Row, selectedOf, showsAt } from "./rows";
 import { periodAt } from "./scope";
 
 let journey = Promise.resolve();
@@ -55,12 +56,25 @@ export function show(row: Row, move: typeof go): void {
   else drill({ ...scope, from: Math.min(scope.from, row.from), to: Math.max(scope.to, row.to) });
 }
 
+/** A finding's own card stays, below that of its organism. */
+async function addSubject(
+  connection: Connection,
+  { traceId, spanId }: NonNullable<Row["span"]>,
+): Promise<void> {
+  const { selection } = place.get();
+  const subject = subjectIn(await ask(connection, SubjectQuery, { traceId, spanId }));
+  if (subject && place.get().selection === selection) {
+    drift({ selection: [...selection, { kind: "organism", id: subject.organism }] });
+  }
+}
+
 /** What a click on a row does. */
 export function choose(connection: Connection, row: Row): void {
   const { level, id, label, from, to } = row;
   if (level === "MILESTONE" || level === "MICRO_STEP") {
     show(row, go);
     if (level === "MILESTONE" && row.spans > 1) drill({ level, id, label, from, to });
+    if (row.span && isFinding(row.span)) void addSubject(connection, row.span);
     return;
   }
   inTurn(async () => {
