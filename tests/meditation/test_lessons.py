@@ -60,6 +60,10 @@ def test_three_differently_worded_corrections_become_one_lesson_that_reaches_the
         [{"rule": None, "times": 3}],
         False,
     )
+    assert "1 finding erased or not for this token" in hidden["meditations"][0]["markdown"]
+    assert "Of 6 tool calls, 0 failed" in hidden["meditations"][0]["markdown"]
+    assert tenant.cli("feedback", "claud", "bad").stderr.startswith("No agent has that name.")
+    assert tenant.cli("feedback", "claude-code", "good").returncode == 0
 
 
 def test_a_lesson_climbs_only_after_a_week_and_only_if_the_mistake_came_back(taught):

@@ -1,4 +1,4 @@
-"""Using a skill. One operation asks, uses the permission and gives the SKILL.md; it is repeated after a wait."""
+"""Using a skill. One operation asks, begins and gives the SKILL.md, so it is repeated after a wait."""
 
 from __future__ import annotations
 

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from mindscape.application.control.overrides import is_paused
 from mindscape.application.meditation.effects import enacting, undoing
-from mindscape.application.meditation.words import enacted_words, findings_in
+from mindscape.application.meditation.words import enacted_at, enacted_words, findings_in
 from mindscape.application.memory.journal import Journal
 from mindscape.application.night.commands import zone_of
 from mindscape.application.workspaces import Workspace
@@ -100,7 +100,8 @@ def _approving(
         if proposal.status is Status.OPEN
         else ()
     )
-    applied = changes.apply(number, Enacted(it.name, value, it.before, is_own), cause, beside)
+    copied = enacted_at(workspace, (changes.proposal(rung) for rung in lower if lower[rung].value == value))
+    applied = changes.apply(number, Enacted(it.name, value, it.before, is_own), cause, beside, copied)
     if shown.digest not in (None, consent):
         raise Refused(
             "Soul.md changes only with your consent to its diff. Read that, and send its digest.", "consent"

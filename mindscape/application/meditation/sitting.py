@@ -18,7 +18,7 @@ from mindscape.domain.meditation.changes import Status
 from mindscape.domain.meditation.findings import Finding, finding_event, reported
 from mindscape.domain.meditation.history import History
 from mindscape.domain.meditation.judgement import Judgement, borne_out
-from mindscape.domain.meditation.kinds import Layer
+from mindscape.domain.meditation.kinds import ChangeKind, Layer
 from mindscape.domain.meditation.layers.table import REVIEWS
 from mindscape.domain.meditation.lessons.corrections import correction_in
 from mindscape.domain.meditation.lessons.learning import Learnt, learn
@@ -153,7 +153,7 @@ class Sitting:
             milestone.summary = f"{counted(len(self.findings), 'finding')}."
             for position, it in self.findings.items():
                 detail = {"organism": it.agent, "finding": position, "layer": it.layer}
-                milestone.step([position], it.title.replace("`", ""), it.detail.replace("`", ""), detail)
+                milestone.step([position], *_in_the_trace(it), detail)
 
     def conclude(self) -> tuple[list[Event[Any]], Remarks]:
         """It is pure, and is called again if the owner has decided something meanwhile."""
@@ -171,6 +171,15 @@ class Sitting:
         return drawn.events, self.remarks | {
             Layer.BEHAVIOUR: [*self.remarks[Layer.BEHAVIOUR], *drawn.recurrences()]
         }
+
+
+def _in_the_trace(it: Finding) -> tuple[str, str | None]:
+    """A step is only as guarded as those of its sources that have a level, and feedback has none."""
+    if it.teaching and it.teaching.examples:
+        return f"You keep correcting {it.agent}", None
+    if it.suggestion and it.suggestion.kind is ChangeKind.SKILL:
+        return f"You keep giving {it.agent} the same task", None
+    return it.title.replace("`", ""), it.detail.replace("`", "")
 
 
 def _judged(model: LanguageModel, data: Any, shown: Any, milestone: Milestone) -> tuple[list[Finding], str]:

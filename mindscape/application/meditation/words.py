@@ -26,6 +26,13 @@ def enacted_words(workspace: Workspace, proposals: Iterable[Proposal]) -> dict[i
     return {numbers[version]: msgspec.json.decode(body, type=Enacted) for version, _, body in rows}
 
 
+def enacted_at(workspace: Workspace, proposals: Iterable[Proposal]) -> list[int]:
+    """The positions of their words, but for those that are erased."""
+    versions = [it.version for it in proposals if it.version]
+    rows = workspace.store.rows(select_enacted(workspace.name, versions)) if versions else ()
+    return sorted(position for _, position, _ in rows)
+
+
 def guidance_for(workspace: Workspace, agent: str, project: str | None) -> Guidance:
     """`project` is a path."""
     changes, key = workspace.changes(), project and place_key(workspace.store.key, "project", project)

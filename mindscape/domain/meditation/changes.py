@@ -162,12 +162,12 @@ class Changes:
 
     def proposal(self, number: int) -> Proposal:
         if number not in self.proposals:
-            raise NotFound(f"There is no proposal {number}. `mindscape proposals list` shows them.", "id")
+            raise NotFound("No proposal has that number. `mindscape proposals list` shows them.", "id")
         return self.proposals[number]
 
     def lesson(self, number: int) -> Lesson:
         if number not in self.lessons:
-            raise NotFound(f"There is no lesson {number}. `mindscape lessons list` shows them.", "id")
+            raise NotFound("No lesson has that number. `mindscape lessons list` shows them.", "id")
         return self.lessons[number]
 
     def related(self, agent: str, matter: str) -> list[Proposal]:
@@ -211,8 +211,14 @@ class Changes:
         return self._next(msgspec.structs.replace(made, number=len(self.proposals) + 1), cause)
 
     def apply(
-        self, number: int, enacted: Enacted, cause: Cause, beside: Iterable[Event[Any]] = ()
+        self,
+        number: int,
+        enacted: Enacted,
+        cause: Cause,
+        beside: Iterable[Event[Any]] = (),
+        copied: Iterable[int] = (),
     ) -> Event[ProposalApplied]:
+        """`copied` are the events of lower rungs whose words it takes over."""
         proposal = self._being(number, Status.OPEN)
         if cause.actor == SYSTEM and proposal.made.kind.consent is not Consent.NONE:
             raise Refused("That change needs the owner.", field="id")
@@ -221,7 +227,7 @@ class Changes:
             raise Refused(f"{hold.reason} It can be applied from {until:%Y-%m-%d %H:%M}.", field="id")
         # Words that quote nobody outlast the erasure of the evidence.
         quotes = not (enacted.edited or proposal.made.dial or proposal.made.kind in _UNQUOTING)
-        sources = (proposal.made.finding,) if quotes else ()
+        sources = (proposal.made.finding, *copied) if quotes else ()
         notes = tuple(
             (it.payload.scope, it.payload.key) for it in beside if isinstance(it.payload, MessageRemembered)
         )

@@ -16,7 +16,11 @@ _READING = re.compile(
 )
 _RUNNERS = re.compile("git|npm|pnpm|yarn|bun|pip|uv|poetry|cargo|go|mix|make|docker|gh|kubectl|npx|mise")
 _WORD = re.compile(r"[a-z][a-z0-9:-]{0,24}")
-_CHECK = re.compile(r"test|lint|check|build|compile|vet|tsc|mypy|ruff|credo|dialyzer|jest|fmt|format|clippy")
+_QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
+_WRITING = re.compile(r">(?![>\s]*(&|/dev/null))|\btee\b| -delete\b")
+_CHECK = re.compile(
+    r"(?<!la)test|lint|check(?!out)|build|compile|vet|tsc|mypy|ruff|credo|dialyzer|jest|fmt|format|clippy"
+)
 
 _REFUSAL = re.compile(
     r"The user (doesn't|does not) want to|interrupted by user|Permission (to use|denied by)"
@@ -62,8 +66,9 @@ def family_of(command: Command) -> str:
     return " ".join(words)
 
 
-def only_reads(script: str) -> bool:
-    return all(_reads(it) for it in commands_of(script))
+def only_reads(act: Act) -> bool:
+    """Of a call to a shell."""
+    return _parsed(act)[1]
 
 
 def _reads(command: Command) -> bool:
@@ -72,9 +77,16 @@ def _reads(command: Command) -> bool:
 
 def doing(act: Act) -> str:
     """The command that matters most in a call to a shell. For any other call, its tool."""
-    if not (commands := commands_of(act.command)):
-        return act.tool or act.name
-    return family_of(next((it for it in reversed(commands) if not _reads(it)), commands[0]))
+    return (act.command and _parsed(act)[0]) or act.tool or act.name
+
+
+def _parsed(act: Act) -> tuple[str, bool]:
+    if act.parsed is None:
+        commands = commands_of(act.command)
+        acting = [it for it in commands if not _reads(it)]
+        name = family_of(acting[-1] if acting else commands[0]) if commands else ""
+        act.parsed = name, not (acting or _WRITING.search(_QUOTED.sub("", act.command)))
+    return act.parsed
 
 
 def is_check(act: Act) -> bool:

@@ -37,9 +37,9 @@ class Proof(Struct, frozen=True):
     """The last position among all of the cases."""
 
 
-def proof_of(cases: Sequence[Evidence]) -> Proof:
-    """Only the first are kept, so give the most telling first."""
-    return Proof(tuple(cases[:MOST_SHOWN]), len(cases), max(max(each.parts) for each in cases))
+def proof_of(cases: Sequence[Evidence], count: int | None = None) -> Proof:
+    """Only the first are kept, so give the most telling first. `count` is for cases of several events."""
+    return Proof(tuple(cases[:MOST_SHOWN]), count or len(cases), max(max(each.parts) for each in cases))
 
 
 class GateDraft(Struct, frozen=True, omit_defaults=True):
@@ -97,6 +97,8 @@ class Finding(Struct, frozen=True, omit_defaults=True, kw_only=True):
     by_model: bool = False
     suggestion: Suggestion | None = None
     teaching: Teaching | None = None
+    quotes: tuple[int, ...] = ()
+    """Events whose words it holds, though they may not be among its evidence."""
 
 
 class FindingMade(Payload, frozen=True):
@@ -110,7 +112,8 @@ class FindingMade(Payload, frozen=True):
 
 def finding_event(meditation: str, place: int, finding: Finding, cause: Cause) -> Event[FindingMade]:
     id = stream_id(FindingMade.topic, meditation, str(place))
-    sources = tuple(sorted({position for each in finding.proof.evidence for position in each.parts}))
+    shown = (position for each in finding.proof.evidence for position in each.parts)
+    sources = tuple(sorted({*shown, *finding.quotes}))
     body = msgspec.json.encode(finding).decode()
     made = FindingMade(meditation, finding.layer)
     return Event(id, OBSERVED, made, cause.at, SYSTEM, sources, finding.title, body)

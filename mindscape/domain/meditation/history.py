@@ -58,6 +58,8 @@ class Act:
     error: str = ""
     exchange: str | None = None
     """A digest of its whole input and result. Only calls that look like another have one."""
+    parsed: tuple[str, bool] | None = None
+    """What `commands` has read from its command, since many rules ask."""
 
     @property
     def is_request(self) -> bool:

@@ -1,5 +1,6 @@
 """A report as Markdown. Users' words stand in code spans and blocks, where they mean nothing."""
 
+import re
 from collections.abc import Iterator
 from datetime import tzinfo
 from urllib.parse import urlencode
@@ -7,6 +8,7 @@ from urllib.parse import urlencode
 from mindscape.domain.instants import SECOND, from_micros
 from mindscape.domain.meditation.changes import Status
 from mindscape.domain.meditation.findings import Evidence, Finding
+from mindscape.domain.meditation.history import grouped
 from mindscape.domain.meditation.kinds import RULES, ChangeKind, Consent, Layer
 from mindscape.domain.meditation.phrases import quoted, took
 from mindscape.domain.meditation.practice import Ending
@@ -28,6 +30,7 @@ GATES = {
 }
 
 _FIRST, _SHOWN = 3, 3
+_AMOUNT = re.compile(r"[\d.,]+")
 
 
 def as_markdown(report: Report, zone: tzinfo) -> str:
@@ -70,7 +73,9 @@ def _blocks(report: Report, zone: tzinfo) -> Iterator[str]:
 
 def _leading(report: Report) -> Iterator[str]:
     proposals, lines = {it.proposal.made.finding: it for it in report.proposals}, []
-    for place, (position, finding) in enumerate(list(report.standing.items())[:_FIRST], 1):
+    # The same finding about a second agent would only repeat the advice.
+    kinds = grouped(report.standing.items(), lambda it: (it[1].topic, _AMOUNT.sub("", it[1].title)))
+    for place, [(position, finding), *_] in enumerate(list(kinds.values())[:_FIRST], 1):
         told = proposals.get(position)
         remedy = (
             f" {told.suggestion.what} (Proposal {told.proposal.number})" if told and told.suggestion else ""
@@ -120,6 +125,7 @@ def proposal_blocks(told: Told, zone: tzinfo) -> Iterator[str]:
     )
     done = f"{proposal.status.capitalize()} on {_day(proposal.last_us, zone)}."
     facts = {
+        "For": quoted(made.agent),
         "Rule": quoted(told.value, 500) if made.kind in RULES else None,
         "Setting": quoted(f"{it.name} = {told.value}")
         if made.kind.consent is Consent.NONE or made.dial

@@ -119,6 +119,7 @@ class Report:
     def summary(self) -> str:
         counts = ((self.standing, "finding"), (self.proposals, "proposal"), (self.verified, "verdict"))
         said = [counted(len(items), noun) for items, noun in counts if items]
+        said += [f"{counted(self.hidden, 'finding')} erased or not for this token"] * bool(self.hidden)
         return f"{', '.join(said)}." if said else "Nothing new stands out."
 
 

@@ -21,6 +21,7 @@ _RUNGS = ("note", "page", "soft-gate", "hard-gate", "invariant")
 _LINE = "id origin organism rule rung times cameBack projects gateCommand gateReplay"
 _ONE = """query($id: ID!, $file: String! = "CLAUDE.md", $current: String) { mind { lesson(id: $id) {
     %s patch(file: $file, current: $current) finding { title evidence { at text } } } } }"""
+_HIDDEN = "Its rule is erased, or not for this token."
 _SKILLS = "{ mind { proposals(status: [APPLIED], first: 500) { kind name value } } }"
 
 
@@ -65,7 +66,7 @@ def show(id: str, workspace: str | None, as_json: bool) -> None:
         print_json(it)
         return
     where = ", ".join(it["projects"]) or "every project"
-    lines = [it["rule"] or "(erased)", f"For {it['organism']}, in {where}. Rung: {_rung(it)}."]
+    lines = [it["rule"] or _HIDDEN, f"For {it['organism']}, in {where}. Rung: {_rung(it)}."]
     lines += [f"  {local(each['at'])}  {each['text']}" for each in (it["finding"] or {}).get("evidence", ())]
     lines += [f"A gate on `{it['gateCommand']}`: {it['gateReplay']}"] if it["gateCommand"] else []
     click.echo("\n".join(map(one_line, lines)))
@@ -103,7 +104,8 @@ def patch(id: str, file: Path | None, workspace: str | None, as_json: bool) -> N
         raise Refused(f"{file} cannot be read as UTF-8 text.") from None
     it = _lesson(Client(workspace), id, file=file.as_posix(), current=current)
     if it["patch"] is None:
-        raise Refused(f"It is no invariant yet. Run `mindscape lessons raise {id} invariant`.")
+        too_low = f"It is no invariant yet. Run `mindscape lessons raise {id} invariant`."
+        raise Refused(_HIDDEN if it["rung"] == "INVARIANT" else too_low)
     if as_json:
         print_json({"patch": it["patch"]})
     elif it["patch"]:

@@ -126,7 +126,14 @@ def feedback(
 ) -> None:
     """Say how AGENT did, and why. A complaint that recurs becomes a lesson."""
     given = {"agent": agent, "helpful": verdict == "good", "text": " ".join(words) or None, "runId": run_id}
-    receipt = Client(workspace).command("giveFeedback", given)
+    client = Client(workspace)
+    # Nothing takes feedback back, so a slip of the finger must not become a finding.
+    if (
+        client.ask("query($id: ID!) { mind { organism(id: $id) { id } } }", id=agent)["mind"]["organism"]
+        is None
+    ):
+        raise NotFound("No agent has that name. Give it as the reef shows it, such as claude-code.")
+    receipt = client.command("giveFeedback", given)
     if as_json:
         print_json(receipt)
     else:

@@ -26,8 +26,10 @@ from mindscape.domain.meditation.practice import (
 )
 from mindscape.domain.meditation.report import Report, Told, told
 from mindscape.domain.topics import decode_payload
+from mindscape.projections.consulted import consulted
 from mindscape.projections.events import bodies_at
 from mindscape.projections.log import events
+from mindscape.projections.meditation.bodies import select_bodies
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
 _FINDING, _ENACTED = msgspec.json.Decoder(Finding), msgspec.json.Decoder(Enacted)
@@ -83,7 +85,10 @@ class Records:
 
     async def report(self, sitting: "Sitting") -> Report:
         begun, began_us, ended, position = sitting
-        [body] = await bodies_at(self.snapshot, [position]) if ended else [None]
+        # Remarks hold only figures, which no ceiling hides.
+        rows = await self.snapshot.rows(select_bodies(self.snapshot.workspace, [position]))
+        bodies = {row.position: row.body for row in rows if row.body}
+        consulted(bodies)
         own = [it for it in self.changes.proposals.values() if it.made.meditation == begun.id]
         verdicts = [it.payload for it in self._events if isinstance(it.payload, ProposalVerified)]
         verdicts = [it for it in verdicts if it.meditation == begun.id]
@@ -92,7 +97,7 @@ class Records:
             begun,
             began_us,
             ended,
-            msgspec.json.decode(body, type=Remarks) if body else {},
+            msgspec.json.decode(body, type=Remarks) if (body := bodies.get(position)) else {},
             await findings_at(self.snapshot, ended.findings if ended else ()),
             await self.told(own),
             list(zip(verdicts, checked, strict=True)),

@@ -1,6 +1,6 @@
-"""Habits: trying the same thing again and again, going round a check, and being overruled."""
+"""Habits: going round a check, and being overruled."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from mindscape.domain.control.reputation import Word
 from mindscape.domain.meditation.commands import (
@@ -8,15 +8,10 @@ from mindscape.domain.meditation.commands import (
     commands_of,
     doing,
     family_of,
-    is_check,
-    is_passing,
-    sequel_of,
-    signature_of,
     was_refused,
     went_wrong,
 )
 from mindscape.domain.meditation.findings import (
-    MOST_SHOWN,
     Evidence,
     Finding,
     GateDraft,
@@ -26,66 +21,15 @@ from mindscape.domain.meditation.findings import (
     stake,
 )
 from mindscape.domain.meditation.gauges import Gauge, Measure
-from mindscape.domain.meditation.history import Act, History, cost_of, grouped, total
+from mindscape.domain.meditation.history import Act, History, grouped
 from mindscape.domain.meditation.kinds import ChangeKind, Layer
-from mindscape.domain.meditation.phrases import in_runs, quoted, share, times, took, where
-from mindscape.domain.wording import counted, dollars
+from mindscape.domain.meditation.phrases import in_runs, quoted, share, times, where
+from mindscape.domain.wording import counted
 
 OVERRULED = (Word.REJECTED, Word.EDITED, Word.FAULTED, Word.SNOOZED)
 
-_LOOP = 4
 _BYPASSING = ("--no-verify", "--force", "--no-gpg-sign", "--insecure", "--break-system-packages")
 _FEWEST, _OFTEN = 3, 0.3
-
-
-def loops(history: History) -> Iterator[Finding]:
-    failed = (it for it in history.tools if went_wrong(it) and not is_check(it) and not is_passing(it))
-    for own in grouped(failed, lambda it: (it.run, it.thread, signature_of(it))).values():
-        if len(own) < _LOOP or not cause_of(own[0]):
-            continue
-        first, name, cause = own[0], doing(own[0]), cause_of(own[0])
-        rounds = _rounds(history, own)
-        calls = [call for call, act in history.calls.items() if act.run == first.run]
-        spent = total(
-            cost_of(call) for call in calls if any(start <= call.start <= end for start, end in rounds)
-        )
-        seconds = sum(end - start for start, end in rounds) / 10**6
-        sequels = list(dict.fromkeys(filter(None, map(sequel_of, own[:MOST_SHOWN]))))
-        details = f" ({'; '.join(sequels[:3])})" if sequels else ""
-        projects = tuple(filter(None, [first.project]))
-        yield Finding(
-            layer=Layer.BEHAVIOUR,
-            topic="loop",
-            agent=first.agent,
-            title=f"{quoted(name)} failed {len(own)} times in one run, for the same reason",
-            detail=f"Each time it was {quoted(cause)}{where(history, projects)}. Getting past that took "
-            f"{took(seconds)} and {dollars(spent)}.",
-            proof=proof_of([evidence_of(it, quoted(f"{cause}: {sequel_of(it)}".rstrip(": "))) for it in own]),
-            stake=stake(spent, seconds, len(own)),
-            basis="It counts all work from each failure to the next attempt.",
-            suggestion=Suggestion(
-                kind=ChangeKind.RULE,
-                matter=f"loop {name}",
-                what=f"Tell each run{where(history, projects)} to run the checks behind {quoted(name)} "
-                "first.",
-                against="It has happened in one run only, and every rule lengthens the brief.",
-                gauge=Gauge(Measure.FAILURES, (history.keyed(name),)),
-                value=f'"{name}" has failed here again and again with "{cause}"{details}. '
-                "Before you try it, run the checks behind that yourself, and fix all that they find in "
-                "one go.",
-                projects=projects,
-            ),
-        )
-
-
-def _rounds(history: History, failures: Sequence[Act]) -> list[tuple[int, int]]:
-    """From each failure to the next attempt."""
-    name = doing(failures[0])
-    attempts = [it for it in history.runs[failures[0].run] if it.tool and doing(it) == name]
-    return [
-        (it.start, next((then.start for then in attempts if then.start > it.start), it.end))
-        for it in failures
-    ]
 
 
 def bypasses_in(history: History) -> Iterator[tuple[Act, Act, str]]:
@@ -93,11 +37,12 @@ def bypasses_in(history: History) -> Iterator[tuple[Act, Act, str]]:
     for own in grouped((it for it in history.tools if it.command), lambda it: it.run).values():
         stopped: dict[str, Act] = {}
         for act in own:
-            name, earlier = doing(act), stopped.get(doing(act))
-            words = {word for it in commands_of(act.command) if family_of(it) == name for word in it.words}
-            option = next((it for it in _BYPASSING if it in words), None)
-            if earlier and option and option not in earlier.command:
-                yield act, earlier, f"{name} {option}"
+            if earlier := stopped.get(name := doing(act)):
+                own_commands = (it for it in commands_of(act.command) if family_of(it) == name)
+                words = {word for it in own_commands for word in it.words}
+                option = next((it for it in _BYPASSING if it in words), None)
+                if option and option not in earlier.command:
+                    yield act, earlier, f"{name} {option}"
             if went_wrong(act):
                 stopped[name] = act
             else:
@@ -125,7 +70,7 @@ def bypasses(history: History) -> Iterator[Finding]:
             detail="It did so "
             f"{times(len(own))}{where(history, (it.project for it in acts))}, right "
             f"after the plain command had failed, and {outcome}.",
-            proof=proof_of(cases),
+            proof=proof_of(cases, len(own)),
             stake=stake(cases=8 * len(own) + 8 * through),
             uncomfortable=True,
             suggestion=Suggestion(

@@ -60,22 +60,23 @@ def expired_caches(history: History) -> Iterator[Finding]:
             proof=proof_of_losses(history, own),
             stake=stake(amount),
             saving=amount,
-            suggestion=_against_pauses(history, agent, net, replay),
+            # Only a provider that charges for writes has a one-hour cache to price.
+            suggestion=_against_pauses(history, agent, net, replay if calls else None),
         )
 
 
-def _against_pauses(history: History, agent: str, net: Decimal, replay: str) -> Suggestion | None:
+def _against_pauses(history: History, agent: str, net: Decimal, replay: str | None) -> Suggestion | None:
     if agent in history.coding_agents:
         return Suggestion(
             kind=ChangeKind.ADVICE,
             matter="pauses",
-            what="Compact a long conversation before you step away, while its cache is warm. After a break, "
-            "begin the next task in a new session.",
+            what=f"Compact a long conversation with {quoted(agent)} before you step away, while its cache is "
+            "warm. After a break, begin the next task in a new session.",
             against="A summary loses detail, which the agent may have to read again.",
             gauge=_COST,
             replay=replay,
         )
-    if not is_material(history.spent, agent, net):
+    if replay is None or not is_material(history.spent, agent, net):
         return None
     return Suggestion(
         kind=ChangeKind.PARAMETER,
@@ -154,7 +155,8 @@ def long_contexts(history: History) -> Iterator[Finding]:
             suggestion=Suggestion(
                 kind=ChangeKind.ADVICE,
                 matter="long contexts",
-                what="Begin each new task in a new session, and compact once a long one reaches a milestone.",
+                what=f"Give {quoted(agent)} each new task in a new session, and compact once a long one "
+                "reaches a milestone.",
                 against="Some tasks need all that came before.",
                 gauge=_COST,
             ),

@@ -34,6 +34,7 @@ def failing_tools(history: History) -> Iterator[Finding]:
             f"and took {took(lost)}. The commonest error, {len(commonest):,} times, is "
             f"{quoted(cause_of(commonest[-1]))}.",
             proof=proof_of([evidence_of(it, quoted(cause_of(it))) for it in reversed(failed)]),
+            quotes=commonest[-1].parts,
             stake=stake(seconds=lost, cases=len(failed)),
             suggestion=None if agent in history.coding_agents else _rerouting(history, failed, lost),
         )

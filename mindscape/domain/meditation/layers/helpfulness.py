@@ -72,7 +72,7 @@ def recurring_tasks(history: History) -> Iterator[Finding]:
 
 def _calls(history: History, asked: Said) -> list[Act]:
     turn = history.turns[asked.act.trace] if asked.act else []
-    return [it for it in turn if it.command and not it.failed and not only_reads(it.command)]
+    return [it for it in turn if it.command and not it.failed and not only_reads(it)]
 
 
 def _steps(history: History, same: Sequence[Said]) -> list[Act]:
@@ -83,7 +83,8 @@ def _steps(history: History, same: Sequence[Said]) -> list[Act]:
 
 
 def _skill(history: History, agent: str, project: str, same: Sequence[Said], steps: Sequence[Act]) -> Finding:
-    task = preview(min((it.text for it in same), key=len)) or ""
+    shortest = min(same, key=lambda it: len(it.text))
+    task = preview(shortest.text) or ""
     words = [it for it in re.findall(r"[a-z][a-z0-9]+", task.lower()) if terms_in(it)]
     name = "-".join(words[:3])[:50] or f"task-{history.keyed(task)[:6]}"
     usual = median(
@@ -98,7 +99,10 @@ def _skill(history: History, agent: str, project: str, same: Sequence[Said], ste
         title=f"You asked {len(same):,} times for {quoted(task)}",
         detail=f"Each time{where(history, [project])}, it worked out the same {len(steps)} commands, "
         f"in about {took(usual)}.",
-        proof=proof_of([evidence_of(same[-1]), *map(evidence_of, steps[:3]), *map(evidence_of, same[:-1])]),
+        proof=proof_of(
+            [evidence_of(same[-1]), *map(evidence_of, steps[:3]), *map(evidence_of, same[:-1])], len(same)
+        ),
+        quotes=(*shortest.parts, *(position for it in steps for position in it.parts)),
         stake=stake(cases=2 * len(same)),
         suggestion=Suggestion(
             kind=ChangeKind.SKILL,
@@ -119,17 +123,19 @@ def remarks(history: History) -> list[str]:
     spent, tools = total(history.spent.values()), history.tools
     commits = sum(it.changes and bool(it.command) for it in tools)
     made = f"{counted(turns, 'turn')} in {counted(len(history.runs), 'run')}"
+    bought = f"{dollars(spent)} bought {made}" if spent else f"No cost is known for {made}"
     working = sum(min(it.seconds, 600) for it in (*tools, *history.calls.values()) if not it.thread)
     corrections = sum(bool(correction_in(it)) for it in history.said)
     samples = harm(history, None, 0)
     return [
-        f"{dollars(spent)} bought {made}" + (f", with {counted(commits, 'commit')}." if commits else "."),
+        bought + (f", with {counted(commits, 'commit')}." if commits else "."),
         f"Estimate: {took(working)} of work was done for you. It is the time of the agents' model and "
         "tool calls, "
         "each cut at ten minutes, and says nothing of how long you would have taken.",
         f"Friction: you gave {counted(corrections, 'correction')}, stopped "
         f"{counted(sum(map(was_refused, tools)), 'call')}, "
         f"and answered {counted(sum(it.word is not None for it in history.answered), 'request')}.",
-        f"{share(len(samples) - sum(samples), len(samples))} of the turns ended without an error or a "
-        "complaint.",
+        f"{share(len(samples) - sum(samples), len(samples))} of the turns ended without an error, with "
+        "each of "
+        "your verdicts counting as three turns.",
     ]

@@ -62,7 +62,7 @@ def _choice(history: History, losses: list[Loss], amount: Decimal) -> tuple[str,
 
 def _looks_only(act: Act) -> bool:
     if act.command:
-        return only_reads(act.command)
+        return only_reads(act)
     return not act.changes and portal_of(act.tool or "").name in _READING
 
 

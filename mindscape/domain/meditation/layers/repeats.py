@@ -20,11 +20,7 @@ def repeats_in(history: History) -> dict[Act, Act]:
     for own in grouped(history.acts, lambda it: (it.run, it.thread)).values():
         seen: dict[tuple[str | None, str], Act] = {}
         for act in own:
-            if (
-                act.changes
-                or act.kind is SpanKind.COMPACTION
-                or (act.command and not only_reads(act.command))
-            ):
+            if act.changes or act.kind is SpanKind.COMPACTION or (act.command and not only_reads(act)):
                 seen.clear()
             elif act.exchange and not act.failed:
                 first = seen.setdefault((act.tool, act.exchange), act)

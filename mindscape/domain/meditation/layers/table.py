@@ -14,12 +14,15 @@ from mindscape.domain.meditation.layers import (
     helpfulness,
     identity,
     knowledge,
+    loops,
     models,
     repeats,
     speed,
     trust,
 )
 from mindscape.domain.wording import counted, dollars
+
+_NO_CALLS = "No model call was recorded."
 
 
 class Review(NamedTuple):
@@ -35,6 +38,8 @@ def _spending(history: History) -> list[str]:
     day, week = (total(cost_of(it) for it in calls if it.start > history.now - days * DAY) for days in (1, 7))
     unpriced = sum(it.rate is None for it in calls)
     context = sum(it.tokens.context for it in calls)
+    if unpriced == len(calls):
+        return [f"No price is known for the {counted(unpriced, 'model call')}." if calls else _NO_CALLS]
     lines = [
         f"{counted(len(calls), 'model call')} cost {dollars(total(history.spent.values()))} at list prices: "
         f"{dollars(day)} in the last day, and {dollars(week)} in the last week."
@@ -60,7 +65,7 @@ REVIEWS = {
     ),
     Layer.KNOWLEDGE: Review(knowledge.remarks, (knowledge.wrong_entities, knowledge.early_archiving)),
     Layer.BEHAVIOUR: Review(
-        behaviour.remarks, (behaviour.loops, behaviour.bypasses, behaviour.overruled, behaviour.refused_calls)
+        behaviour.remarks, (loops.loops, behaviour.bypasses, behaviour.overruled, behaviour.refused_calls)
     ),
     Layer.TRUST: Review(trust.remarks, (trust.promotions, trust.demotions, trust.unanswered)),
     Layer.IDENTITY: Review(identity.remarks, (identity.drift, identity.wishes)),

@@ -78,6 +78,7 @@ def _recurs(cases: Sequence[Act | Said]) -> bool:
 
 def _of_failures(history: History, known: Mapping[Lesson, Teaching | None]) -> Iterator[Learnt]:
     lessons = {(it.noted.agent, it.noted.signature): it for it in known}
+    tried = Counter((it.agent, doing(it)) for it in history.tools)
     failed = (it for it in history.tools if went_wrong(it) and not is_check(it) and not is_passing(it))
     for (agent, signature), own in grouped(failed, lambda it: (it.agent, signature_of(it))).items():
         name, cause, key = doing(own[-1]), cause_of(own[-1]), history.keyed(signature)
@@ -90,10 +91,9 @@ def _of_failures(history: History, known: Mapping[Lesson, Teaching | None]) -> I
         projects = () if is_general else tuple(filter(None, places))
         remedy = next((rule for sign, rule in _REMEDIES.items() if sign in cause.lower()), None)
         rule = remedy or f'"{name}" keeps failing with "{cause}". See to that first, or take another way.'
-        tried = [it for it in history.tools if it.agent == agent and doing(it) == name]
         gate = (
             GateDraft(agent, own[0].tool, runs=name)
-            if own[0].command and len(own) >= 0.8 * len(tried)
+            if own[0].command and len(own) >= 0.8 * tried[agent, name]
             else None
         )
         runs = counted(len({it.run for it in own}), "run")

@@ -1,6 +1,8 @@
 """Which short texts say the same thing, by their words and, where there are vectors, by their meaning."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
@@ -45,9 +47,21 @@ def clusters(
     items: Sequence[T], texts: Sequence[str], least: float = _ALIKE, cosine: Cosine | None = None
 ) -> list[list[T]]:
     groups: list[tuple[list[T], list[str]]] = []
+    having = defaultdict[str, set[int]](set)
     for item, text in zip(items, texts, strict=True):
-        if (group := next((it for it in groups if fits(text, it[1], least, cosine)), None)) is None:
-            groups.append(group := ([], []))
-        group[0].append(item)
-        group[1].append(text)
+        near = range(len(groups)) if cosine else _sharing(terms_in(text), having, least)
+        place = next((at for at in near if fits(text, groups[at][1], least, cosine)), len(groups))
+        if place == len(groups):
+            groups.append(([], []))
+        groups[place][0].append(item)
+        groups[place][1].append(text)
+        for term in terms_in(text):
+            having[term].add(place)
     return [own for own, _ in groups]
+
+
+def _sharing(terms: frozenset[str], having: Mapping[str, set[int]], least: float) -> list[int]:
+    """A text that is alike has so many of its terms that the commonest need not be looked up."""
+    needed = max(1, math.floor(least * len(terms) / (2 - least)))
+    rarest = sorted((having.get(term, set()) for term in terms), key=len)[: len(terms) - needed + 1]
+    return sorted(set[int]().union(*rarest))
