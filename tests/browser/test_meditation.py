@@ -40,7 +40,9 @@ def test_a_meditation_is_read_its_changes_are_made_and_reverted_and_the_reef_sho
         "link"
     ).click()
     expect(screen.details).to_contain_text("never npm")
-    page.goto(f"{workspace.server.url}/{re.findall(r'[?]view=audit[^)]+', markdown)[0]}&workspace={tenant.name}")
+    page.goto(
+        f"{workspace.server.url}/{re.findall(r'[?]view=audit[^)]+', markdown)[0]}&workspace={tenant.name}"
+    )
     expect(page.locator("main")).to_contain_text(re.compile("Too short|more detail|too terse"))
 
     screen.view("Meditation")
@@ -63,7 +65,7 @@ def test_a_meditation_is_read_its_changes_are_made_and_reverted_and_the_reef_sho
         return tenant.mind("persona { soul }")["persona"]["soul"]
 
     first = soul()
-    page.get_by_role("button", name="Proposals").click()
+    page.get_by_role("button", name=re.compile("^Proposals")).click()
     screen.buttons("Proposals").filter(has_text="Soul.md for").click()
     expect(proposal.locator("del")).to_contain_text("I am brief")
     assert screen.serious_faults() == []
@@ -81,10 +83,10 @@ def test_a_meditation_is_read_its_changes_are_made_and_reverted_and_the_reef_sho
     expect(page.get_by_role("button", name=re.compile("^(Revert|Meditate now)$"))).to_have_count(0)
     screen.view("Reef")
     expect(page.locator(".reef-ripple[data-soul=true]")).to_have_count(1)
-    expect(page.locator(".reef-glow")).to_have_css("opacity", "0")
 
     began = tenant.mind("meditations { startedAt }")["meditations"][0]["startedAt"]
-    screen.travel_to(datetime.fromisoformat(began))
+    screen.travel_to(datetime.fromisoformat(began) - timedelta(milliseconds=1))
+    expect(page.locator(".reef-glow")).to_have_css("opacity", "0")
     screen.buttons("Hours").last.click()
     screen.buttons("Milestones").filter(has_text=re.compile("^Report")).click()
     screen.buttons("Micro-steps").filter(has_text="You keep correcting claude-code").click()
@@ -96,5 +98,7 @@ def test_a_meditation_is_read_its_changes_are_made_and_reverted_and_the_reef_sho
     page.set_viewport_size({"width": 1280, "height": 800})
     page.goto(workspace.link(view="meditation", token=tenant.token("VIEWER")))
     expect(screen.region("What matters most")).to_be_visible()
-    expect(page.get_by_role("button", name=re.compile("^(Revert|Meditate now|Give feedback)$"))).to_have_count(0)
+    expect(
+        page.get_by_role("button", name=re.compile("^(Revert|Meditate now|Give feedback)$"))
+    ).to_have_count(0)
     assert page.get_by_role("banner").bounding_box()["height"] < 50

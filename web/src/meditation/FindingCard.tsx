@@ -13,7 +13,7 @@ export function Worth({ savingUsd, estimateBasis }: Pick<Finding, "savingUsd" | 
   if (!Number(savingUsd)) return estimateBasis && <Tag>Estimate</Tag>;
   return (
     <Tag tone="KEPT">
-      {estimateBasis ? "Estimated saving" : "Saving"} {formatDollars(savingUsd)}
+      {estimateBasis ? "Could save an estimated" : "Could save"} {formatDollars(savingUsd)}
     </Tag>
   );
 }
