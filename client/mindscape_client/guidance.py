@@ -6,7 +6,6 @@ import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from types import MappingProxyType
 from typing import Any, TypeAlias, overload
 
 from mindscape_client import encoding, transport
@@ -80,11 +79,10 @@ def path_of(project: Project) -> str | None:
 
 
 def _guidance(told: dict[str, Any]) -> Guidance:
-    """Nobody can change it, since it may be given out again."""
     return Guidance(
         version=told["version"],
-        settings=MappingProxyType({it["name"]: it["value"] for it in told["settings"]}),
+        settings={it["name"]: it["value"] for it in told["settings"]},
         rules=tuple(it["text"] for it in told["rules"]),
-        skills=MappingProxyType({it["name"]: it["description"] for it in told["skills"]}),
+        skills={it["name"]: it["description"] for it in told["skills"]},
         text=told["text"],
     )

@@ -40,6 +40,16 @@ def test_a_loop_in_many_runs_is_one_finding_and_a_pause_between_turns_is_not_its
     assert ("find the cause" in rule["value"], "one run only" in rule["against"]) == (True, False)
 
 
+def test_an_agent_that_no_gate_can_hold_is_still_told_not_to_go_round_a_check(installation):
+    days = Days(installation)
+    stopped = tool("shell", input='{"cmd": "git commit"}', error="Hook failed")
+    days.turn(0, stopped, tool("shell", input='{"cmd": "git commit --no-verify"}'), agent="codex")
+    [rule] = days.meditate(1)["proposed"]
+    days.approve(rule["id"])
+    assert "Do not get round" in days.guidance("codex")["text"]
+    assert days.mind("policies { name }")["policies"] == []
+
+
 def test_a_file_that_a_shell_has_written_is_not_read_again_in_vain(installation):
     days = Days(installation)
     days.session(0, ("Try it", *[it for n in range(8) for it in (bash(f"cat a{n} > b"), tool("Read", "c"))]))
