@@ -43,7 +43,9 @@ def test_a_meditation_is_read_its_changes_are_made_and_reverted_and_the_reef_sho
     page.goto(
         f"{workspace.server.url}/{re.findall(r'[?]view=audit[^)]+', markdown)[0]}&workspace={tenant.name}"
     )
-    expect(page.locator("main")).to_contain_text(re.compile("Too short|more detail|too terse"))
+    expect(page.get_by_label("Event", exact=True)).to_contain_text(
+        re.compile("Too short|more detail|too terse")
+    )
 
     screen.view("Meditation")
     screen.press("Lessons")

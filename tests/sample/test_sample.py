@@ -62,6 +62,9 @@ def test_the_banner_opens_the_sample_and_the_users_workspace_stays_clean(server,
 )
 def test_every_playground_example_returns_data(sample, path):
     eventually(lambda: path.stem != "19-dreams" or sample.mind("dreams { day }")["dreams"])
+    eventually(
+        lambda: path.stem != "14-entities" or sample.mind("entities { nodes { id } }")["entities"]["nodes"]
+    )
     with sample.socket() as socket:
         payload = socket.subscribe(path.read_text()).receive()["payload"]
     assert "errors" not in payload
@@ -133,7 +136,8 @@ def test_it_has_meditated_once_and_learnt_a_lesson(sample):
 
     eventually(lambda: any(each["ending"] for each in reports()))
     [report] = reports()
-    assert {"topic": "lesson"} in report["findings"] and {"kind": "LESSON"} in report["proposed"]
+    assert {"topic": "lesson"} in report["findings"]
+    assert {"kind": "LESSON"} in report["proposed"]
     assert {"organism": "claude-code", "gateCommand": "pip"} in sample.mind(
         "lessons { organism gateCommand }"
     )["lessons"]
