@@ -63,7 +63,10 @@ def test_the_banner_opens_the_sample_and_the_users_workspace_stays_clean(server,
 def test_every_playground_example_returns_data(sample, path):
     eventually(lambda: path.stem != "19-dreams" or sample.mind("dreams { day }")["dreams"])
     eventually(
-        lambda: path.stem != "14-entities" or sample.mind("entities { nodes { id } }")["entities"]["nodes"]
+        lambda: (
+            path.stem != "14-entities"
+            or sample.mind("entities(kinds: [PERSON]) { nodes { id } }")["entities"]["nodes"]
+        )
     )
     with sample.socket() as socket:
         payload = socket.subscribe(path.read_text()).receive()["payload"]
