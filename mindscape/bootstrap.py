@@ -24,6 +24,7 @@ from mindscape.application.memory.understanding import Understander
 from mindscape.application.night.narrating import Narrator
 from mindscape.application.prices import RateCopier
 from mindscape.application.reading import Reader
+from mindscape.application.senses.ports import Credentials
 from mindscape.application.services import Services
 from mindscape.application.talk.drafts import Drafts
 from mindscape.application.talk.parlour import Parlour
@@ -35,6 +36,7 @@ from mindscape.domain.events import SYSTEM, Cause
 from mindscape.domain.memory.sensitivity import Sensitivity
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
 from mindscape.infrastructure.backups.shelf import FolderShelf
+from mindscape.infrastructure.channels.credentials import CredentialFiles
 from mindscape.infrastructure.home import Home
 from mindscape.infrastructure.language import AnthropicModel
 from mindscape.infrastructure.models.hub import Model
@@ -149,6 +151,10 @@ def make_lane(storage: Storage, settings: Settings) -> Lane:
     return Lane(storage.views, embedding, understanding, storage.rates)
 
 
+def make_credentials(settings: Settings) -> Credentials:
+    return CredentialFiles(settings.home)
+
+
 def make_shelf(storage: Storage, settings: Settings) -> Shelf:
     return FolderShelf(storage.views, Home(settings.home), settings.backup_folder, settings.backup_keep)
 
@@ -222,6 +228,7 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
                     reader,
                     Follower(reader),
                     make_recall(settings),
+                    make_credentials(settings),
                     make_narrator(reader, storage, settings),
                     Bookkeeper(make_shelf(storage, settings)),
                     parlour,

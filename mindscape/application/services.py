@@ -9,6 +9,7 @@ from mindscape.application.memory.means import Means
 from mindscape.application.night.narrating import Narrator
 from mindscape.application.prices import RateCopier
 from mindscape.application.reading import Reader
+from mindscape.application.senses.ports import Credentials
 from mindscape.application.talk.parlour import Parlour
 from mindscape.application.workspaces import Workspaces
 from mindscape.settings import Settings
@@ -23,6 +24,7 @@ class Services:
     reader: Reader
     follower: Follower
     recall: Means
+    credentials: Credentials
     narrator: Narrator | None = None
     bookkeeper: Bookkeeper | None = None
     parlour: Parlour | None = None

@@ -25,6 +25,7 @@ from mindscape.domain.meditation.changes import CHANGES_ID, Changes, evolve_chan
 from mindscape.domain.meditation.practice import PRACTICE_ID, Practice, evolve_practice
 from mindscape.domain.morning.mornings import MORNINGS_ID, Mornings, evolve_mornings
 from mindscape.domain.night.garden import GARDEN_ID, Garden, evolve_garden
+from mindscape.domain.senses.channels import CHANNELS_ID, Channels, evolve_channels
 from mindscape.domain.skips import SKIPS_ID, Skips, evolve_skips
 from mindscape.domain.watches import WATCHES_ID, Watches, evolve_watches
 from mindscape.domain.workspaces import create_workspace, is_workspace_name
@@ -60,6 +61,9 @@ class Workspace(Application[UUID]):
         assert self.repository.cache is not None
         self.repository.cache.put(id, aggregate)
         return aggregate
+
+    def channels(self) -> Channels:
+        return self.aggregate(CHANNELS_ID, evolve_channels)
 
     def changes(self) -> Changes:
         return self.aggregate(CHANGES_ID, evolve_changes)

@@ -55,6 +55,7 @@ from mindscape.domain.night.upkeep import MessagesReindexed, MessagesRepaired
 from mindscape.domain.notes import NoteObserved
 from mindscape.domain.prices import RateListed, RateSet
 from mindscape.domain.reports import HeartbeatHeard, ItemsDropped, OrganismRegistered, StateReported
+from mindscape.domain.senses.channels import ChannelAdvanced, ChannelConnected, ChannelDisconnected
 from mindscape.domain.skips import EventSkipped
 from mindscape.domain.spans import SpanObserved
 from mindscape.domain.talk.patterns.library import PatternRemoved, PatternSaved, PatternSwitched
@@ -158,6 +159,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         *CONSOLIDATION_PAYLOADS,
         *(MeditationRequested, MeditationBegun, MeditationEnded, FindingMade, FeedbackGiven),
         *CHANGE_PAYLOADS,
+        *(ChannelConnected, ChannelDisconnected, ChannelAdvanced),
     )
 } | {payload.topic: payload for payload in BOARD_PAYLOADS}
 

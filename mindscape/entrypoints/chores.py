@@ -16,6 +16,7 @@ from mindscape.application.night.gardener import Gardener
 from mindscape.application.night.night import NightStep
 from mindscape.application.night.reindexing import Reindex
 from mindscape.application.night.resting import LowPowerMode
+from mindscape.application.senses.connecting import introduce_sleepers
 from mindscape.application.vault.nightly import VaultWriter
 from mindscape.application.workspaces import Workspace
 from mindscape.bootstrap import Storage, make_embedder, make_language_model, make_shelf
@@ -64,3 +65,4 @@ class Chores:
         if self._settings.nightly:
             self._gardener.introduce(workspace)
             introduce(workspace, BRIEFING, ENGINE, MEDITATION)
+            introduce_sleepers(workspace)

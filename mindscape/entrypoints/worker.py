@@ -26,6 +26,7 @@ from mindscape.domain.keeping import LISTENER, RETENTION
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
 from mindscape.entrypoints.chores import Chores
 from mindscape.entrypoints.reactors import Reactor, Reactors
+from mindscape.entrypoints.senses import Senses
 from mindscape.entrypoints.sweep import Sweep
 from mindscape.entrypoints.timekeeper import Timekeeper
 from mindscape.infrastructure.machine import Gauge
@@ -52,6 +53,8 @@ def run_worker(url: str, stop: threading.Event) -> None:
         timed = threading.Thread(target=worker.timekeeper.run, name="timekeeper", daemon=True)
         reacting.start()
         timed.start()
+        for name, keeper in worker.listeners.items():
+            threading.Thread(target=keeper.run, name=name, daemon=True).start()
         while not stop.is_set():
             try:
                 with outages():
@@ -88,7 +91,11 @@ class _Worker:
         listener, retention = Listener(storage.views, settings), Retention(storage.views, settings)
         self._chores = Chores(storage, settings, stop)
         self.timekeeper = Timekeeper(storage.workspaces, self._chores.all, stop)
-        duties = LaneSteering(storage.views, self._lane).duties() | self._chores.duties
+        senses = Senses(storage, settings, stop)
+        self.listeners = {
+            name: Timekeeper(storage.workspaces, own, stop) for name, own in senses.threads.items()
+        }
+        duties = LaneSteering(storage.views, self._lane).duties() | self._chores.duties | senses.duties
         duties |= {
             LISTENER.name: listener.carry_out,
             RETENTION.name: retention.carry_out,
@@ -142,7 +149,8 @@ class _Worker:
         if not stepped or time.monotonic() > self._woken_at.get(workspace, 0) + _WAKE_SECONDS:
             self._woken_at[workspace] = time.monotonic()
             self.reactors.wake(workspace)
-            self.timekeeper.wake(workspace)
+            for keeper in (self.timekeeper, *self.listeners.values()):
+                keeper.wake(workspace)
         if stepped:
             return True
         if workspace not in self._repriced:

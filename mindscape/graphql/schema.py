@@ -37,6 +37,7 @@ from mindscape.graphql.night.undoing import UndoMutations
 from mindscape.graphql.prices import PriceMutations
 from mindscape.graphql.reports import ReportMutations
 from mindscape.graphql.scalars import SCALARS
+from mindscape.graphql.senses.channels import ChannelMutations, ChannelQueries
 from mindscape.graphql.status import StatusMutations, StatusQueries
 from mindscape.graphql.subscriptions import Subscription
 from mindscape.graphql.talk.pattern_changes import PatternMutations
@@ -59,6 +60,7 @@ class Query(
     GardenQueries,
     MeditationQueries,
     GuidanceQueries,
+    ChannelQueries,
     ActionQueries,
     BackupQueries,
     EraseQueries,
@@ -83,6 +85,7 @@ class Mutation(
     GardenMutations,
     MeditationMutations,
     SkillMutations,
+    ChannelMutations,
     TierMutations,
     ActionMutations,
     CurateMutations,

@@ -16,7 +16,9 @@ from mindscape.projections.log import among, as_logged, content, events, select_
 from mindscape.projections.paging import Page, Window
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
-_AFFAIRS = sorted(topic for topic in PAYLOADS if topic.startswith(("token.", "folder.", "vault.", "backup.")))
+_AFFAIRS = sorted(
+    topic for topic in PAYLOADS if topic.startswith(("token.", "channel.", "folder.", "vault.", "backup."))
+)
 """The server's own, which are closed to a model under their own fields too."""
 
 

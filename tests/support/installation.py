@@ -15,7 +15,7 @@ from mindscape.application.rebuild import fill
 from mindscape.application.services import Services
 from mindscape.application.spans import record_spans
 from mindscape.application.testimony import record_testimony
-from mindscape.bootstrap import make_recall
+from mindscape.bootstrap import make_credentials, make_recall
 from mindscape.domain.access import Principal, Role
 from mindscape.domain.events import Cause
 from mindscape.graphql.caller import Caller
@@ -72,7 +72,14 @@ class Installation:
             Authenticator(workspaces, "t"),
         )
         return Services(
-            chosen, workspaces, authenticator, rates, reader, Follower(reader), make_recall(chosen)
+            chosen,
+            workspaces,
+            authenticator,
+            rates,
+            reader,
+            Follower(reader),
+            make_recall(chosen),
+            make_credentials(chosen),
         )
 
     def execute(self, workspace, query, variables=None, **options):

@@ -14,6 +14,7 @@ from mindscape.domain.events import SYSTEM
 from mindscape.domain.matching import Sought, Spoken, fingerprint, fingerprints, place_of
 from mindscape.domain.memory.messages import MessageRemembered, scope_id, within_scope
 from mindscape.domain.notes import NoteKind
+from mindscape.domain.senses.channels import ChannelConnected
 from mindscape.domain.spans import SpanObserved
 from mindscape.domain.vault.nightly import NIGHTLY_VAULT_ID, NightlyVaultSet, nightly_after
 from mindscape.domain.watches import FolderWatched
@@ -133,7 +134,11 @@ class _Search:
             nightly_after(self._workspace.last_event(NIGHTLY_VAULT_ID)),
         )
 
+        channels = self._workspace.channels().standing
+
         def in_force(event: Observation) -> bool:
+            if isinstance(event.payload, ChannelConnected):
+                return event.payload.key in channels
             if isinstance(event.payload, PolicyApplied):
                 return policies.is_standing(event.payload)
             if isinstance(event.payload, NightlyVaultSet):

@@ -14,6 +14,7 @@ _COMMANDS = {
     "serve": "serve.serve",
     "import": "importing.import_files",
     "connect": "connect.connect",
+    "channels": "channels.channels",
     "cost": "cost.cost",
     "ask": "ask.ask",
     "soul": "soul.soul",

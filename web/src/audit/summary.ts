@@ -2,6 +2,7 @@ import { formatDuration } from "../time/instant";
 import { formatCount } from "../usage/figures";
 import { BRIEFING_TOPICS } from "./briefings";
 import { BOARD_TOPICS } from "./cards";
+import { CHANNEL_TOPICS } from "./channels";
 import { DECAY_TOPICS } from "./decay";
 import { MEDITATION_TOPICS } from "./meditation";
 import { NIGHT_TOPICS } from "./night";
@@ -106,6 +107,7 @@ export const TOPICS: Record<string, Topic> = {
   },
   ...BOARD_TOPICS,
   ...BRIEFING_TOPICS,
+  ...CHANNEL_TOPICS,
   ...MEDITATION_TOPICS,
   ...NIGHT_TOPICS,
   ...TALK_TOPICS,

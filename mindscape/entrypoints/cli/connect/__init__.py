@@ -10,6 +10,7 @@ import msgspec
 
 from mindscape.domain.control.tool_calls import LONGEST_HOLD
 from mindscape.domain.errors import Refused
+from mindscape.entrypoints.cli.channels import CONNECTING
 from mindscape.entrypoints.cli.client import Client
 from mindscape.entrypoints.cli.connect.connection import Connection, Record
 from mindscape.entrypoints.cli.connect.hooks import plan_hooks, plan_unhooking
@@ -35,9 +36,9 @@ _at_login = click.option(
 )
 
 
-@click.group()
+@click.group(commands=CONNECTING)
 def connect() -> None:
-    """Show an agent's work in Mindscape as it happens. Nothing is changed without your consent."""
+    """Follow an agent as it works, or listen to a channel. Nothing is changed without your consent."""
 
 
 @connect.command("claude-code")

@@ -1,0 +1,1 @@
+"""Listening to channels, and handing what is heard to the lane."""

@@ -1,0 +1,26 @@
+"""The worker's listening. A kind of channel that is looked at is one line here."""
+
+import threading
+
+from mindscape.application.control.obeying import Duty
+from mindscape.application.senses.visit import Head
+from mindscape.application.senses.watcher import ChannelWatcher
+from mindscape.bootstrap import Storage, make_credentials
+from mindscape.domain.senses.forms import ChannelKind
+from mindscape.entrypoints.timekeeper import Chore
+from mindscape.settings import Settings
+
+
+def channel_heads(storage: Storage, settings: Settings) -> dict[ChannelKind, Head]:
+    """Making one must load no library: most workers have no channel."""
+    heads: dict[ChannelKind, Head] = {}
+    return heads
+
+
+class Senses:
+    def __init__(self, storage: Storage, settings: Settings, stop: threading.Event) -> None:
+        heads, kept = channel_heads(storage, settings), make_credentials(settings)
+        watcher = ChannelWatcher(storage.views, heads, kept, settings.max_message_bytes, stop)
+        self.duties: dict[str, Duty] = watcher.duties()
+        self.threads: dict[str, list[Chore]] = {"channels": [watcher]}
+        """The chores of each thread. A slow one has a thread to itself."""

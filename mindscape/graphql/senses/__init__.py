@@ -1,0 +1,1 @@
+"""Channels, and what is heard through them."""

@@ -1,0 +1,1 @@
+"""The protocols of the channels, and the keeping of their credentials."""
