@@ -5,6 +5,7 @@ import logging
 import secrets
 import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -51,6 +52,10 @@ class _TimeIsUp(BaseException):
     pass
 
 
+def meditating_alone(workspace: Workspace, views: Engine) -> AbstractContextManager[bool]:
+    return exclusively(views, f"meditation of {workspace.name}")
+
+
 class Meditator:
     def __init__(
         self,
@@ -71,7 +76,7 @@ class Meditator:
         occasion, again = self._occasions.due(workspace, self._now())
         if not (occasion or workspace.practice().running) or is_paused(workspace, MEDITATION.name):
             return again
-        with exclusively(self._views, f"meditation of {workspace.name}") as held:
+        with meditating_alone(workspace, self._views) as held:
             if not held:
                 return self._now() + _LOOK_AGAIN
             if lost := workspace.practice().running:

@@ -112,7 +112,8 @@ class ChannelWatcher:
             logger.error("A channel of the kind %s failed. %s", channel.kind, problem + _where(error))
         for secret in filter(None, (secrets or {}).values()):
             problem = problem and problem.replace(secret, "[masked]")
-        if visit.advance(problem=problem) and (problem or was_blocked):
+        is_news = visit.advance(problem=problem)
+        if is_news if problem else was_blocked:
             journal, state = (
                 Journal(workspace, bulk=False),
                 OrganismState.BLOCKED if problem else OrganismState.IDLE,

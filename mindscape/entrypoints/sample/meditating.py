@@ -1,21 +1,11 @@
 """The sample's first meditation. It is a real one, on the days that were filled in."""
 
-from contextlib import AbstractContextManager
-
-from sqlalchemy import Engine
-
 from mindscape.application.clock import now
 from mindscape.application.control.overrides import is_paused
-from mindscape.application.exclusion import exclusively
 from mindscape.application.meditation.deciding import request_meditation
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.events import SYSTEM, Cause
 from mindscape.domain.meditation.cast import MEDITATION
-
-
-def without_meditation(workspace: Workspace, views: Engine) -> AbstractContextManager[bool]:
-    """Takes the meditator's own lock. A fault in the sample's past would start it on half a log."""
-    return exclusively(views, f"meditation of {workspace.name}")
 
 
 def ask_for_meditation(workspace: Workspace) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from mindscape.application.clock import now
 from mindscape.application.control.actions import report_outcome, request_action
+from mindscape.application.meditation.meditator import meditating_alone
 from mindscape.application.memory.remembering import remember
 from mindscape.application.reports import Report, record_report, register_organism
 from mindscape.application.testimony import record_testimony
@@ -29,7 +30,7 @@ from mindscape.entrypoints.sample.checks import report_checks
 from mindscape.entrypoints.sample.earning import earn_tiers
 from mindscape.entrypoints.sample.governing import lay_down_policies
 from mindscape.entrypoints.sample.household import talks
-from mindscape.entrypoints.sample.meditating import ask_for_meditation, without_meditation
+from mindscape.entrypoints.sample.meditating import ask_for_meditation
 from mindscape.entrypoints.sample.notebook import shelve_notes
 from mindscape.entrypoints.sample.routines import notes_to_self, welcome_nudges
 from mindscape.entrypoints.sample.scene import Cue
@@ -50,7 +51,8 @@ class Stage:
         self._readers: dict[str, TranscriptReader] = {}
 
     def undisturbed(self) -> AbstractContextManager[bool]:
-        return without_meditation(self._workspace, self._views)
+        """A fault in the sample's past would start a meditation on half a log."""
+        return meditating_alone(self._workspace, self._views)
 
     def introduce(self, at: datetime) -> None:
         earn_tiers(self._workspace, at)

@@ -60,6 +60,7 @@ def expired_caches(history: History) -> Iterator[Finding]:
             proof=proof_of_losses(history, own),
             stake=stake(amount),
             saving=amount,
+            basis="It is what writing those tokens cost beyond reading them. Not every pause can be avoided.",
             # Only a provider that charges for writes has a one-hour cache to price.
             suggestion=_against_pauses(history, agent, net, replay if calls else None),
         )
