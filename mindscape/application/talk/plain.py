@@ -33,6 +33,7 @@ from mindscape.projections.meditation.records import records_of, sittings
 _MOST_QUOTED = 3
 _CANDIDATES = 12
 _REPORTS = 20
+_FINDINGS = 5
 _NEARLY_AS_GOOD = 0.7
 
 _ABILITIES = (
@@ -69,18 +70,21 @@ async def answer_plainly(question: Question, toolbox: Toolbox | None) -> list[Pa
 
 
 async def _meditated(question: Question) -> Words:
-    """The latest report that has findings."""
-    snapshot = question.occasion.snapshot
+    """The latest findings. A small report does not hide the one before it."""
+    snapshot, room = question.occasion.snapshot, _FINDINGS
     records, latest = await records_of(snapshot), await sittings(snapshot, _REPORTS, quiet=False)
-    if (sitting := next((it for it in latest if it.ended and it.ended.findings), None)) is None:
-        return "My meditations have found nothing of late." if latest else "I have not meditated yet."
-    report = await records.report(sitting)
-    lines: list[Words] = [
-        [Part(it.title.replace("`", ""), key_of(Kind.EVENT, it.proof.evidence[0].parts[0])), "."]
-        for it in list(report.standing.values())[:5]
-    ]
-    when = Part(f"My meditation of {spoken_day(report.begun.day)}", key_of(Kind.TRACE, report.begun.id))
-    return [when, f": {report.summary}", bullets(lines)]
+    told: list[Words] = []
+    for sitting in (it for it in latest if it.ended and it.ended.findings):
+        report = await records.report(sitting)
+        lines: list[Words] = [
+            [Part(it.title.replace("`", ""), key_of(Kind.EVENT, it.proof.evidence[0].parts[0])), "."]
+            for it in list(report.standing.values())[:room]
+        ]
+        when = Part(f"My meditation of {spoken_day(report.begun.day)}", key_of(Kind.TRACE, report.begun.id))
+        told.append(["\n\n" * bool(told), when, f": {report.summary}", bullets(lines)])
+        if (room := room - max(1, len(lines))) <= 0:
+            break
+    return told or ("My meditations have found nothing of late." if latest else "I have not meditated yet.")
 
 
 def _about_selection(question: Question, zone: tzinfo) -> Words:
