@@ -56,6 +56,7 @@ from mindscape.domain.notes import NoteObserved
 from mindscape.domain.prices import RateListed, RateSet
 from mindscape.domain.reports import HeartbeatHeard, ItemsDropped, OrganismRegistered, StateReported
 from mindscape.domain.senses.channels import ChannelAdvanced, ChannelConnected, ChannelDisconnected
+from mindscape.domain.senses.mail.mails import MailReceived, ReplyNoted
 from mindscape.domain.skips import EventSkipped
 from mindscape.domain.spans import SpanObserved
 from mindscape.domain.talk.patterns.library import PatternRemoved, PatternSaved, PatternSwitched
@@ -160,6 +161,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         *(MeditationRequested, MeditationBegun, MeditationEnded, FindingMade, FeedbackGiven),
         *CHANGE_PAYLOADS,
         *(ChannelConnected, ChannelDisconnected, ChannelAdvanced),
+        *(MailReceived, ReplyNoted),
     )
 } | {payload.topic: payload for payload in BOARD_PAYLOADS}
 

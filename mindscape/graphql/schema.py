@@ -38,6 +38,8 @@ from mindscape.graphql.prices import PriceMutations
 from mindscape.graphql.reports import ReportMutations
 from mindscape.graphql.scalars import SCALARS
 from mindscape.graphql.senses.channels import ChannelMutations, ChannelQueries
+from mindscape.graphql.senses.mail.mails import MailQueries
+from mindscape.graphql.senses.mail.replying import MailMutations
 from mindscape.graphql.status import StatusMutations, StatusQueries
 from mindscape.graphql.subscriptions import Subscription
 from mindscape.graphql.talk.pattern_changes import PatternMutations
@@ -61,6 +63,7 @@ class Query(
     MeditationQueries,
     GuidanceQueries,
     ChannelQueries,
+    MailQueries,
     ActionQueries,
     BackupQueries,
     EraseQueries,
@@ -86,6 +89,7 @@ class Mutation(
     MeditationMutations,
     SkillMutations,
     ChannelMutations,
+    MailMutations,
     TierMutations,
     ActionMutations,
     CurateMutations,

@@ -72,8 +72,17 @@ FORMS = {
             Field("port", "By default 993 for tls, else 143.", "", most=65535),
             Field("security", "How the connection is encrypted.", "tls", _SECURITY),
             Field("folder", "The folder to read.", "INBOX"),
+            Field("days", "How far back the first look reads.", "14", most=36500),
+            Field("sender", "Your address, if that is not the name to sign in with.", ""),
+            Field("smtp_host", "The server that sends replies. Without it, nothing is sent.", ""),
+            Field("smtp_port", "By default 465 for tls, 587 for starttls, else 25.", "", most=65535),
+            Field("smtp_security", "How that connection is encrypted.", "tls", _SECURITY),
+            Field("smtp_user", "The name to sign in with there, if it is another.", ""),
         ),
-        (Field("password", "The password"),),
+        (
+            Field("password", "The password"),
+            Field("smtp_password", "The password for sending, if it is another", ""),
+        ),
         every=60,
     ),
     ChannelKind.TELEGRAM: Form(

@@ -1,0 +1,1 @@
+"""Reading a mailbox, and the Email Agent."""

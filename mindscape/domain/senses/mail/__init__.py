@@ -1,0 +1,1 @@
+"""Mail: what has come, how it is sorted, and the reply to it."""

@@ -1,0 +1,1 @@
+"""Mail, and the replies to it."""

@@ -1,0 +1,1 @@
+"""Mail, as the log has it."""
