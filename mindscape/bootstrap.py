@@ -25,6 +25,7 @@ from mindscape.application.night.narrating import Narrator
 from mindscape.application.prices import RateCopier
 from mindscape.application.reading import Reader
 from mindscape.application.senses.ports import Credentials
+from mindscape.application.senses.speech.ports import Spool
 from mindscape.application.services import Services
 from mindscape.application.talk.drafts import Drafts
 from mindscape.application.talk.parlour import Parlour
@@ -51,6 +52,7 @@ from mindscape.infrastructure.postgres.engines import DERIVED, DURABLE, outages,
 from mindscape.infrastructure.postgres.pulse import PostgresPulse
 from mindscape.infrastructure.postgres.recorder import PostgresLogs
 from mindscape.infrastructure.price_list import GenaiPrices
+from mindscape.infrastructure.speech.spool import SpoolFolder
 from mindscape.projections.catalogue import PROJECTIONS
 from mindscape.projections.folding import LIVE
 from mindscape.projections.schemas import ensure_tables
@@ -155,6 +157,10 @@ def make_credentials(settings: Settings) -> Credentials:
     return CredentialFiles(settings.home)
 
 
+def make_spool(settings: Settings) -> Spool:
+    return SpoolFolder(settings.home, settings.max_spool_bytes)
+
+
 def make_shelf(storage: Storage, settings: Settings) -> Shelf:
     return FolderShelf(storage.views, Home(settings.home), settings.backup_folder, settings.backup_keep)
 
@@ -229,6 +235,7 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
                     Follower(reader),
                     make_recall(settings),
                     make_credentials(settings),
+                    make_spool(settings),
                     make_narrator(reader, storage, settings),
                     Bookkeeper(make_shelf(storage, settings)),
                     parlour,

@@ -43,6 +43,9 @@ class Settings:
     embedder: str = "Xenova/all-MiniLM-L6-v2"
     reranker: str | None = None
     extractor: str = "rules"
+    speech_model: str = "Systran/faster-whisper-small"
+    speech_language: str | None = None
+    speaker_model: str | None = None
     llm: str | None = None
     llm_model: str = "claude-haiku-5-5"
     llm_ceiling: str = "private"
@@ -63,6 +66,7 @@ class Settings:
     max_body_bytes: int = 16 * MIB
     max_message_bytes: int = MIB
     max_line_bytes: int = 64 * MIB
+    max_spool_bytes: int = 4096 * MIB
     max_pending_exports: int = 32
     max_nesting: int = 64
     max_query_depth: int = 15

@@ -10,6 +10,7 @@ from mindscape.application.night.narrating import Narrator
 from mindscape.application.prices import RateCopier
 from mindscape.application.reading import Reader
 from mindscape.application.senses.ports import Credentials
+from mindscape.application.senses.speech.ports import Spool
 from mindscape.application.talk.parlour import Parlour
 from mindscape.application.workspaces import Workspaces
 from mindscape.settings import Settings
@@ -25,6 +26,7 @@ class Services:
     follower: Follower
     recall: Means
     credentials: Credentials
+    spool: Spool
     narrator: Narrator | None = None
     bookkeeper: Bookkeeper | None = None
     parlour: Parlour | None = None

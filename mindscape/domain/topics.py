@@ -57,6 +57,8 @@ from mindscape.domain.prices import RateListed, RateSet
 from mindscape.domain.reports import HeartbeatHeard, ItemsDropped, OrganismRegistered, StateReported
 from mindscape.domain.senses.channels import ChannelAdvanced, ChannelConnected, ChannelDisconnected
 from mindscape.domain.senses.mail.mails import MailReceived, ReplyNoted
+from mindscape.domain.senses.speech.recordings import RecordingAdvanced, RecordingReceived
+from mindscape.domain.senses.speech.speakers import SpeakerNamed
 from mindscape.domain.skips import EventSkipped
 from mindscape.domain.spans import SpanObserved
 from mindscape.domain.talk.patterns.library import PatternRemoved, PatternSaved, PatternSwitched
@@ -162,6 +164,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         *CHANGE_PAYLOADS,
         *(ChannelConnected, ChannelDisconnected, ChannelAdvanced),
         *(MailReceived, ReplyNoted),
+        *(RecordingReceived, RecordingAdvanced, SpeakerNamed),
     )
 } | {payload.topic: payload for payload in BOARD_PAYLOADS}
 

@@ -40,6 +40,7 @@ from mindscape.graphql.scalars import SCALARS
 from mindscape.graphql.senses.channels import ChannelMutations, ChannelQueries
 from mindscape.graphql.senses.mail.mails import MailQueries
 from mindscape.graphql.senses.mail.replying import MailMutations
+from mindscape.graphql.senses.speech.recordings import SpeechMutations, SpeechQueries
 from mindscape.graphql.status import StatusMutations, StatusQueries
 from mindscape.graphql.subscriptions import Subscription
 from mindscape.graphql.talk.pattern_changes import PatternMutations
@@ -64,6 +65,7 @@ class Query(
     GuidanceQueries,
     ChannelQueries,
     MailQueries,
+    SpeechQueries,
     ActionQueries,
     BackupQueries,
     EraseQueries,
@@ -90,6 +92,7 @@ class Mutation(
     SkillMutations,
     ChannelMutations,
     MailMutations,
+    SpeechMutations,
     TierMutations,
     ActionMutations,
     CurateMutations,

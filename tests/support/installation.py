@@ -15,7 +15,7 @@ from mindscape.application.rebuild import fill
 from mindscape.application.services import Services
 from mindscape.application.spans import record_spans
 from mindscape.application.testimony import record_testimony
-from mindscape.bootstrap import make_credentials, make_recall
+from mindscape.bootstrap import make_credentials, make_recall, make_spool
 from mindscape.domain.access import Principal, Role
 from mindscape.domain.events import Cause
 from mindscape.graphql.caller import Caller
@@ -80,6 +80,7 @@ class Installation:
             Follower(reader),
             make_recall(chosen),
             make_credentials(chosen),
+            make_spool(chosen),
         )
 
     def execute(self, workspace, query, variables=None, **options):

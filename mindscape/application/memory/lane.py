@@ -18,6 +18,7 @@ from mindscape.domain.memory.lane import EMBEDDER, QUEUE, Job, Stage, open_stage
 from mindscape.domain.memory.messages import Episode
 from mindscape.domain.memory.sensitivity import Sensitivity
 from mindscape.domain.organisms import OrganismState
+from mindscape.domain.senses.speech.recordings import trace_of
 from mindscape.domain.wording import counted
 from mindscape.projections.memory import jobs
 from mindscape.projections.memory.episodes import Kept, as_kept, fitting, select_kept
@@ -130,8 +131,12 @@ class Lane:
                 jobs.postpone(connection, workspace.name, taken, Stage.ASIDE)
 
     def _work(self, workspace: Workspace, stages: Set[Stage], taken: list[Job]) -> None:
-        journal = Journal(workspace, bulk=taken[0].bulk)
         taken, batch = self._load(workspace, taken)
+        # Work that is done again, days later perhaps, is no part of a recording's trace.
+        trace, within = trace_of(
+            batch[j.position].episode for j in taken if j.position in batch and not j.round
+        )
+        journal = Journal(workspace, bulk=taken[0].bulk, trace=trace, within=within)
         try:
             with journal.milestone(QUEUE, f"Work through {counted(len(taken), 'message')}") as milestone:
                 milestone.summary = "Imported, and no live one waits." if journal.bulk else "Live."

@@ -7,6 +7,7 @@ from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 from mindscape.application.ports import Appended
+from mindscape.application.senses.speech.speakers import with_names
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.access import Principal
 from mindscape.domain.errors import Forbidden, NotFound, Refused
@@ -54,7 +55,7 @@ def remember(
         most_bytes=most_bytes,
     )
     twins = workspace.store.positions_of([offer.twin for offer in offers if offer.twin])
-    appended = workspace.observe(offer.event for offer in offers if offer.twin not in twins)
+    appended = workspace.observe(with_names(workspace, [it.event for it in offers if it.twin not in twins]))
     keys = [offer.twin_key if offer.twin_key and offer.twin in twins else offer.key for offer in offers]
     return Remembered(appended.position, len(appended.added), keys)
 
@@ -77,7 +78,7 @@ def import_messages(
             refusals[place] = f"its {'time' if field == 'at' else field} was refused. {refusal}"
         except Forbidden as refusal:
             refusals[place] = f"its scope was refused. {refusal}"
-    return workspace.observe(offer.event for offer in offers), refusals
+    return workspace.observe(with_names(workspace, [offer.event for offer in offers])), refusals
 
 
 def messages_keyed(workspace: Workspace, scope: str, keys: Sequence[str]) -> dict[str, int]:

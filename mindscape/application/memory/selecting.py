@@ -34,6 +34,7 @@ from mindscape.projections.memory.holders import (
 )
 from mindscape.projections.notes import notes_of_runs
 from mindscape.projections.snapshot import Snapshot
+from mindscape.projections.speech import select_spoken
 from mindscape.projections.traces.runs import traces_of_runs
 from mindscape.projections.traces.turns import (
     Observation,
@@ -74,7 +75,8 @@ async def select_erasure(
         await search.take((await asyncio.to_thread(messages_keyed, workspace, name, choice.keys)).values())
     elif choice.conversation is not None:
         conversation = within_scope(search.key, "conversation", scope, choice.conversation)
-        await search.take(await messages_of_scope(snapshot, scope, conversation))
+        said = await messages_of_scope(snapshot, scope, conversation)
+        await search.take([*said, *await _spoken(snapshot, conversation)])
     elif choice.entity is not None:
         traces = await traces_of_entity(snapshot, scope, choice.entity)
         search.selection.is_projected = True
@@ -86,7 +88,12 @@ async def select_erasure(
 
 async def _about(snapshot: Snapshot, scope: str) -> list[int]:
     """What belongs to a scope, though perhaps to none of its messages."""
-    return [*await corrections_of_scope(snapshot, scope), *await recalls_in(snapshot, scope)]
+    corrections, recalls = await corrections_of_scope(snapshot, scope), await recalls_in(snapshot, scope)
+    return [*corrections, *recalls, *await _spoken(snapshot, scope)]
+
+
+async def _spoken(snapshot: Snapshot, within: str) -> list[int]:
+    return [row.position for row in await snapshot.rows(select_spoken(snapshot.workspace, within))]
 
 
 class _Search:

@@ -28,6 +28,7 @@ from mindscape.entrypoints.http.otlp import export_logs, export_metrics, export_
 from mindscape.entrypoints.http.pages import pages
 from mindscape.entrypoints.http.requests import headers_for, status_of
 from mindscape.entrypoints.http.site import Site
+from mindscape.entrypoints.http.speech import take_dictation, take_recording
 from mindscape.entrypoints.http.vault_exports import vault_changes, vault_drafts
 from mindscape.entrypoints.http.vaults import take_notes, take_survey
 from mindscape.settings import Settings
@@ -99,6 +100,8 @@ def create_app(settings: Settings) -> Litestar:
             export_metrics,
             take_glimpses,
             take_chat_log,
+            take_recording,
+            take_dictation,
             take_survey,
             take_notes,
             take_hook,

@@ -7,6 +7,7 @@ import { DECAY_TOPICS } from "./decay";
 import { MEDITATION_TOPICS } from "./meditation";
 import { NIGHT_TOPICS } from "./night";
 import { NUDGE_TOPICS } from "./nudges";
+import { SPEECH_TOPICS } from "./speech";
 import { TALK_TOPICS } from "./talk";
 
 type Fields = Record<string, unknown>;
@@ -108,6 +109,7 @@ export const TOPICS: Record<string, Topic> = {
   ...BOARD_TOPICS,
   ...BRIEFING_TOPICS,
   ...CHANNEL_TOPICS,
+  ...SPEECH_TOPICS,
   ...MEDITATION_TOPICS,
   ...NIGHT_TOPICS,
   ...TALK_TOPICS,

@@ -1,0 +1,1 @@
+"""From audio to messages with speakers."""

@@ -1,0 +1,1 @@
+"""Audio: its spool, its decoding, and the models that listen to it."""
