@@ -19,6 +19,7 @@ _SKIPS = {
     Skip.DISMISSED: "the owner marked this entity as wrong",
     Skip.RETRACTED: "the owner retracted this fact",
     Skip.UNWANTED: "the owner wants no entity of this kind",
+    Skip.FOREIGN: "outside text gives only people, places and topics",
     Skip.UNFOUNDED: "its subject or object was skipped",
 }
 _MOST_NAMED = 12

@@ -16,7 +16,8 @@ from mindscape.domain.access import Principal, Right, Role
 from mindscape.domain.errors import LimitExceeded, Refused
 from mindscape.domain.events import Cause
 from mindscape.domain.instants import to_micros
-from mindscape.domain.memory.messages import scope_id
+from mindscape.domain.memory.graph.confidence import OUTSIDE_CAP
+from mindscape.domain.memory.messages import Author, scope_id
 from mindscape.domain.memory.recall.passages import best_passage
 from mindscape.domain.memory.recall.question import LONGEST_QUERY
 from mindscape.domain.memory.recall.reminders import Reminder, as_recall
@@ -57,6 +58,10 @@ class Recollection:
     @property
     def score(self) -> float:
         return round(sum(self.signals.values()), 4)
+
+    @property
+    def confidence_cap(self) -> float | None:
+        return OUTSIDE_CAP / 100 if self.kept.episode.ids.author is Author.OUTSIDE else None
 
     @property
     def reason(self) -> str:

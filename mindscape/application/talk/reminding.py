@@ -64,6 +64,6 @@ def _remembrance(found: Recollection, nearness: float) -> Remembrance:
     episode, text = found.kept.episode, cut(found.excerpt, _LONGEST)
     if found.excerpt.strip() != episode.text.strip() and CUT not in text:
         text += f" {CUT}: one passage of a longer message]"
-    relevance = round(min(1.0, nearness), 3)
-    names = episode.names
-    return Remembrance(episode.position, names.key, text, episode.at, relevance, found.reason, names.speaker)
+    relevance = round(min(found.confidence_cap or 1.0, nearness), 3)
+    key, speaker = episode.names.key, episode.attribution
+    return Remembrance(episode.position, key, text, episode.at, relevance, found.reason, speaker)

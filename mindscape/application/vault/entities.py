@@ -100,7 +100,7 @@ async def _quotes(lens: Lens, mentions: list[AnyRow]) -> tuple[str | None, dict[
                 episode, found = message.episode, reading.payload.mentions[row.slot]
                 scope, words = episode.names.scope, excerpt(episode.text, found.start, found.end)
                 at, run = lens.local(to_micros(episode.at)), runs.get(episode.ids.run_id or "")
-                quotes[row.id, row.message] = Quote(at, episode.names.speaker, words, run)
+                quotes[row.id, row.message] = Quote(at, episode.attribution, words, run)
     return scope, quotes
 
 

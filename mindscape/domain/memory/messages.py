@@ -39,6 +39,21 @@ class Author(StrEnum):
     PERSON = "person"
     AGENT = "agent"
     SYSTEM = "system"
+    STRANGER = "stranger"
+    OUTSIDE = "outside"
+
+
+FOREIGN = (Author.STRANGER, Author.OUTSIDE)
+"""Anyone can have written these, under any name. They never speak for the owner."""
+
+OUTSIDE_TEXT = "Outside text"
+
+
+def attributed(author: str, speaker: str | None) -> str | None:
+    """The speaker, as a reader or a model is told. `author` may be in capitals, as GraphQL gives it."""
+    if author.lower() not in FOREIGN:
+        return speaker
+    return f"{OUTSIDE_TEXT} from {speaker}" if speaker else OUTSIDE_TEXT
 
 
 _AUTHORS = {
@@ -128,6 +143,10 @@ class Episode:
     """With the sender's offset."""
     level: "Sensitivity | None" = None
     """As the lane knows it, the owner's correction included."""
+
+    @property
+    def attribution(self) -> str | None:
+        return attributed(self.ids.author, self.names.speaker)
 
 
 @dataclass(frozen=True)

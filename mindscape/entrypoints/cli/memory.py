@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from mindscape.domain.memory.messages import Author
+from mindscape.domain.memory.messages import Author, attributed
 from mindscape.domain.memory.readings import EntityKind
 from mindscape.domain.vault.pages.places import trail
 from mindscape.entrypoints.cli.client import Client
@@ -134,7 +134,8 @@ def _print(rank: int, found: dict[str, Any], text: str) -> None:
     place = f"run {episode['runId']}" if episode["runId"] else episode["conversation"]
     if note := episode["note"]:
         place = trail(place, note["heading"])
-    heading = [f"{datetime.fromisoformat(episode['at']):%Y-%m-%d %H:%M}", episode["speaker"], place]
+    speaker = attributed(episode["author"], episode["speaker"])
+    heading = [f"{datetime.fromisoformat(episode['at']):%Y-%m-%d %H:%M}", speaker, place]
     heading += ["archived"] * episode["archived"]
     if rank > 1:
         click.echo()

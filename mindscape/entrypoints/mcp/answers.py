@@ -108,8 +108,10 @@ class Answers:
 def _said(found: Recollection) -> dict[str, Any]:
     episode = found.kept.episode
     said: dict[str, Any] = {"text": wrapped(found.excerpt), "at": episode.at.isoformat(timespec="minutes")}
-    if episode.names.speaker:
-        said["speaker"] = defused(episode.names.speaker)
+    if episode.attribution:
+        said["speaker"] = defused(episode.attribution)
+    if found.confidence_cap:
+        said["confidence_at_most"] = found.confidence_cap
     if len(found.excerpt) < len(episode.text.strip()):
         said["excerpt"] = True
     if found.archived:

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Any
 
+from mindscape.domain.memory.messages import OUTSIDE_TEXT, attributed
 from mindscape.domain.memory.recalled import defused, shortened, wrapped
 from mindscape.entrypoints.mcp.caller import ModelCaller
 
@@ -16,10 +17,10 @@ _FIND = """query($scope: String, $name: String!) { mind {
 _READ = """query($scope: String, $id: ID!) { mind { entity(scope: $scope, id: $id) {
   name kind aliases on mentionCount
   facts(first: 20) { nodes {
-    subject { name } relation object { name } current since until
+    subject { name } relation object { name } current since until confidence { outside }
     sources(first: 1) { episode { at } } endedBy { episode { at } }
   } }
-  mentions(first: 5) { nodes { start episode { text speaker at } } }
+  mentions(first: 5) { nodes { start episode { text speaker author at } } }
   related(first: 8) { entity { name } }
 } } }"""
 
@@ -51,7 +52,8 @@ def _fact(fact: dict[str, Any]) -> dict[str, Any]:
     text = f"{fact['subject']['name']} → {fact['relation']} → {fact['object']['name']}"
     told = {"since": next(iter(fact["sources"]), None), "until": fact["endedBy"]}
     times = {end: _day(fact[end], source) for end, source in told.items() if fact[end]}
-    return {"text": wrapped(text), "current": fact["current"], **times}
+    source = {"source": OUTSIDE_TEXT} if fact["confidence"]["outside"] else {}
+    return {"text": wrapped(text), "current": fact["current"], **times, **source}
 
 
 def _day(instant: str, source: dict[str, Any] | None) -> str:
@@ -65,7 +67,7 @@ def _mention(mention: dict[str, Any]) -> dict[str, Any]:
     start = max(0, mention["start"] - _CONTEXT) if len(episode["text"]) > _LONGEST_MENTION else 0
     text = shortened("…" * bool(start) + episode["text"][start:], _LONGEST_MENTION)
     return _filled(
-        {"text": wrapped(text), "on": episode["at"][:10], "speaker": defused(episode["speaker"] or "")}
+        {"text": wrapped(text), "on": episode["at"][:10], "speaker": defused(attributed(episode["author"], episode["speaker"]) or "")}
     )
 
 

@@ -1,6 +1,6 @@
 """Confidence, with the five factors that it is made of."""
 
-from mindscape.domain.memory.graph.confidence import ENOUGH, KEEP, PROMOTE, WEIGHTS, Factors, in_words
+from mindscape.domain.memory.graph.confidence import ENOUGH, KEEP, OUTSIDE_CAP, PROMOTE, WEIGHTS, Factors, in_words
 from mindscape.graphql.describing import described, object_type
 
 
@@ -22,8 +22,11 @@ class Confidence:
     )
     source: float = described(_factor("A person counts for more than an agent.", WEIGHTS.source))
     identity: float = described(_factor("How surely the name means this entity.", WEIGHTS.identity))
+    outside: bool = described(
+        f"Whether it rests on outside text alone. From a feed, its score is at most {in_words(OUTSIDE_CAP)}."
+    )
 
 
 def confidence_type(factors: Factors) -> Confidence:
     shares = {name: value / 100 for name, value in factors._asdict().items()}
-    return Confidence(score=factors.score / 100, **shares)
+    return Confidence(score=factors.score / 100, outside=factors.is_foreign, **shares)

@@ -44,6 +44,7 @@ class Recollection:
     key: strawberry.ID = described("The caller's key of the message.")
     text: str = described("The whole message.")
     score: float = described("The sum of its signals. Compare it only within one answer.")
+    confidence_cap: float | None = described("For text from a feed, the most that it should be trusted.")
     episode: Episode = described("Where it came from.")
     signals: list[Signal] = described("Why it ranked, the strongest first.")
     reason: str = described("The same, in one sentence.")
@@ -64,6 +65,7 @@ def _recollection(found: recalling.Recollection, memory: MemoryView) -> Recollec
         key=episode.key,
         text=episode.text,
         score=found.score,
+        confidence_cap=found.confidence_cap,
         episode=episode,
         signals=[Signal(kind=kind, points=points) for kind, points in strongest],
         reason=found.reason,

@@ -38,7 +38,7 @@ from mindscape.projections.folding import Logged
 from mindscape.projections.log import among, as_logged, events, select_logged
 from mindscape.projections.memory.episodes import episodes_at
 from mindscape.projections.memory.graph.fold import GRAPH
-from mindscape.projections.memory.graph.tables import Standing, mentions
+from mindscape.projections.memory.graph.tables import Standing, is_own, mentions
 from mindscape.projections.snapshot import Snapshot
 
 _MOST = 20_000
@@ -179,6 +179,7 @@ class Signs:
         ).where(
             snapshot.known(mentions),
             m.standing > Standing.SKIPPED,
+            is_own(m.factors),
             or_(m.position > self._after, m.occurred_us >= self._since),
         )
         return [

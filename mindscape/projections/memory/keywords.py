@@ -97,8 +97,8 @@ class KeywordFold:
 
 def _traits(episode: Episode, utc_offset: int, names: Sequence[int], length: int) -> tuple[Any, ...]:
     ids, told = episode.ids, periods_in(episode.text[:_DATED_WITHIN], episode.at)
-    # Notes with neither speaker nor conversation have nothing to do with their neighbours.
-    is_talk = episode.names.conversation or episode.names.speaker
+    # A feed's items, and notes with neither speaker nor conversation, have nothing to do with their neighbours.
+    is_talk = ids.author is not Author.OUTSIDE and (episode.names.conversation or episode.names.speaker)
     return (
         episode.position,
         to_micros(episode.at),

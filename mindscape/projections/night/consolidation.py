@@ -13,7 +13,7 @@ from mindscape.domain.instants import FOREVER
 from mindscape.domain.memory.graph.confidence import Factors
 from mindscape.domain.memory.graph.curation import GraphCorrected
 from mindscape.domain.memory.graph.naming import Namer, shown
-from mindscape.domain.memory.messages import MessageRemembered
+from mindscape.domain.memory.messages import FOREIGN, MessageRemembered
 from mindscape.domain.memory.readings import USER, EntityKind
 from mindscape.domain.memory.sensitivity import LEVELS
 from mindscape.domain.night.consolidation.communities import Company
@@ -101,7 +101,7 @@ async def everyone(sight: Sight) -> Sequence[AnyRow]:
 async def speakers_of(sight: Sight, key: bytes) -> dict[str, str]:
     """The entity of each speaker that has just one. Under "", that of whoever speaks without a name."""
     e, namer = episodes.c, Namer(key, sight.scope)
-    own = visible(sight.snapshot), e.scope == sight.scope, e.speaker.is_not(None)
+    own = visible(sight.snapshot), e.scope == sight.scope, e.speaker.is_not(None), e.author.not_in(FOREIGN)
     examples = await sight.rows(select(func.min(e.position)).where(*own).group_by(e.speaker))
     said = filter(None, await episodes_at(sight.snapshot, [position for (position,) in examples]))
     names = {"": USER} | {k.episode.ids.speaker or "": k.episode.names.speaker or USER for k in said}

@@ -9,7 +9,7 @@ from mindscape.application.talk.bundling import traces
 from mindscape.application.talk.bundling.look import Gathering
 from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.instants import DAY, from_micros
-from mindscape.domain.memory.messages import MessageRemembered
+from mindscape.domain.memory.messages import OUTSIDE_TEXT, MessageRemembered, attributed
 from mindscape.domain.spans import SpanObserved
 from mindscape.domain.talk.bundle import Line, Thing, listed
 from mindscape.domain.talk.cuts import begun
@@ -36,9 +36,9 @@ _ENTITY = """query($at: DateTime, $position: BigInt, $scope: String, $id: ID, $m
     name kind tier pinned mentionCount firstSeenAt lastSeenAt
     aliases @include(if: $more)
     facts(current: true, first: $most) @include(if: $more) {
-      totalCount nodes { relation subject { id name } object { id name } } }
+      totalCount nodes { relation confidence { outside } subject { id name } object { id name } } }
     mentions(first: $most) @include(if: $more) {
-      nodes { quotation episode { position speaker at } } } } } }"""
+      nodes { quotation episode { position speaker author at } } } } } }"""
 
 _TURNS = {
     "decision": ("Approved by {by}", "Rejected by {by}"),
@@ -113,7 +113,7 @@ async def _message(gathering: Gathering, thing: Thing, position: int, scope: str
     return replace(
         thing,
         name=begun(preview(episode.text, 60) or "a message"),
-        what=f"message from {names.speaker}" if names.speaker else "message",
+        what=f"message from {episode.attribution}" if episode.attribution else "message",
         status=kept.level and f"classed as {kept.level}",
         input=episode.text,
         facts=listed("entities in it", facts, len(ids)),
@@ -171,6 +171,7 @@ async def entity(gathering: Gathering, selected: Selected) -> Thing | None:
     held = it.get("facts", {"nodes": [], "totalCount": 0})
     for fact in held["nodes"]:
         subject, says = fact["subject"], f"{fact['relation'].replace('_', ' ')}: {fact['object']['name']}"
+        says += f" ({OUTSIDE_TEXT})" * fact["confidence"]["outside"]
         facts.append(
             Line(key=key_of(Kind.ENTITY, scope, subject["id"]), subject=subject["name"], says=closed(says))
         )
@@ -180,7 +181,7 @@ async def entity(gathering: Gathering, selected: Selected) -> Thing | None:
         says = f"said on {on(episode['at'])}: “{mention['quotation']}”"
         facts.append(
             Line(
-                key=key_of(Kind.EVENT, episode["position"]), subject=episode["speaker"] or "A note", says=says
+                key=key_of(Kind.EVENT, episode["position"]), subject=attributed(episode["author"], episode["speaker"]) or "A note", says=says
             )
         )
     unread = held["totalCount"] - len(held["nodes"]) + it["mentionCount"] - len(quoted)

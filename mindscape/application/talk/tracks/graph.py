@@ -44,7 +44,7 @@ async def _run(cue: Cue) -> Knowledge | None:
         subject, object = names.get(fact.triple.subject), names.get(fact.triple.object)
         if subject and object and (relation := relation_in(sight, fact, reading)):
             relevance = round(fact.factors.score / 100 * _FADE ** (depth - 1), 3)
-            links.append(Link(subject, relation, object, depth, relevance))
+            links.append(Link(subject, relation, object, depth, relevance, fact.factors.is_foreign))
     return Knowledge(tuple(names[id] for id in starts if id in names), tuple(links)) if links else None
 
 

@@ -1,5 +1,6 @@
 """The Graph Builder's decision: what of a reading is kept, and where it belongs."""
 
+import dataclasses
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -25,7 +26,7 @@ from mindscape.domain.memory.graph.findings import (
 )
 from mindscape.domain.memory.graph.joining import GUESSED, IDENTITY, Directory, Tie, ties_of
 from mindscape.domain.memory.graph.naming import Keys, Namer, normalised, shown
-from mindscape.domain.memory.messages import Author, Episode
+from mindscape.domain.memory.messages import FOREIGN, Author, Episode
 from mindscape.domain.memory.readings import Claim, EntityKind, Mention, Reading
 
 _ANYONE = ("user", "human")
@@ -33,6 +34,8 @@ SURE = 70
 """Below this certainty, the kind of a capitalised topic is a guess."""
 _HEDGED_MENTION = 60
 """A name in a question still names something. A fact in one is no fact."""
+_NAMEABLE = (EntityKind.PERSON, EntityKind.PLACE, EntityKind.TOPIC)
+"""All that foreign words can add. Other kinds would reach the owner as promises, habits and appointments."""
 
 
 def _named_speaker(episode: Episode) -> str | None:
@@ -50,6 +53,8 @@ class Draft:
     """A reading with its keys, which say what must be looked up before it can be built."""
 
     def __init__(self, episode: Episode, reading: Reading, round: int, key: bytes) -> None:
+        if is_foreign := episode.ids.author in FOREIGN:
+            reading = Reading(tuple(dataclasses.replace(it, aliases=()) for it in reading.mentions), reading.claims)
         self.episode, self.reading, self.round = episode, reading, round
         namer = Namer(key, episode.ids.scope)
         self.wording = Wording(episode.text, key, episode.ids.scope, _named_speaker(episode))
@@ -60,6 +65,9 @@ class Draft:
             for place, mention in enumerate(reading.mentions)
             if normalised(shown(mention.name))
         }
+        if is_foreign:
+            # Or "Ines Vale" in a feed would become the name of the owner's friend Ines.
+            self.keys = {place: dataclasses.replace(it, first=None) for place, it in self.keys.items()}
         self.claims = [
             (claim, Triple(subject.name, namer.relation(shown(claim.relation)), object.name))
             for claim in reading.claims
@@ -164,7 +172,8 @@ class Builder:
         ).backed_by(len(backers - {episode.position}))
         ruled = Skip.UNWANTED if mention.kind in self._unwanted else None
         ruled = Skip.DISMISSED if root in self._curation.dismissed else ruled
-        skipped = _skip(episode, echo, ruled, factors.score < self._keep)
+        ruled = Skip.FOREIGN if factors.is_foreign and mention.kind not in _NAMEABLE else ruled
+        skipped = _skip(episode, echo, ruled, factors.weighed < self._keep)
         mentioned = Mentioned(
             entity,
             keys.name,
@@ -180,10 +189,11 @@ class Builder:
             keys.aliases,
             mention.on,
             skipped,
-            not skipped and factors.score >= PROMOTE,
+            not skipped and not factors.is_foreign and factors.score >= PROMOTE,
         )
-        if not skipped:
+        if not skipped and not factors.is_foreign:
             backers.add(episode.position)
+        if not skipped:
             self._directory.add(ties_of(mentioned))
         return mentioned
 
@@ -207,10 +217,10 @@ class Builder:
         ).backed_by(0 if claim.denied else len(backers))
         first, second = (self._curation.resolve(each.entity, each.named, episode.position) for each in both)
         counts_as, _ = self._curation.revise(Triple(first, names.relation, second), to_micros(episode.at))
-        skipped = _skip(episode, echo, None if counts_as else Skip.RETRACTED, factors.score < self._keep)
+        skipped = _skip(episode, echo, None if counts_as else Skip.RETRACTED, factors.weighed < self._keep)
         if not skipped and (subject.skipped or object.skipped):
             skipped = Skip.UNFOUNDED
-        if not skipped and not claim.denied:
+        if not (skipped or claim.denied or factors.is_foreign):
             backers.add(episode.position)
         fact = Stated(ends[0], names.relation, ends[1], claim.start, claim.end, claim.method, factors)
         fact = replace(fact, denied=claim.denied, skipped=skipped)

@@ -4,10 +4,11 @@ import re
 from typing import NamedTuple
 
 from mindscape.domain.instants import DAY
-from mindscape.domain.memory.messages import Author
+from mindscape.domain.memory.messages import FOREIGN, Author
 
 KEEP = 60
 PROMOTE = 85
+OUTSIDE_CAP = 60
 
 ENOUGH = 3
 """So many other messages corroborate in full."""
@@ -29,6 +30,14 @@ class Factors(NamedTuple):
 
     @property
     def score(self) -> int:
+        return min(self.weighed, OUTSIDE_CAP) if self.source == SOURCES[Author.OUTSIDE] else self.weighed
+
+    @property
+    def is_foreign(self) -> bool:
+        return self.source in FOREIGN_SOURCES
+
+    @property
+    def weighed(self) -> int:
         return (sum(value * weight for value, weight in zip(self, WEIGHTS, strict=True)) + 50) // 100
 
     def backed_by(self, others: int) -> "Factors":
@@ -36,8 +45,11 @@ class Factors(NamedTuple):
 
     @property
     def packed(self) -> int:
-        """All but corroboration as one number, which is the greater the better they are."""
-        return int.from_bytes(bytes((self.backed_by(0).score, *self[:4])))
+        """All but corroboration as one number, which is the greater the better they are.
+
+        Foreign words rank below all others.
+        """
+        return int.from_bytes(bytes((0 if self.is_foreign else self.backed_by(0).score, *self[:4])))
 
     @classmethod
     def unpacked(cls, packed: int, others: int) -> "Factors":
@@ -47,7 +59,9 @@ class Factors(NamedTuple):
 
 WEIGHTS = Factors(certainty=45, directness=25, source=10, identity=5, corroboration=15)
 
-SOURCES = {Author.PERSON: 100, Author.AGENT: 60, Author.SYSTEM: 0}
+SOURCES = {Author.PERSON: 100, Author.AGENT: 60, Author.SYSTEM: 0, Author.STRANGER: 40, Author.OUTSIDE: 20}
+"""The log keeps them with each finding, which is how one is known to be foreign. So those two must stay."""
+FOREIGN_SOURCES = tuple(SOURCES[author] for author in FOREIGN)
 
 _REACH = 200
 _SENTENCE_END = re.compile(r"[.!?]\s|[\n;。！？]|\bbut\b")  # noqa: RUF001

@@ -25,6 +25,10 @@ class Statement(NamedTuple):
     denied: bool
     factors: int
 
+    @property
+    def is_foreign(self) -> bool:
+        return Factors.unpacked(self.factors, 0).is_foreign
+
 
 @dataclass
 class Fact:
@@ -58,12 +62,17 @@ class Fact:
 def combine(statements: Iterable[Statement], curation: Curation, now_us: int) -> list[Fact]:
     """Current ones first, then the latest."""
     lines: defaultdict[tuple[str, ...], list[Fact]] = defaultdict(list)
+    told = []
     for each in sorted(statements, key=attrgetter("latest_us", "said_us", "message", "slot")):
         triple, corrections = curation.revise(each.triple, each.said_us)
         if triple is not None and triple.subject != triple.object:
             rivals = triple[:2] if triple.relation in SINGLE_VALUED else triple
-            if fact := _take(lines[rivals], triple, each):
-                fact.corrections = corrections or fact.corrections
+            told.append((rivals, triple, each, corrections))
+    # Foreign words count only on matters of which nobody else has spoken, so they end and back no such fact.
+    settled = {rivals for rivals, _, each, _ in told if not each.is_foreign}
+    for rivals, triple, each, corrections in told:
+        if not (rivals in settled and each.is_foreign) and (fact := _take(lines[rivals], triple, each)):
+            fact.corrections = corrections or fact.corrections
     facts = [fact for line in lines.values() for fact in line]
     for fact in facts:
         begun = bool(fact.sources) and _has_begun(fact.told, now_us)

@@ -44,6 +44,7 @@ class Skip(StrEnum):
     RETRACTED = "retracted"
     UNFOUNDED = "unfounded"
     UNWANTED = "unwanted"
+    FOREIGN = "foreign"
 
 
 class Mentioned(Struct, frozen=True, omit_defaults=True):

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from mindscape.domain.memory.messages import OUTSIDE_TEXT
 from mindscape.domain.talk.tracks.results import Result
 
 DEEPEST = 3
@@ -14,6 +15,11 @@ class Link(Struct, frozen=True):
     depth: int
     """1 for a fact about an entity that the turn names."""
     relevance: float
+    outside: bool = False
+
+    @property
+    def line(self) -> str:
+        return f"{OUTSIDE_TEXT}: " * self.outside + f"{self.subject} {self.relation.replace('_', ' ')} {self.object}"
 
 
 class Knowledge(Result, frozen=True):
@@ -25,4 +31,4 @@ class Knowledge(Result, frozen=True):
         return max(link.relevance for link in self.links)
 
     def lines(self) -> list[str]:
-        return [f"{it.subject} {it.relation.replace('_', ' ')} {it.object}" for it in self.links]
+        return [it.line for it in self.links]

@@ -36,7 +36,7 @@ from mindscape.projections.memory.graph.sight import (
     beside,
     looked_up,
 )
-from mindscape.projections.memory.graph.tables import Standing
+from mindscape.projections.memory.graph.tables import Standing, is_own
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
 _SPOTS = 2**40 * MOST_FINDINGS
@@ -79,10 +79,12 @@ def census(sight: Sight, of: Collection[str] | None = None) -> Subquery:
     # It goes by the fullest of its own names, not by that of something merged into it.
     rank = cast(case((m.entity == m.id, 0), else_=MAX_NAME) + MAX_NAME - m.length, BigInteger)
     # A promotion may rest on messages that are hidden, erased or split off. Those seen must bear it out.
-    backing = func.least(func.count() - 1, ENOUGH) * WEIGHTS.corroboration // ENOUGH
+    own = is_own(m.factors)
+    backing = func.least(func.count().filter(own) - 1, ENOUGH) * WEIGHTS.corroboration // ENOUGH
     borne_out = func.max(m.factors).op(">>")(literal_column(str(SCORE_BITS))) + backing >= PROMOTE
     promoted = func.min(m.occurred_us).filter(m.standing == Standing.PROMOTING.value)
-    recurs = or_(func.count() >= RECURRING, func.max(m.occurred_us) - func.min(m.occurred_us) >= APART)
+    stretch = func.max(m.occurred_us).filter(own) - func.min(m.occurred_us).filter(own)
+    recurs = or_(func.count().filter(own) >= RECURRING, func.coalesce(stretch, 0) >= APART)
     summed = select(
         m.id,
         # Where kinds differ, one is a guessed `topic`, which sorts last, or the owner has chosen.
@@ -199,9 +201,10 @@ async def ids_called(sight: Sight, keys: Collection[str]) -> dict[str, set[str]]
 
 
 async def support_of(sight: Sight, ids: Collection[str]) -> dict[str, tuple[int, int]]:
-    """Each one's best factors, packed, and how many messages mention it."""
+    """Each one's best factors, packed, and how many messages back it."""
     m = sight.mentions(of=ids).c
-    statement = select(m.id, func.max(m.factors), func.count(m.message.distinct())).group_by(m.id)
+    backers = func.greatest(1, func.count(m.message.distinct()).filter(is_own(m.factors)))
+    statement = select(m.id, func.max(m.factors), backers).group_by(m.id)
     return {id: (factors, messages) for id, factors, messages in await sight.rows(statement)}
 
 

@@ -18,7 +18,7 @@ from mindscape.projections.memory.graph.sight import (
     select_ties,
     unreplaced,
 )
-from mindscape.projections.memory.graph.tables import Standing, mentions, sentences, statements
+from mindscape.projections.memory.graph.tables import Standing, is_own, mentions, sentences, statements
 from mindscape.projections.memory.withdrawals import unwithdrawn
 from mindscape.projections.snapshot import AnyRow
 
@@ -52,7 +52,7 @@ def known_for(connection: Connection, workspace: str, scope: str, drafts: Sequen
         map(curation.root, (*keys, *(half for (_, n), half in curation.placed.items() if n in keys)))
     )
     best = select(m.named, m.message, m.standing).where(admits(mentions), m.standing > Standing.SKIPPED.value)
-    best = best.order_by(m.standing.desc()).limit(2 * ENOUGH)
+    best = best.where(is_own(m.factors)).order_by(m.standing.desc()).limit(2 * ENOUGH)
     for entity, named, message, standing in look_up(curation.feeders(roots)[0], m.entity, best):
         root = curation.resolve(entity, named, message)
         known.backers[root].add(message)
@@ -60,7 +60,8 @@ def known_for(connection: Connection, workspace: str, scope: str, drafts: Sequen
             known.promoted.add(root)
 
     claims = {claim_key(*names) for draft in drafts for _, names in draft.claims}
-    stating = select(statements.c.message).where(admits(statements), not_(statements.c.denied)).limit(ENOUGH)
+    stating = select(statements.c.message).where(admits(statements), not_(statements.c.denied))
+    stating = stating.where(is_own(statements.c.factors)).limit(ENOUGH)
     for claim, message in look_up(claims, statements.c.claim, stating):
         known.backers[claim].add(message)
     return known

@@ -2,9 +2,10 @@
 
 from enum import IntEnum
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, MetaData, SmallInteger, Table
+from sqlalchemy import BigInteger, Boolean, Column, ColumnElement, Index, Integer, MetaData, SmallInteger, Table, literal_column
 from sqlalchemy.sql.schema import SchemaItem
 
+from mindscape.domain.memory.graph.confidence import FOREIGN_SOURCES
 from mindscape.projections.folding import Name, fact_table
 
 metadata = MetaData()
@@ -15,6 +16,12 @@ class Standing(IntEnum):
     """Kept only so that erasing or reprocessing an entity finds the message."""
     KEPT = 1
     PROMOTING = 2
+
+
+def is_own(factors: ColumnElement[int]) -> ColumnElement[bool]:
+    """Whether a finding is not foreign, by the source among its packed factors."""
+    source = factors.op(">>")(literal_column("8")).self_group().op("&")(literal_column("255"))
+    return source.self_group().not_in([literal_column(str(it)) for it in FOREIGN_SOURCES])
 
 
 def _found(name: str, *columns: SchemaItem) -> Table:

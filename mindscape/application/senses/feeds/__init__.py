@@ -1,0 +1,1 @@
+"""The Outside Observer and the Knowledge Tagger."""

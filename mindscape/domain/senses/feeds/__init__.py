@@ -1,0 +1,1 @@
+"""Feeds: their items, and which of them are worth keeping."""
