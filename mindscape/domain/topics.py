@@ -56,6 +56,7 @@ from mindscape.domain.notes import NoteObserved
 from mindscape.domain.prices import RateListed, RateSet
 from mindscape.domain.reports import HeartbeatHeard, ItemsDropped, OrganismRegistered, StateReported
 from mindscape.domain.senses.channels import ChannelAdvanced, ChannelConnected, ChannelDisconnected
+from mindscape.domain.senses.feeds.funnel import FeedSifted
 from mindscape.domain.senses.mail.mails import MailReceived, ReplyNoted
 from mindscape.domain.senses.speech.recordings import RecordingAdvanced, RecordingReceived
 from mindscape.domain.senses.speech.speakers import SpeakerNamed
@@ -163,6 +164,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         *(MeditationRequested, MeditationBegun, MeditationEnded, FindingMade, FeedbackGiven),
         *CHANGE_PAYLOADS,
         *(ChannelConnected, ChannelDisconnected, ChannelAdvanced),
+        FeedSifted,
         *(MailReceived, ReplyNoted),
         *(RecordingReceived, RecordingAdvanced, SpeakerNamed),
     )

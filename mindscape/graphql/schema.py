@@ -38,6 +38,7 @@ from mindscape.graphql.prices import PriceMutations
 from mindscape.graphql.reports import ReportMutations
 from mindscape.graphql.scalars import SCALARS
 from mindscape.graphql.senses.channels import ChannelMutations, ChannelQueries
+from mindscape.graphql.senses.feeds.funnels import FeedQueries
 from mindscape.graphql.senses.mail.mails import MailQueries
 from mindscape.graphql.senses.mail.replying import MailMutations
 from mindscape.graphql.senses.speech.recordings import SpeechMutations, SpeechQueries
@@ -64,6 +65,7 @@ class Query(
     MeditationQueries,
     GuidanceQueries,
     ChannelQueries,
+    FeedQueries,
     MailQueries,
     SpeechQueries,
     ActionQueries,

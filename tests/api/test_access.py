@@ -20,6 +20,7 @@ OPERATIONS = {
     "query workspaces": ("{ name }", EVERYONE),
     "query garden": ("{ timeZone }", READERS),
     "mutation dream": ("{ position }", {"OWNER"}),
+    "query feeds": ("{ name }", {"OWNER"}),
     "query channels": ("{ name }", {"OWNER"}),
     "query speech": ("{ installed }", {"OWNER", "APPROVER", "VIEWER"}),
     "query recordings": ("{ id }", {"OWNER"}),

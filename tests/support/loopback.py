@@ -89,7 +89,7 @@ class _Handler(BaseHTTPRequestHandler):
         except ConnectionError:
             """The client has had enough."""
 
-    do_POST = do_PUT = do_DELETE = do_HEAD = do_GET
+    do_POST = do_PUT = do_DELETE = do_HEAD = do_GET  # noqa: N815
 
     def log_message(self, *_):
         pass

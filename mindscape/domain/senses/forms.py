@@ -100,6 +100,7 @@ FORMS = {
     ChannelKind.FEED: Form(
         "Read an RSS, Atom or JSON feed, and keep what is relevant and new.",
         (cast.OBSERVER, cast.TAGGER),
+        (Field("topics", "What to keep besides what memory is about, with commas between.", ""),),
         secrets=(Field("address", "The URL"),),
         every=3600,
     ),

@@ -67,7 +67,11 @@ def _mention(mention: dict[str, Any]) -> dict[str, Any]:
     start = max(0, mention["start"] - _CONTEXT) if len(episode["text"]) > _LONGEST_MENTION else 0
     text = shortened("…" * bool(start) + episode["text"][start:], _LONGEST_MENTION)
     return _filled(
-        {"text": wrapped(text), "on": episode["at"][:10], "speaker": defused(attributed(episode["author"], episode["speaker"]) or "")}
+        {
+            "text": wrapped(text),
+            "on": episode["at"][:10],
+            "speaker": defused(attributed(episode["author"], episode["speaker"]) or ""),
+        }
     )
 
 

@@ -1,6 +1,14 @@
 """Confidence, with the five factors that it is made of."""
 
-from mindscape.domain.memory.graph.confidence import ENOUGH, KEEP, OUTSIDE_CAP, PROMOTE, WEIGHTS, Factors, in_words
+from mindscape.domain.memory.graph.confidence import (
+    ENOUGH,
+    KEEP,
+    OUTSIDE_CAP,
+    PROMOTE,
+    WEIGHTS,
+    Factors,
+    in_words,
+)
 from mindscape.graphql.describing import described, object_type
 
 

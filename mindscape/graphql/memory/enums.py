@@ -16,7 +16,7 @@ describe_enum(
     PERSON="A person.",
     AGENT="An agent or a model.",
     SYSTEM="A program, such as a system prompt. It is kept and recalled, but backs no fact.",
-    STRANGER="Someone who wrote in, as by mail. It is labelled as outside text, and never speaks for the owner.",
+    STRANGER="Someone who wrote in, as by mail. It is outside text, and never speaks for the owner.",
     OUTSIDE="A publication, such as a feed. As for a stranger, and its confidence is at most 0.6.",
 )
 describe_enum(

@@ -61,7 +61,7 @@ def fetch(
     seconds: float = 30,
     most_bytes: int = 10_000_000,
 ) -> Fetched:
-    """Whatever the status. `seconds` is for the whole transfer. Call it from a thread without an event loop."""
+    """Whatever the status. `seconds` is for the whole transfer. Its thread may run no event loop."""
     import httpx
 
     headers = {"Accept": accept, "Accept-Encoding": "gzip", "User-Agent": "Mindscape"}
@@ -69,7 +69,7 @@ def fetch(
     headers |= {name: it for name, it in conditions.items() if it and it.isascii() and it.isprintable()}
     for name in _LOGGERS:
         logging.getLogger(name).addFilter(_is_of_others)
-    # Only a task can be cut off in the middle of headers that drip. `asyncio.run` would wait for a name lookup.
+    # Only a task can be cut off amid headers that drip. `asyncio.run` would wait for a name lookup.
     loop, quiet = asyncio.new_event_loop(), _is_fetching.set(True)
     try:
         url = httpx.URL(address).copy_merge_params(params) if params else httpx.URL(address)

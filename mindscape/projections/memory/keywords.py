@@ -97,7 +97,7 @@ class KeywordFold:
 
 def _traits(episode: Episode, utc_offset: int, names: Sequence[int], length: int) -> tuple[Any, ...]:
     ids, told = episode.ids, periods_in(episode.text[:_DATED_WITHIN], episode.at)
-    # A feed's items, and notes with neither speaker nor conversation, have nothing to do with their neighbours.
+    # A feed's items, and notes with neither speaker nor conversation, have no neighbours.
     is_talk = ids.author is not Author.OUTSIDE and (episode.names.conversation or episode.names.speaker)
     return (
         episode.position,

@@ -31,7 +31,7 @@ from mindscape.projections.memory.graph.entities import census, ids_called, with
 from mindscape.projections.memory.graph.mentions import CROWD
 from mindscape.projections.memory.graph.raising import held_seats
 from mindscape.projections.memory.graph.sight import Sight, beside
-from mindscape.projections.memory.graph.tables import corrections, mentions, rereadings
+from mindscape.projections.memory.graph.tables import corrections, is_own, mentions, rereadings
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
 LATEST = 100_000
@@ -117,6 +117,7 @@ async def testimony_for(sight: Sight, suspected: Sequence[Suspicion], speakers: 
     found = sight.mentions(of=ids)
     m, said = found.c, beside(episodes, snapshot.workspace, found.c.message, "conversation", "speaker")
     statement = select(m.id, m.message, said, m.factors).select_from(found.join(said, true()))
+    statement = statement.where(is_own(m.factors))
     sightings = defaultdict[str, list[Sighting]](list)
     for id, message, conversation, speaker, factors in await sight.rows(statement.order_by(m.message)):
         sightings[id].append(Sighting(message, conversation, speaker, Factors.unpacked(factors, 0).certainty))

@@ -48,10 +48,11 @@ def test_a_failure_is_told_in_plain_words(reply, words):
 
 
 def test_a_redirect_may_not_lead_to_another_host_of_a_private_network():
-    with Loopback() as server, pytest.raises(MindscapeError, match="private network"):
+    with Loopback() as server:
         elsewhere = f"http://localhost:{server.server_port}/inner"
         server.script["/"] = Reply(status=302, headers={"Location": elsewhere})
-        fetch(server.url)
+        with pytest.raises(MindscapeError, match="private network"):
+            fetch(server.url)
     assert len(server.requests) == 1
 
 

@@ -1,4 +1,5 @@
 import { graphql } from "../api/graphql";
+import { attribution } from "../memory/attribution";
 import { KINDS, nameRelation, nameTier } from "../memory/kinds";
 import { explore } from "../memory/layer";
 import { formatDay, formatMoment, fromIso } from "../time/instant";
@@ -14,7 +15,7 @@ const Known = graphql(`query CardEntity($at: DateTime, $scope: String!, $id: ID!
       name kind tier tierSince pinned aliases mentionCount firstSeenAt lastSeenAt
       confidence { score }
       facts(current: true, first: 6) { nodes { id relation subject { name } object { name } } }
-      mentions(first: 3) { nodes { id episode { speaker at text } } }
+      mentions(first: 3) { nodes { id episode { speaker author at text } } }
     }
   }
 }`);
@@ -75,11 +76,20 @@ export function EntityCard({ selected }: About<"entity">) {
 }
 
 /** The start of a remembered message. */
-export function Said({ speaker, at, text }: { speaker: string | null; at: string; text: string }) {
+export function Said({
+  at,
+  text,
+  ...who
+}: {
+  speaker: string | null;
+  author: string;
+  at: string;
+  text: string;
+}) {
   return (
     <li className="cards-said" data-unsent>
       <span className="cards-row-title">{text.slice(0, 400)}</span>
-      <small>{[speaker, formatMoment(fromIso(at))].filter(Boolean).join(" · ")}</small>
+      <small>{[attribution(who), formatMoment(fromIso(at))].filter(Boolean).join(" · ")}</small>
     </li>
   );
 }

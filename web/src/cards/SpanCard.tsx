@@ -18,7 +18,7 @@ const SpanFields = graphql(
   `fragment CardSpan on Span {
     name endedAt reason provider model inputPreview outputPreview
     decision { ...CardDecision } change { before after } usage { ...UsageFields }
-    recalled { position episode { speaker at text } }
+    recalled { position episode { speaker author at text } }
   }`,
   [DecisionFields, UsageFields],
 );

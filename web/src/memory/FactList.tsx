@@ -4,6 +4,7 @@ import { Pager, usePages } from "../shell/Pager";
 import { formatDay, fromIso } from "../time/instant";
 import { formatCount } from "../usage/figures";
 import { useMemory, useVisit } from "./asking";
+import { attribution } from "./attribution";
 import { CorrectFact } from "./commands";
 import { Dialog, Field, Opener, Option } from "./Dialog";
 import { type Named, NamedFields, openEntity, tinted } from "./Dot";
@@ -25,8 +26,8 @@ const FactsQuery = graphql(
             subject { ...MemoryNamed }
             object { ...MemoryNamed }
             confidence { score }
-            sources(first: 2) { quotation episode { position speaker } }
-            endedBy { quotation episode { position speaker } }
+            sources(first: 2) { quotation episode { position speaker author } }
+            endedBy { quotation episode { position speaker author } }
           }
         }
       }
@@ -97,10 +98,11 @@ function FactRow({ fact }: { fact: Fact }) {
 }
 
 function Quotation({ source, lead }: { source: Fact["sources"][number]; lead?: string }) {
+  const speaker = attribution(source.episode);
   return (
     <p className="memory-quotation" data-unsent>
       {lead}
-      <q>{source.quotation}</q> {source.episode.speaker && <span>{source.episode.speaker}</span>}
+      <q>{source.quotation}</q> {speaker && <span>{speaker}</span>}
     </p>
   );
 }

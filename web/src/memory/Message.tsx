@@ -6,6 +6,7 @@ import { go } from "../shell/navigation";
 import { formatMoment, fromIso } from "../time/instant";
 import { Faded } from "./Archive";
 import { useCommander, useVisit } from "./asking";
+import { attribution } from "./attribution";
 import { Reclassify } from "./commands";
 import { Opener, Refusal } from "./Dialog";
 import { Erasure } from "./Erasure";
@@ -20,7 +21,7 @@ type Episode = ResultOf<typeof MessageFields>;
 type Level = NonNullable<Episode["sensitivity"]>;
 
 const LEVELS: Level[] = ["OPEN", "PRIVATE", "SENSITIVE", "FORBIDDEN"];
-const AUTHORS = { PERSON: "Someone", AGENT: "An agent", SYSTEM: "The system" };
+const AUTHORS: Record<string, string> = { PERSON: "Someone", AGENT: "An agent", SYSTEM: "The system" };
 
 interface Props {
   episode: Episode;
@@ -33,7 +34,7 @@ interface Props {
 
 /** A remembered message, with where it came from. */
 export function Message({ episode, quoted, excerpt, children }: Props) {
-  const { text, speaker, author, at, conversation, runId, traceId, spanId, note } = episode;
+  const { text, author, at, conversation, runId, traceId, spanId, note } = episode;
   const source = runId ? null : [conversation, note?.heading].filter(Boolean).join(" › ");
   const [unfolded, setUnfolded] = useState(false);
   const passage = passageOf(excerpt ?? text, quoted?.start ?? 0, quoted?.end ?? 260);
@@ -41,7 +42,7 @@ export function Message({ episode, quoted, excerpt, children }: Props) {
   return (
     <li className="memory-message" data-archived={episode.archived} data-unsent>
       <p className="memory-byline">
-        <b className="clip">{note ? "Note" : (speaker ?? AUTHORS[author])}</b>
+        <b className="clip">{note ? "Note" : (attribution(episode) ?? AUTHORS[author])}</b>
         {source && (
           <span className="clip" title={source}>
             {source}

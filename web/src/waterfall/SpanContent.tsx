@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "../api/graphql";
+import { attribution } from "../memory/attribution";
 import { Named } from "../readable/Content";
 import { Cut, Some } from "../readable/Cut";
 import { diff } from "../readable/diff";
@@ -18,7 +19,7 @@ export const SpanQuery = graphql(
           name statusMessage service model tool startedAt input output attributes resource events reason detail
           decision { considered chosen rejected { option why } }
           change { before after }
-          recalled { position score episode { speaker at text } }
+          recalled { position score episode { speaker author at text } }
           usage { ...UsageFields }
         }
       }
@@ -104,7 +105,11 @@ function Reminders({ recalled }: { recalled: NonNullable<Span["recalled"]> }) {
       {({ score, episode }) => (
         <div className="readable-message" data-unsent>
           <p className="readable-voice">
-            {[episode?.speaker, episode && formatMoment(fromIso(episode.at)), `score ${score.toFixed(2)}`]
+            {[
+              episode && attribution(episode),
+              episode && formatMoment(fromIso(episode.at)),
+              `score ${score.toFixed(2)}`,
+            ]
               .filter(Boolean)
               .join(" · ")}
           </p>

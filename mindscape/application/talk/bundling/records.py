@@ -181,7 +181,9 @@ async def entity(gathering: Gathering, selected: Selected) -> Thing | None:
         says = f"said on {on(episode['at'])}: “{mention['quotation']}”"
         facts.append(
             Line(
-                key=key_of(Kind.EVENT, episode["position"]), subject=attributed(episode["author"], episode["speaker"]) or "A note", says=says
+                key=key_of(Kind.EVENT, episode["position"]),
+                subject=attributed(episode["author"], episode["speaker"]) or "A note",
+                says=says,
             )
         )
     unread = held["totalCount"] - len(held["nodes"]) + it["mentionCount"] - len(quoted)

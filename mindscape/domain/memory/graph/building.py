@@ -54,7 +54,9 @@ class Draft:
 
     def __init__(self, episode: Episode, reading: Reading, round: int, key: bytes) -> None:
         if is_foreign := episode.ids.author in FOREIGN:
-            reading = Reading(tuple(dataclasses.replace(it, aliases=()) for it in reading.mentions), reading.claims)
+            reading = Reading(
+                tuple(dataclasses.replace(it, aliases=()) for it in reading.mentions), reading.claims
+            )
         self.episode, self.reading, self.round = episode, reading, round
         namer = Namer(key, episode.ids.scope)
         self.wording = Wording(episode.text, key, episode.ids.scope, _named_speaker(episode))

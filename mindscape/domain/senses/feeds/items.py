@@ -21,9 +21,8 @@ class Item:
     @property
     def identity(self) -> str:
         """Some feeds give all their items one link, or one id, so the title counts too."""
-        return f"{self.id or self.link}\0{self.title or (self.lead * (not self.id))}" + self.lead * (
-            not (self.id or self.link)
-        )
+        name = self.id or self.link
+        return f"{name}\0{self.title or self.lead}" if name else self.lead
 
     @property
     def words(self) -> str:

@@ -29,7 +29,11 @@ def triage_of(letter: Letter, own: str | None) -> tuple[Triage, str]:
     """With the reason. `own` is the owner's address, if it is known."""
     marks, envelope, own = letter.marks, letter.envelope, (own or "").lower()
     answer_to = envelope.reply_to or envelope.sender
-    if marks.get("auto-submitted", "no") != "no" or "x-autoreply" in marks or marks.get("return-path") == "<>":
+    if (
+        marks.get("auto-submitted", "no") != "no"
+        or "x-autoreply" in marks
+        or marks.get("return-path") == "<>"
+    ):
         return Triage.AUTOMATIC, "Its headers say that a program sent it."
     if marks.keys() & {"list-id", "list-unsubscribe"} or marks.get("precedence") in ("bulk", "list", "junk"):
         return Triage.BULK, "Its headers say that it went to a list."

@@ -19,7 +19,10 @@ class Link(Struct, frozen=True):
 
     @property
     def line(self) -> str:
-        return f"{OUTSIDE_TEXT}: " * self.outside + f"{self.subject} {self.relation.replace('_', ' ')} {self.object}"
+        return (
+            f"{OUTSIDE_TEXT}: " * self.outside
+            + f"{self.subject} {self.relation.replace('_', ' ')} {self.object}"
+        )
 
 
 class Knowledge(Result, frozen=True):

@@ -7,7 +7,14 @@ import strawberry
 
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.access import Right
-from mindscape.domain.senses.feeds.funnel import MOST_LOOKS, REASONS, Drop, Funnel, evolve_siftings, siftings_id
+from mindscape.domain.senses.feeds.funnel import (
+    MOST_LOOKS,
+    REASONS,
+    Drop,
+    Funnel,
+    evolve_siftings,
+    siftings_id,
+)
 from mindscape.domain.senses.feeds.items import topics_in
 from mindscape.domain.senses.forms import ChannelKind
 from mindscape.graphql.caller import caller_of
@@ -79,7 +86,9 @@ def _feeds(workspace: Workspace) -> list[Feed]:
             for it in reversed(siftings.latest)
         ]
         scope, topics = channel.setup.scope, topics_in(channel.setup.options)
-        found.append(Feed(name=channel.name, scope=scope, topics=topics, funnel=_funnel(siftings.total), looks=looks))
+        found.append(
+            Feed(name=channel.name, scope=scope, topics=topics, funnel=_funnel(siftings.total), looks=looks)
+        )
     return found
 
 

@@ -2,7 +2,18 @@
 
 from enum import IntEnum
 
-from sqlalchemy import BigInteger, Boolean, Column, ColumnElement, Index, Integer, MetaData, SmallInteger, Table, literal_column
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ColumnElement,
+    Index,
+    Integer,
+    MetaData,
+    SmallInteger,
+    Table,
+    literal_column,
+)
 from sqlalchemy.sql.schema import SchemaItem
 
 from mindscape.domain.memory.graph.confidence import FOREIGN_SOURCES

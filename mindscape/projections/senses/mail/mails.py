@@ -80,7 +80,9 @@ def select_mails(
 def as_mail(row: AnyRow) -> Mail:
     id, stream, topic_version, payload, label, version, noted_version, noted, sources, draft, problem = row
     received = decode_payload(MailReceived.topic, topic_version, payload)
-    reply = decode_payload(ReplyNoted.topic, noted_version, noted) if noted else ReplyNoted(id, ReplyStage.NONE)
+    reply = (
+        decode_payload(ReplyNoted.topic, noted_version, noted) if noted else ReplyNoted(id, ReplyStage.NONE)
+    )
     assert isinstance(received, MailReceived)
     assert isinstance(reply, ReplyNoted)
     envelope = msgspec.json.decode(label, type=Envelope)
