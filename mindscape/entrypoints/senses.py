@@ -3,17 +3,23 @@
 import threading
 
 from mindscape.application.control.obeying import Duty
+from mindscape.application.senses.calendar import CalendarHead
+from mindscape.application.senses.telegram import TelegramHead
 from mindscape.application.senses.visit import Head
 from mindscape.application.senses.watcher import ChannelWatcher
 from mindscape.bootstrap import Storage, make_credentials
 from mindscape.domain.senses.forms import ChannelKind
 from mindscape.entrypoints.timekeeper import Chore
+from mindscape.infrastructure.channels.calendars import ICalendars
+from mindscape.infrastructure.channels.telegram_api import BotApi
 from mindscape.settings import Settings
 
 
 def channel_heads(storage: Storage, settings: Settings) -> dict[ChannelKind, Head]:
     """Making one must load no library: most workers have no channel."""
     heads: dict[ChannelKind, Head] = {}
+    heads[ChannelKind.CALENDAR] = CalendarHead(ICalendars())
+    heads[ChannelKind.TELEGRAM] = TelegramHead(BotApi())
     return heads
 
 

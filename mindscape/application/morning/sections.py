@@ -17,6 +17,7 @@ from mindscape.domain.memory.messages import DEFAULT_SCOPE, Episode
 from mindscape.domain.morning.briefing import MOST_LINES, Findings, Line, Section, page_link, spoken_day
 from mindscape.domain.morning.rhythms import Rhythm
 from mindscape.domain.night.schedule import instant_of
+from mindscape.domain.senses.calendar import told_on
 from mindscape.domain.text import preview
 from mindscape.domain.traces import Criteria, TraceStatus
 from mindscape.domain.wording import counted, dollars
@@ -25,6 +26,7 @@ from mindscape.projections.control.actions import ActionCriteria, action_count, 
 from mindscape.projections.events import labels_at, workspace_key
 from mindscape.projections.meditation.records import records_of, sittings
 from mindscape.projections.memory.episodes import episodes_at
+from mindscape.projections.morning.agenda import slots_around
 from mindscape.projections.morning.habits import Habit, active_habits
 from mindscape.projections.morning.keepsake import keepsake
 from mindscape.projections.morning.manners import manners_at
@@ -68,6 +70,18 @@ class Part:
         lines = found.lines[:MOST_LINES]
         more = (found.total or len(found.lines)) - len(lines)
         return Section(self.name, self.title, page_link(self.view), lines, more)
+
+
+async def _calendar(morning: Morning) -> Findings:
+    """What lasts all day, then the rest by its start."""
+    slots, day, zone = await slots_around(morning.snapshot, morning.day), morning.day, morning.zone
+    order = sorted(slots, key=lambda at: (not slots[at].is_all_day, slots[at].span(zone), at))
+    lines = [
+        Line(told[0], _link_to(kept.episode), told[1])
+        for kept in await episodes_at(morning.snapshot, order)
+        if kept and (told := told_on(day, slots[kept.episode.position], kept.episode.text, zone))
+    ]
+    return Findings(lines)
 
 
 async def _promises(morning: Morning) -> Findings:
@@ -205,6 +219,7 @@ async def _memory(morning: Morning) -> Findings:
 
 
 PARTS = (
+    Part("calendar", "In your calendar", "memory", _calendar),
     Part("promises", "Promises due", "morning", _promises),
     Part("habits", "Habits", "morning", _habits),
     Part("approvals", "Waiting for your approval", "inbox", _approvals),

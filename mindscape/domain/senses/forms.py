@@ -61,6 +61,10 @@ FORMS = {
     ChannelKind.WEBHOOK: Form(
         "Print an address to which any service can post messages.",
         (cast.CHANNELS,),
+        (
+            Field("me", "Your own ids at the service, with commas. Only their words count as yours.", ""),
+            Field("names", "Names for senders' ids, as in U024BE=Ben,U07QX=Ana.", ""),
+        ),
         routes=(("Messages", "/v1/inbound/{}"),),
     ),
     ChannelKind.IMAP: Form(
@@ -88,6 +92,11 @@ FORMS = {
     ChannelKind.TELEGRAM: Form(
         "Read what is written to a Telegram bot of yours.",
         (cast.CHANNELS,),
+        (
+            Field("me", "Your user id. Leave it out at first, and write to the bot, to be told it.", ""),
+            Field("chats", "The ids of further chats to remember, with commas.", ""),
+            Field("api", "The Bot API's address.", "https://api.telegram.org"),
+        ),
         secrets=(Field("token", "The bot's token"),),
         every=5,
     ),

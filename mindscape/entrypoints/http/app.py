@@ -21,6 +21,7 @@ from mindscape.entrypoints.http.glimpses import take_glimpses
 from mindscape.entrypoints.http.graphql import graphql_controller
 from mindscape.entrypoints.http.grpc import serving_grpc
 from mindscape.entrypoints.http.hooks import take_hook
+from mindscape.entrypoints.http.inbound import take_inbound, verify_inbound
 from mindscape.entrypoints.http.intake import Intake
 from mindscape.entrypoints.http.logs import give_log, take_log
 from mindscape.entrypoints.http.mcp import serve_mcp
@@ -105,6 +106,8 @@ def create_app(settings: Settings) -> Litestar:
             take_survey,
             take_notes,
             take_hook,
+            take_inbound,
+            verify_inbound,
             vault_changes,
             vault_drafts,
             give_log,
