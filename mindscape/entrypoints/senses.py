@@ -4,13 +4,16 @@ import threading
 
 from mindscape.application.control.obeying import Duty
 from mindscape.application.senses.calendar import CalendarHead
+from mindscape.application.senses.feeds.observer import OutsideObserver
+from mindscape.application.senses.feeds.tagger import Tagger
 from mindscape.application.senses.telegram import TelegramHead
 from mindscape.application.senses.visit import Head
 from mindscape.application.senses.watcher import ChannelWatcher
-from mindscape.bootstrap import Storage, make_credentials
+from mindscape.bootstrap import Storage, make_credentials, make_embedder
 from mindscape.domain.senses.forms import ChannelKind
 from mindscape.entrypoints.timekeeper import Chore
 from mindscape.infrastructure.channels.calendars import ICalendars
+from mindscape.infrastructure.channels.feeds import read_page
 from mindscape.infrastructure.channels.telegram_api import BotApi
 from mindscape.settings import Settings
 
@@ -20,6 +23,9 @@ def channel_heads(storage: Storage, settings: Settings) -> dict[ChannelKind, Hea
     heads: dict[ChannelKind, Head] = {}
     heads[ChannelKind.CALENDAR] = CalendarHead(ICalendars())
     heads[ChannelKind.TELEGRAM] = TelegramHead(BotApi())
+    heads[ChannelKind.FEED] = OutsideObserver(
+        read_page, Tagger(storage.views, storage.workspaces, make_embedder(settings))
+    )
     return heads
 
 

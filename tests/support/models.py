@@ -9,6 +9,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
+from mindscape.application.memory.ports import ModelMissing
+
 _COMMIT = "1" * 40
 _FLOAT, _INT64 = 1, 7
 
@@ -83,3 +85,11 @@ def model_hub(folder):
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
+
+
+class NoEmbedder:
+    def get(self, patience=0):
+        raise ModelMissing("There is none.", "Fetch one")
+
+    def identity(self):
+        return None

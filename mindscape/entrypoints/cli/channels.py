@@ -10,6 +10,7 @@ import click
 
 from mindscape.domain.senses.forms import FORMS, ChannelKind, Field, Form
 from mindscape.entrypoints.cli.client import Client
+from mindscape.entrypoints.cli.feeds import feeds
 from mindscape.entrypoints.cli.terminal import (
     json_option,
     one_line,
@@ -25,6 +26,9 @@ _FIRST_LOOK = 15
 @click.group()
 def channels() -> None:
     """List and remove the channels that `mindscape connect` has set up."""
+
+
+channels.add_command(feeds)
 
 
 @channels.command("list")

@@ -3,7 +3,13 @@
 import click
 
 from mindscape.entrypoints.cli.client import Client
-from mindscape.entrypoints.cli.terminal import json_option, one_line, print_json, print_table, workspace_option
+from mindscape.entrypoints.cli.terminal import (
+    json_option,
+    one_line,
+    print_json,
+    print_table,
+    workspace_option,
+)
 
 _STAGES = ["fetched", "unseen", "relevant", "new", "kept"]
 _FUNNEL = f"funnel {{ {' '.join(_STAGES)} dropped {{ reason why count }} }}"

@@ -44,7 +44,9 @@ class Interests:
         chosen = true() if positions is None else among(episodes.c.position, positions)
         latest = self._latest.where(chosen).limit(_MOST_HELD).subquery()
         words = beside(content, self._workspace, latest.c.position, "body")
-        statement = select(latest, func.left(words.c.body, _LONGEST_HELD)).select_from(latest.join(words, true()))
+        statement = select(latest, func.left(words.c.body, _LONGEST_HELD)).select_from(
+            latest.join(words, true())
+        )
         rows = self._connection.execute(statement.order_by(latest.c.position.desc()))
         return [Held(position, text, author == Author.OUTSIDE) for position, author, text in rows]
 
@@ -73,7 +75,9 @@ class Interests:
         some = select(m.factors).where(m.entity == wanted.c.key, m.standing > Standing.SKIPPED.value)
         two = some.where(is_own(m.factors), *standing).limit(2).correlate(wanted).lateral()
         statement = select(wanted.c.key, func.count(), func.max(two.c.factors))
-        rows = self._connection.execute(statement.select_from(wanted.join(two, true())).group_by(wanted.c.key))
+        rows = self._connection.execute(
+            statement.select_from(wanted.join(two, true())).group_by(wanted.c.key)
+        )
         found = {id for id, count, best in rows if count > 1 or Factors.unpacked(best, 0).certainty >= SURE}
         corrections = select_corrections(self._workspace, self._scope, FOREVER, FOREVER)
         curation = as_curation(self._connection.execute(corrections).all())

@@ -88,7 +88,9 @@ class OutsideObserver:
             haul.stamp = haul.stamp if haul.pages else stamp
             haul.pages, haul.fetched = haul.pages + 1, haul.fetched + len(page.items)
             digests = (keyed_id(visit.workspace.store.key, of, it.identity)[:16] for it in page.items)
-            unseen = {digest: it for digest, it in zip(digests, page.items, strict=True) if digest not in seen}
+            unseen = {
+                digest: it for digest, it in zip(digests, page.items, strict=True) if digest not in seen
+            }
             haul.unseen |= unseen
             if len(haul.unseen) > _MOST_JUDGED or visit.stop.is_set():
                 haul.is_whole, haul.unseen = False, dict(list(haul.unseen.items())[:_MOST_JUDGED])
@@ -103,7 +105,8 @@ class OutsideObserver:
         try:
             with journal.milestone(OBSERVER.name, "Read a feed", candid=True) as milestone:
                 milestone.summary = (
-                    f"{counted(haul.fetched, 'item')} on {counted(haul.pages, 'page')}, {len(haul.unseen):,} unseen."
+                    f"{counted(haul.fetched, 'item')} on "
+                    f"{counted(haul.pages, 'page')}, {len(haul.unseen):,} unseen."
                 )
                 with self._judging:
                     funnel = sift(visit, self._tagger, journal, haul.unseen, haul.fetched)

@@ -12,7 +12,15 @@ from mindscape.domain.masking import mask
 from mindscape.domain.memory.messages import Author, Message
 from mindscape.domain.organisms import OrganismState
 from mindscape.domain.senses.cast import TAGGER
-from mindscape.domain.senses.feeds.funnel import REASONS, Drop, FeedSifted, Funnel, Siftings, evolve_siftings, siftings_id
+from mindscape.domain.senses.feeds.funnel import (
+    REASONS,
+    Drop,
+    FeedSifted,
+    Funnel,
+    Siftings,
+    evolve_siftings,
+    siftings_id,
+)
 from mindscape.domain.senses.feeds.items import Item, tagged, topics_in
 from mindscape.domain.senses.feeds.judging import Verdict
 from mindscape.domain.wording import counted
@@ -37,10 +45,13 @@ def sift(visit: Visit, tagger: Tagger, journal: Journal, unseen: Mapping[str, It
             items = {_key(visit, item): item for item in unseen.values()}
             # Among them are those that were erased, which must not come back.
             verdicts = {
-                key: Verdict("It was kept before.", Drop.KNOWN) for key in messages_keyed(workspace, scope, list(items))
+                key: Verdict("It was kept before.", Drop.KNOWN)
+                for key in messages_keyed(workspace, scope, list(items))
             }
             fresh = {key: item for key, item in items.items() if key not in verdicts}
-            judged, by_meaning = tagger.judge(workspace, scope, topics_in(visit.options), list(fresh.values()))
+            judged, by_meaning = tagger.judge(
+                workspace, scope, topics_in(visit.options), list(fresh.values())
+            )
             verdicts |= zip(fresh, judged, strict=True)
             messages = [_message(visit, key, items[key], it) for key, it in verdicts.items() if not it.drop]
             kept = visit.remember(name, messages, bulk=True) if messages else 0
@@ -49,10 +60,14 @@ def sift(visit: Visit, tagger: Tagger, journal: Journal, unseen: Mapping[str, It
                 visit.channel.key, fetched, tuple(unseen), dict(dropped), kept, journal.trace, by_meaning
             )
             stream = siftings_id(sifted.key)
-            workspace.decide(lambda: Event(stream, siftings_of(visit).version + 1, sifted, visit.now(), SYSTEM))
+            workspace.decide(
+                lambda: Event(stream, siftings_of(visit).version + 1, sifted, visit.now(), SYSTEM)
+            )
 
             funnel = Funnel().plus(sifted)
-            milestone.summary = f"{funnel}." + " There is no embedder, so words alone were compared." * (not by_meaning)
+            milestone.summary = f"{funnel}." + " There is no embedder, so words alone were compared." * (
+                not by_meaning
+            )
             for drop, count in dropped.most_common():
                 milestone.step((), f"Dropped {counted(count, 'item')}", REASONS[drop])
             positions = messages_keyed(workspace, scope, list(fresh))
@@ -68,7 +83,9 @@ def sift(visit: Visit, tagger: Tagger, journal: Journal, unseen: Mapping[str, It
 def report_of(funnel: Funnel | None) -> dict[str, str]:
     if funnel is None:
         return {}
-    drops = (f"{counted(count, 'item')} dropped: {REASONS[drop]}" for drop, count in funnel.dropped.most_common())
+    drops = (
+        f"{counted(count, 'item')} dropped: {REASONS[drop]}" for drop, count in funnel.dropped.most_common()
+    )
     return {
         "metric": f"{funnel.fetched:,} → {funnel.relevant:,} → {funnel.kept:,} kept",
         "reasoning": " ".join((f"{funnel}.", *drops)),

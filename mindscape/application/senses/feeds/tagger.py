@@ -62,7 +62,9 @@ class Tagger:
 
 
 class _Sieve:
-    def __init__(self, interests: Interests, namer: Namer, topics: Sequence[str], embedder: Embedder | None) -> None:
+    def __init__(
+        self, interests: Interests, namer: Namer, topics: Sequence[str], embedder: Embedder | None
+    ) -> None:
         self._interests, self._namer, self._topics, self._embedder = interests, namer, topics, embedder
         held = interests.held()
         self._wordings = Wordings(held)

@@ -9,13 +9,15 @@ from mindscape.domain.memory.recall.terms import terms_of
 from mindscape.domain.senses.feeds.funnel import Drop
 from mindscape.domain.senses.feeds.items import Item, lead_of
 
-NEAR_TOPIC = 0.3
-NEAR_MEMORY = 0.36
-WITH_A_WORD = 0.2
+NEAR_TOPIC = 0.28
+NEAR_MEMORY = 0.32
+WITH_A_WORD = 0.24
 """Cosines. The last is enough for an item that also has a topic's words, or a name that memory knows."""
 
 SAME_MEANING = 0.9
 _SAME_WORDS = 0.8
+_FEWEST_QUOTED = 6
+"""Fewer words may all be in a longer text by chance."""
 _LONGEST_NAME = 3
 
 
@@ -93,10 +95,16 @@ class Wordings:
     def like(self, item: Item) -> Held | None:
         terms = set(terms_of(item.lead))
         for it, theirs in self._held:
-            if terms and len(terms & theirs) >= _SAME_WORDS * len(terms) and is_same_news(item, it):
+            whole = terms | theirs if len(terms) < _FEWEST_QUOTED else terms
+            if terms and len(terms & theirs) >= _SAME_WORDS * len(whole) and is_same_news(item, it):
                 return it
             # Feeds cut an article's text each in their own way.
-            if it.is_outside and item.link and it.text.startswith(f"{item.title}\n") and item.link in it.text.split():
+            if (
+                it.is_outside
+                and item.link
+                and it.text.startswith(f"{item.title}\n")
+                and item.link in it.text.split()
+            ):
                 return it
         return None
 
@@ -109,4 +117,6 @@ def is_same_news(item: Item, held: Held) -> bool:
 
 def repeated(held: Held) -> Verdict:
     other = "another item of this look" if held.position is None else f"message {held.position}"
-    return Verdict(f"It is much like {other}.", Drop.COPY if held.is_outside else Drop.KNOWN, like=held.position)
+    return Verdict(
+        f"It is much like {other}.", Drop.COPY if held.is_outside else Drop.KNOWN, like=held.position
+    )
