@@ -63,6 +63,7 @@ def _calendars(data: bytes) -> list[Any]:
         text = re.sub(rb"\n[ \t]", b"", re.sub(rb"\r+\n?", b"\n", data)).decode("utf-8-sig").strip()
     except UnicodeError:
         raise Refused("The calendar is not text in UTF-8. Export it again, or save it as that.") from None
+    text = "\n".join(line.rstrip(" \t") for line in text.split("\n"))
     if not text.upper().startswith("BEGIN:VCALENDAR"):
         raise Refused(
             "That is no iCalendar: it does not begin with BEGIN:VCALENDAR. "
@@ -73,11 +74,7 @@ def _calendars(data: bytes) -> list[Any]:
     if (lines := re.findall(r"(?im)^(BEGIN|END):", text.upper())).count("BEGIN") != lines.count("END"):
         raise Refused("The calendar is damaged: its BEGIN and END lines do not pair up.")
     try:
-        return list(
-            icalendar.Calendar.from_ical(
-                re.sub(r"(?im)^((?:BEGIN|END):\S+)[ \t]+$", r"\1", text).encode(), multiple=True
-            )
-        )
+        return list(icalendar.Calendar.from_ical(text.encode(), multiple=True))
     except Exception:
         raise Refused("The calendar is damaged outside its events. Export it again.") from None
 

@@ -51,7 +51,7 @@ def with_events(*events):
 
 def test_a_files_events_reach_the_briefing_of_their_days_and_recall(installation, tmp_path):
     diary, file = Diary(installation, tmp_path, ICalendars()), tmp_path / "week.ics"
-    file.write_text(WEEK, encoding="utf-8", newline="\r\n")
+    file.write_text(WEEK.replace("\n", " \n"), encoding="utf-8", newline="\r\n")
     diary.connect({"address": str(file)})
     assert diary.look() is None
     assert diary.today() == MONDAY

@@ -74,6 +74,8 @@ def test_a_new_user_is_told_their_id_and_only_allowed_chats_are_remembered(bot):
         ("Ilse", "We have grown."),
     ]
     assert bot.waiting == []
+    assert tables_holding(bot.installation, f"does not list them: {STRANGER} (private)")
+    assert tables_holding(bot.installation, "give away my savings") == []
     assert {(it.method, it.path) for it in bot.server.requests} == {("GET", PATH)}
 
     bot.now, bot.next = bot.now + timedelta(days=8), 7  # After a quiet week, Telegram numbers anew.
