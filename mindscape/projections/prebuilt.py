@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import BigInteger, ColumnElement, Executable, Select, bindparam, extract, true
+from sqlalchemy import BigInteger, ColumnElement, Executable, Select, bindparam, cast, extract, true
 
 from mindscape.domain.memory.sensitivity import Clearance
 from mindscape.projections.snapshot import AnyRow, Snapshot
@@ -29,7 +29,7 @@ def happened(snapshot: Snapshot, instant: ColumnElement[Any]) -> ColumnElement[b
     """For a timestamp of the log, where the snapshot's instant may be a parameter."""
     if snapshot.at is None:
         return true()
-    return extract("epoch", instant) * 1_000_000 <= snapshot.at
+    return extract("epoch", instant) * 1_000_000 <= cast(snapshot.at, BigInteger)
 
 
 class _Blank(Snapshot):

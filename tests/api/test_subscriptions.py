@@ -122,10 +122,15 @@ def in_this_process(url):
         loop.close()
 
 
+def snapshots():
+    gc.collect()
+    return sum(isinstance(each, Snapshot) for each in gc.get_objects())
+
+
 def test_sockets_that_drop_without_closing_leave_no_task_or_buffer(installation):
     fields = ["events(after: 0) { position }", "mind { position }", "organisms { name }"]
     with in_this_process(installation.url) as (url, count_tasks):
-        idle = count_tasks()
+        idle, earlier = count_tasks(), snapshots()
         for number in range(SOCKETS):
             client = Socket(url, {"token": "t"})
             client.subscribe(f"subscription {{ {fields[number % 3]} }}").next()
@@ -133,6 +138,5 @@ def test_sockets_that_drop_without_closing_leave_no_task_or_buffer(installation)
             raw.setsockopt(sockets.SOL_SOCKET, sockets.SO_LINGER, struct.pack("ii", 1, 0))
             raw.shutdown(sockets.SHUT_RDWR)
         eventually(lambda: count_tasks() <= idle)
-        gc.collect()
         # The one that stays is the census that all subscribers to `organisms` share.
-        assert sum(isinstance(each, Snapshot) for each in gc.get_objects()) <= 1
+        assert snapshots() <= earlier + 1
