@@ -55,9 +55,11 @@ from mindscape.domain.night.upkeep import MessagesReindexed, MessagesRepaired
 from mindscape.domain.notes import NoteObserved
 from mindscape.domain.prices import RateListed, RateSet
 from mindscape.domain.reports import HeartbeatHeard, ItemsDropped, OrganismRegistered, StateReported
+from mindscape.domain.senses.acoustic.episodes import EmergencyHeard
 from mindscape.domain.senses.channels import ChannelAdvanced, ChannelConnected, ChannelDisconnected
 from mindscape.domain.senses.feeds.funnel import FeedSifted
 from mindscape.domain.senses.mail.mails import MailReceived, ReplyNoted
+from mindscape.domain.senses.omi.ledger import ConversationFinished, DeliveryHeld, FragmentsHeard
 from mindscape.domain.senses.speech.recordings import RecordingAdvanced, RecordingReceived
 from mindscape.domain.senses.speech.speakers import SpeakerNamed
 from mindscape.domain.skips import EventSkipped
@@ -165,6 +167,7 @@ PAYLOADS: dict[str, type[Payload]] = {
         *CHANGE_PAYLOADS,
         *(ChannelConnected, ChannelDisconnected, ChannelAdvanced),
         FeedSifted,
+        *(FragmentsHeard, ConversationFinished, DeliveryHeld, EmergencyHeard),
         *(MailReceived, ReplyNoted),
         *(RecordingReceived, RecordingAdvanced, SpeakerNamed),
     )

@@ -3,13 +3,15 @@
 import threading
 
 from mindscape.application.control.obeying import Duty
+from mindscape.application.senses.acoustic.monitor import AllClear
 from mindscape.application.senses.calendar import CalendarHead
 from mindscape.application.senses.feeds.observer import OutsideObserver
 from mindscape.application.senses.feeds.tagger import Tagger
+from mindscape.application.senses.omi.porter import Porter
 from mindscape.application.senses.telegram import TelegramHead
 from mindscape.application.senses.visit import Head
 from mindscape.application.senses.watcher import ChannelWatcher
-from mindscape.bootstrap import Storage, make_credentials, make_embedder
+from mindscape.bootstrap import Storage, make_credentials, make_embedder, make_spool
 from mindscape.domain.senses.forms import ChannelKind
 from mindscape.entrypoints.timekeeper import Chore
 from mindscape.infrastructure.channels.calendars import ICalendars
@@ -36,3 +38,5 @@ class Senses:
         self.duties: dict[str, Duty] = watcher.duties()
         self.threads: dict[str, list[Chore]] = {"channels": [watcher]}
         """The chores of each thread. A slow one has a thread to itself."""
+        porter = Porter(storage.views, make_spool(settings), settings.max_message_bytes, stop)
+        self.threads["omi"] = [porter, AllClear()]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mindscape.application.morning.briefing import briefing_alerts
 from mindscape.application.morning.sending import nudge_alerts
+from mindscape.application.senses.acoustic.alerts import emergency_alerts
 from mindscape.domain.control.alerts import MOST_LINES, Alert, AlertKind
 from mindscape.domain.control.drift import SetpointStatus
 from mindscape.domain.control.verdicts import Verdict
@@ -86,7 +87,12 @@ async def _nudges(look: Look) -> list[Alert]:
     return await nudge_alerts(look.snapshot, look.seen)
 
 
+async def _emergencies(look: Look) -> list[Alert]:
+    return await emergency_alerts(look.snapshot, look.seen)
+
+
 ALARMS = (
+    Alarm(AlertKind.EMERGENCIES, "This may be an emergency", "reef", 0, _emergencies, lasting=False),
     Alarm(AlertKind.APPROVALS, "Waiting for your approval", "inbox", 0, _approvals, lasting=False),
     Alarm(AlertKind.BRIEFING, "Your morning briefing", "morning", 2, _briefing, lasting=False, most_lines=80),
     Alarm(AlertKind.SETPOINTS, "A setpoint is missed", "policy", 60, _setpoints),

@@ -19,6 +19,7 @@ class AlertKind(StrEnum):
     SILENCE = "silence"
     PROJECTIONS = "projections"
     NUDGES = "nudges"
+    EMERGENCIES = "emergencies"
 
 
 class AlertsNoted(Payload, frozen=True):

@@ -25,6 +25,7 @@ from mindscape.entrypoints.http.inbound import take_inbound, verify_inbound
 from mindscape.entrypoints.http.intake import Intake
 from mindscape.entrypoints.http.logs import give_log, take_log
 from mindscape.entrypoints.http.mcp import serve_mcp
+from mindscape.entrypoints.http.omi import omi_routes
 from mindscape.entrypoints.http.otlp import export_logs, export_metrics, export_traces
 from mindscape.entrypoints.http.pages import pages
 from mindscape.entrypoints.http.requests import headers_for, status_of
@@ -108,6 +109,7 @@ def create_app(settings: Settings) -> Litestar:
             take_hook,
             take_inbound,
             verify_inbound,
+            omi_routes(),
             vault_changes,
             vault_drafts,
             give_log,

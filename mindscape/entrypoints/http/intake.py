@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from mindscape.application.senses.omi.audio import Gatherer
 from mindscape.application.services import Services
 from mindscape.domain.access import Principal, Right
 from mindscape.domain.errors import Unavailable
@@ -51,10 +52,14 @@ class Intake(Lane):
         self.hooks = Lane("hooks", 2, services.settings.max_pending_exports)
         """An agent waits for these, so they do not queue behind an import."""
         self.sessions = Sessions()
+        self.omi = Lane("deliveries", 2, services.settings.max_pending_exports)
+        """Nor do a wearable's, which may hold an alarm."""
+        self.audio = Gatherer(services.spool)
 
     def close(self) -> None:
         super().close()
         self.hooks.close()
+        self.omi.close()
 
     async def sender(self, headers: Mapping[str, str]) -> Principal:
         sender = await self.services.authenticator.identify(credentials_in(headers))

@@ -11,6 +11,13 @@ export const CHANNEL_TOPICS: Record<string, Topic> = {
     name: "Feeds sifted",
     tell: ({ kept, fetched }) => `Kept ${kept} of ${fetched} items of a feed`,
   },
+  "omi.heard": { name: "Live segments", tell: () => "An Omi's live words were placed in their conversation" },
+  "omi.finished": { name: "Omi's conversations", tell: () => "An Omi's finished conversation was taken" },
+  "omi.held": { name: "Deliveries held", tell: () => "An Omi's delivery was held during a pause" },
+  "emergency.heard": {
+    name: "Emergencies heard",
+    tell: ({ kind }) => `Heard ${kind === "smoke_alarm" ? "a smoke alarm" : "a call for help"}`,
+  },
   "channel.disconnected": { name: "Channels removed", tell: () => "A channel was removed" },
   "channel.advanced": {
     name: "Channels read",

@@ -19,6 +19,7 @@ from mindscape.domain.text import storable
 from mindscape.entrypoints.cli.client import Client
 from mindscape.entrypoints.cli.importing.chat_logs import send_chat_log
 from mindscape.entrypoints.cli.importing.exported import send_export
+from mindscape.entrypoints.cli.importing.omi import send_omi_file
 from mindscape.entrypoints.cli.importing.sending import Sender
 from mindscape.entrypoints.cli.importing.summary import Summary
 from mindscape.entrypoints.cli.importing.vaults import send_vault
@@ -118,6 +119,9 @@ class Importer:
         """Yields how many of its bytes have been read."""
         if is_export(file.path):
             send_export(self._client, file.path, file.name, file.asked_for, summary)
+            self._tails.keep(file.path, file.stat, None)
+            return
+        if send_omi_file(self._client, file.path, file.name, self._scope, summary):
             self._tails.keep(file.path, file.stat, None)
             return
         tail, damaged, limit = self._tails.tail(file.path), False, self._client.settings.max_line_bytes

@@ -1,0 +1,1 @@
+"""The Omi Stream Receiver."""
