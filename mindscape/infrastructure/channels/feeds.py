@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
@@ -31,10 +32,8 @@ def read_page(feed: str, address: str, stamp: Stamp, seconds: float = 30) -> tup
     if found.checked().is_unchanged:
         return None
     page = page_in(found.body, found.headers.get("content-type", ""))
-    items = [
-        replace(it, **{part: without_secrets(getattr(it, part), feed) for part in ("title", "text", "link")})
-        for it in page.items
-    ]
+    safe = partial(without_secrets, address=feed)
+    items = [replace(it, title=safe(it.title), text=safe(it.text), link=safe(it.link)) for it in page.items]
     marks = (it if it and len(it) <= _LONGEST_STAMP else "" for it in (found.etag, found.last_modified))
     return Page(items, page.next and _of_same_origin(found.address, page.next)), Stamp(*marks)
 

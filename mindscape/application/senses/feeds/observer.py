@@ -70,7 +70,8 @@ class OutsideObserver:
                 visit.advance(cursor)
 
     def _gather(self, visit: Visit, of: str) -> _Haul:
-        cursor, seen, address = visit.cursor, siftings_of(visit).seen, visit.secrets["address"]
+        cursor, address = visit.cursor, visit.secrets["address"]
+        seen = siftings_of(visit.workspace, visit.channel).seen
         is_caught_up = cursor.get("of") == of
         haul = _Haul(stamp=Stamp(*(str(cursor[name]) for name in Stamp._fields)) if is_caught_up else Stamp())
         pages = [address]

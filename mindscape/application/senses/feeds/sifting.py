@@ -2,16 +2,19 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import partial
 
 from mindscape.application.memory.journal import Journal
 from mindscape.application.memory.remembering import messages_keyed
 from mindscape.application.senses.feeds.tagger import Tagger
 from mindscape.application.senses.visit import Visit
+from mindscape.application.workspaces import Workspace
 from mindscape.domain.events import SYSTEM, Event
 from mindscape.domain.masking import mask
 from mindscape.domain.memory.messages import Author, Message
 from mindscape.domain.organisms import OrganismState
 from mindscape.domain.senses.cast import TAGGER
+from mindscape.domain.senses.channels import Channel
 from mindscape.domain.senses.feeds.funnel import (
     REASONS,
     Drop,
@@ -29,8 +32,9 @@ from mindscape.domain.workspaces import keyed_id
 _EARLIEST_YEAR = 1990
 
 
-def siftings_of(visit: Visit) -> Siftings:
-    return visit.workspace.aggregate(siftings_id(visit.channel.key), evolve_siftings)
+def siftings_of(workspace: Workspace, channel: Channel) -> Siftings:
+    id = siftings_id(channel.key)
+    return workspace.aggregate(id, partial(evolve_siftings, id))
 
 
 def sift(visit: Visit, tagger: Tagger, journal: Journal, unseen: Mapping[str, Item], fetched: int) -> Funnel:
@@ -61,7 +65,9 @@ def sift(visit: Visit, tagger: Tagger, journal: Journal, unseen: Mapping[str, It
             )
             stream = siftings_id(sifted.key)
             workspace.decide(
-                lambda: Event(stream, siftings_of(visit).version + 1, sifted, visit.now(), SYSTEM)
+                lambda: Event(
+                    stream, siftings_of(workspace, visit.channel).version + 1, sifted, visit.now(), SYSTEM
+                )
             )
 
             funnel = Funnel().plus(sifted)

@@ -69,6 +69,7 @@ class Funnel:
 
 @dataclass(frozen=True)
 class Siftings:
+    id: UUID
     version: int = 0
     total: Funnel = field(default_factory=Funnel)
     latest: tuple[Event[FeedSifted], ...] = ()
@@ -80,8 +81,8 @@ def siftings_id(key: str) -> UUID:
     return stream_id("feed", key)
 
 
-def evolve_siftings(before: Siftings | None, events: Iterable[Event[Any]]) -> Siftings:
-    before = before or Siftings()
+def evolve_siftings(id: UUID, before: Siftings | None, events: Iterable[Event[Any]]) -> Siftings:
+    before = before or Siftings(id)
     if not (added := list(events)):
         return before
     total, seen = before.total, list(before.seen)
@@ -89,4 +90,4 @@ def evolve_siftings(before: Siftings | None, events: Iterable[Event[Any]]) -> Si
         total = total.plus(event.payload)
         seen += event.payload.seen
     latest = (*before.latest, *added)[-MOST_LOOKS:]
-    return Siftings(added[-1].originator_version, total, latest, dict.fromkeys(seen[-_MOST_SEEN:]))
+    return Siftings(id, added[-1].originator_version, total, latest, dict.fromkeys(seen[-_MOST_SEEN:]))

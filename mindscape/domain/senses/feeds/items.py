@@ -61,6 +61,6 @@ def without_secrets(text: str, address: str) -> str:
     """A private feed repeats the subscriber's token in its links."""
     tail = re.sub(r"^\w+://([^/@]*@)?[^/?]*", r"\1", address)
     tokens = (it for it in re.findall(r"[\w%-]{12,}", tail) if re.search(r"\d|[a-z][A-Z]", it))
-    for secret in (address, *tokens):
+    for secret in tokens:
         text = text.replace(secret, "[masked]")
     return text

@@ -5,6 +5,7 @@ from datetime import datetime
 
 import strawberry
 
+from mindscape.application.senses.feeds.sifting import siftings_of
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.access import Right
 from mindscape.domain.senses.feeds.funnel import (
@@ -12,8 +13,6 @@ from mindscape.domain.senses.feeds.funnel import (
     REASONS,
     Drop,
     Funnel,
-    evolve_siftings,
-    siftings_id,
 )
 from mindscape.domain.senses.feeds.items import topics_in
 from mindscape.domain.senses.forms import ChannelKind
@@ -75,7 +74,7 @@ def _funnel(it: Funnel) -> FeedFunnel:
 def _feeds(workspace: Workspace) -> list[Feed]:
     found = []
     for channel in sorted(workspace.channels().of_kind(ChannelKind.FEED), key=lambda it: it.name):
-        siftings = workspace.aggregate(siftings_id(channel.key), evolve_siftings)
+        siftings = siftings_of(workspace, channel)
         looks = [
             FeedLook(
                 at=it.occurred_at,
