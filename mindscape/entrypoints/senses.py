@@ -7,15 +7,18 @@ from mindscape.application.senses.acoustic.monitor import AllClear
 from mindscape.application.senses.calendar import CalendarHead
 from mindscape.application.senses.feeds.observer import OutsideObserver
 from mindscape.application.senses.feeds.tagger import Tagger
+from mindscape.application.senses.mail.reading import MailHead
 from mindscape.application.senses.omi.porter import Porter
 from mindscape.application.senses.telegram import TelegramHead
 from mindscape.application.senses.visit import Head
 from mindscape.application.senses.watcher import ChannelWatcher
 from mindscape.bootstrap import Storage, make_credentials, make_embedder, make_spool
 from mindscape.domain.senses.forms import ChannelKind
+from mindscape.entrypoints.mail import make_email_agent
 from mindscape.entrypoints.timekeeper import Chore
 from mindscape.infrastructure.channels.calendars import ICalendars
 from mindscape.infrastructure.channels.feeds import read_page
+from mindscape.infrastructure.channels.imap import open_folder
 from mindscape.infrastructure.channels.telegram_api import BotApi
 from mindscape.settings import Settings
 
@@ -28,6 +31,7 @@ def channel_heads(storage: Storage, settings: Settings) -> dict[ChannelKind, Hea
     heads[ChannelKind.FEED] = OutsideObserver(
         read_page, Tagger(storage.views, storage.workspaces, make_embedder(settings))
     )
+    heads[ChannelKind.IMAP] = MailHead(open_folder)
     return heads
 
 
@@ -40,3 +44,4 @@ class Senses:
         """The chores of each thread. A slow one has a thread to itself."""
         porter = Porter(storage.views, make_spool(settings), settings.max_message_bytes, stop)
         self.threads["omi"] = [porter, AllClear()]
+        self.threads["mail"] = [make_email_agent(storage, settings)]

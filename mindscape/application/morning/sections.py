@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, time, timedelta
 from zoneinfo import ZoneInfo
 
+from mindscape.application.morning.mail import unanswered_mail
 from mindscape.domain.board.cards import Column
 from mindscape.domain.board.words import stand_in
 from mindscape.domain.control.verdicts import Verdict
@@ -223,6 +224,7 @@ PARTS = (
     Part("promises", "Promises due", "morning", _promises),
     Part("habits", "Habits", "morning", _habits),
     Part("approvals", "Waiting for your approval", "inbox", _approvals),
+    Part("mail", "Mail that needs a reply", "senses", unanswered_mail),
     Part("board", "On the board", "board", _board),
     Part("yesterday", "Yesterday", "runs", _yesterday),
     Part("dream", "The night", "morning", _dream),

@@ -16,7 +16,7 @@ from mindscape.projections.night.archive.fold import ARCHIVE
 from mindscape.projections.snapshot import Snapshot
 
 _SHORTLIST = 12
-_BEARS = 0.3
+BEARS = 0.3
 _LONGEST = 600
 
 
@@ -42,14 +42,14 @@ async def remembrances(occasion: Occasion, most: int = 5, snapshot: Snapshot | N
         if found and ARCHIVE.name not in snapshot.halted:
             found = await with_vitality(snapshot, occasion.scope_id, found)
     nearness = (
-        await asyncio.to_thread(_nearness, services.recall.embedder, occasion.text, found) if found else []
+        await asyncio.to_thread(nearness_of, services.recall.embedder, occasion.text, found) if found else []
     )
-    bearing = [(each, near) for each, near in zip(found, nearness, strict=True) if near >= _BEARS][:most]
+    bearing = [(each, near) for each, near in zip(found, nearness, strict=True) if near >= BEARS][:most]
     consulted(each.kept.episode.position for each, _ in bearing)
     return [Reminded(_remembrance(each, near), each.archived) for each, near in bearing]
 
 
-def _nearness(source: EmbedderSource, text: str, found: Sequence[Recollection]) -> list[float]:
+def nearness_of(source: EmbedderSource, text: str, found: Sequence[Recollection]) -> list[float]:
     """The cosine, or nearly the share of the turn's words that it has, whichever is more."""
     asked = set(terms_of(text))
     shares = [0.8 * len(asked.intersection(terms_of(it.excerpt))) / max(1, len(asked)) for it in found]

@@ -15,6 +15,7 @@ _COMMANDS = {
     "import": "importing.import_files",
     "connect": "connect.connect",
     "channels": "channels.channels",
+    "mail": "mail.mail",
     "cost": "cost.cost",
     "ask": "ask.ask",
     "soul": "soul.soul",

@@ -64,13 +64,13 @@ def _keep(visit: Visit, journal: Journal, letters: Sequence[Letter], *, bulk: bo
     workspace, cause, own = visit.workspace, Cause(SYSTEM, visit.now()), own_address(visit.options)
     keyed = {f"mail {keyed_id(workspace.store.key, 'mail', it.fingerprint)[:20]}": it for it in letters}
     for key, letter in keyed.items():
-        # Anyone can write any name into a mail. Were it a person's, its "I" would be taken for the owner.
+        # Anyone can write any name into a mail, the owner's too.
         message = Message(
             text=letter.words(visit.most_bytes),
             key=key,
             speaker=letter.envelope.who,
             at=min(letter.arrived, cause.at),
-            author=Author.AGENT,
+            author=Author.STRANGER,
         )
         visit.remember(letter.conversation, [message], bulk=bulk)
     positions = messages_keyed(workspace, visit.channel.setup.scope, list(keyed))

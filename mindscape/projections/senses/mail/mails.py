@@ -98,3 +98,16 @@ async def unanswered(snapshot: Snapshot, since_us: int, most: int) -> tuple[Sequ
     rows = await snapshot.rows(seen.limit(most))
     consulted(row[0] for row in rows)
     return [as_mail(row[:-1]) for row in rows], rows[0][-1] if rows else 0
+
+
+async def written_replies(snapshot: Snapshot, most: int) -> dict[int, str]:
+    """The latest that were sent in the owner's own words, or with the owner's edits."""
+    e, c = events.c, content.c
+    sent = _field(events, "stage") == ReplyStage.SENT.value, _field(events, "by_model").is_(None)
+    chosen = (
+        select(e.position, c.body)
+        .join_from(events, content, and_(c.workspace == e.workspace, c.position == e.position))
+        .where(snapshot.known(events), e.topic == ReplyNoted.topic, *sent, readable(snapshot, e.position))
+    )
+    rows = await snapshot.rows(chosen.order_by(e.position.desc()).limit(most))
+    return {position: body for position, body in rows if body}
