@@ -25,7 +25,7 @@ from mindscape.application.night.narrating import Narrator
 from mindscape.application.prices import RateCopier
 from mindscape.application.reading import Reader
 from mindscape.application.senses.ports import Credentials
-from mindscape.application.senses.speech.ports import Spool
+from mindscape.application.senses.speech.ports import Ears, Spool
 from mindscape.application.services import Services
 from mindscape.application.talk.drafts import Drafts
 from mindscape.application.talk.parlour import Parlour
@@ -52,6 +52,8 @@ from mindscape.infrastructure.postgres.engines import DERIVED, DURABLE, outages,
 from mindscape.infrastructure.postgres.pulse import PostgresPulse
 from mindscape.infrastructure.postgres.recorder import PostgresLogs
 from mindscape.infrastructure.price_list import GenaiPrices
+from mindscape.infrastructure.speech.ears import WhisperEars
+from mindscape.infrastructure.speech.models import speaker_model, speech_model
 from mindscape.infrastructure.speech.spool import SpoolFolder
 from mindscape.projections.catalogue import PROJECTIONS
 from mindscape.projections.folding import LIVE
@@ -91,10 +93,14 @@ def configured_models(settings: Settings) -> dict[str, Model | None]:
     """By their roles; None for one that is switched off."""
     from mindscape.infrastructure.extractors.spotting import spotter_model
 
+    # The default is large, and is fetched only for a first recording.
+    speech, is_chosen = speech_model(settings.speech_model), settings.speech_model != Settings.speech_model
     return {
         "embedder": embedder_model(settings.embedder),
         "reranker": reranker_model(settings.reranker) if settings.reranker else None,
         "extractor": spotter_model(settings.extractor),
+        "speech": speech if is_chosen or speech.find() else None,
+        "speakers": speaker_model(settings.speaker_model) if settings.speaker_model else None,
     }
 
 
@@ -155,6 +161,10 @@ def make_lane(storage: Storage, settings: Settings) -> Lane:
 
 def make_credentials(settings: Settings) -> Credentials:
     return CredentialFiles(settings.home)
+
+
+def make_ears(settings: Settings) -> Ears:
+    return WhisperEars(settings.speech_model, settings.speaker_model, settings.speech_language)
 
 
 def make_spool(settings: Settings) -> Spool:

@@ -9,10 +9,11 @@ from mindscape.application.senses.feeds.observer import OutsideObserver
 from mindscape.application.senses.feeds.tagger import Tagger
 from mindscape.application.senses.mail.reading import MailHead
 from mindscape.application.senses.omi.porter import Porter
+from mindscape.application.senses.speech.transcriber import Transcriber
 from mindscape.application.senses.telegram import TelegramHead
 from mindscape.application.senses.visit import Head
 from mindscape.application.senses.watcher import ChannelWatcher
-from mindscape.bootstrap import Storage, make_credentials, make_embedder, make_spool
+from mindscape.bootstrap import Storage, make_credentials, make_ears, make_embedder, make_spool
 from mindscape.domain.senses.forms import ChannelKind
 from mindscape.entrypoints.mail import make_email_agent
 from mindscape.entrypoints.timekeeper import Chore
@@ -45,3 +46,5 @@ class Senses:
         porter = Porter(storage.views, make_spool(settings), settings.max_message_bytes, stop)
         self.threads["omi"] = [porter, AllClear()]
         self.threads["mail"] = [make_email_agent(storage, settings)]
+        hearing = storage.views, make_spool(settings), make_ears(settings)
+        self.threads["speech"] = [Transcriber(*hearing, settings.max_message_bytes)]

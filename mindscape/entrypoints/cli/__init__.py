@@ -48,6 +48,8 @@ _COMMANDS = {
     "policy": "policy.policy",
     "result": "results.result",
     "query": "query.query",
+    "recordings": "recordings.recordings",
+    "speakers": "recordings.speakers",
     "models": "models.models",
     "status": "status.status",
     "events": "events.events",

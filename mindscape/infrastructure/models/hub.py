@@ -16,6 +16,7 @@ _BESIDE_WEIGHTS = [
     *("config.json", "gliner_config.json", "sentence_bert_config.json", "1_Pooling/config.json"),
     *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"),
     *("vocab.txt", "vocab.json", "merges.txt", "spm.model", "sentencepiece.bpe.model"),
+    *("vocabulary.txt", "vocabulary.json", "preprocessor_config.json", "generation_config.json"),
 ]
 
 

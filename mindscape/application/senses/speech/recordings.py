@@ -11,11 +11,12 @@ from typing import Any
 
 import msgspec
 
+from mindscape.application.clock import now
 from mindscape.application.control.obeying import introduce
 from mindscape.application.senses.speech.ports import Spool
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.errors import Refused
-from mindscape.domain.events import Cause, Event
+from mindscape.domain.events import SYSTEM, Cause, Event
 from mindscape.domain.masking import mask
 from mindscape.domain.memory.messages import checked_label, scope_id, within_scope
 from mindscape.domain.senses import cast
@@ -119,3 +120,12 @@ def recordings(workspace: Workspace, within: str | None, most: int) -> list[Reco
         assert isinstance(received, RecordingReceived)
         found.append(recording(workspace, received.id))
     return [it for it in found if it]
+
+
+def advance(workspace: Workspace, standing: RecordingAdvanced, problem: str | None = None) -> None:
+    def decision() -> Event[RecordingAdvanced]:
+        last = workspace.last_event(recording_stream(standing.id))
+        assert last is not None
+        return Event(last.originator_id, last.originator_version + 1, standing, now(), SYSTEM, label=problem)
+
+    workspace.decide(decision)

@@ -13,7 +13,9 @@ from mindscape.entrypoints.cli.terminal import json_option, progress_bar, worksp
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--watch", is_flag=True, help="Then follow them as they grow, until Ctrl-C.")
 @click.option(
-    "--scope", metavar="NAME", help="For notes, and chat logs' lines that name none.  [default: default]"
+    "--scope",
+    metavar="NAME",
+    help="For notes, speech, and chat logs' lines that name none.  [default: default]",
 )
 @workspace_option
 @json_option
@@ -22,7 +24,8 @@ def import_files(
 ) -> None:
     """Record files and folders: Claude Code transcripts, Codex rollouts, Entire logs, OTLP traces, chat logs.
 
-    An Obsidian vault, a folder of Markdown notes or one such note is read into memory.
+    An Obsidian vault, a folder of Markdown notes or one such note is read into memory. So are recordings
+    (wav, mp3, m4a, ogg) and subtitles (SRT, WebVTT).
 
     The format is told by content; - is standard input. A bad line costs only itself, and a second
     import adds only what is new. Exits with 1 if a line, or a file that you named, could not be read.

@@ -21,11 +21,13 @@ from mindscape.entrypoints.cli.importing.chat_logs import send_chat_log
 from mindscape.entrypoints.cli.importing.exported import send_export
 from mindscape.entrypoints.cli.importing.omi import send_omi_file
 from mindscape.entrypoints.cli.importing.sending import Sender
+from mindscape.entrypoints.cli.importing.speech import is_audio, is_settled, send_recording, send_subtitles
 from mindscape.entrypoints.cli.importing.summary import Summary
 from mindscape.entrypoints.cli.importing.vaults import send_vault
 from mindscape.infrastructure.backups.exported import is_export
 from mindscape.infrastructure.sources.chat_logs import ChatLog, is_chat_log
 from mindscape.infrastructure.sources.otlp.files import Payload, Problem, may_be_otlp, read_file
+from mindscape.infrastructure.sources.subtitles import is_subtitles
 from mindscape.infrastructure.sources.transcripts.batches import Batches
 from mindscape.infrastructure.sources.transcripts.folders import files_below, is_companion
 from mindscape.infrastructure.sources.transcripts.reading import Skipped
@@ -35,7 +37,7 @@ from mindscape.infrastructure.sources.vaults.following import Follower
 
 _UNKNOWN = (
     "This is no transcript of Claude Code or Codex, Entire log, OTLP trace export or chat log in JSON Lines."
-    " A Markdown note is known by its ending, .md."
+    " A Markdown note is known by its ending, .md. Nor is it audio or subtitles."
 )
 _HALF_A_LINE = "It ends in half a line, which is read once it is whole."
 _RETRY_SECONDS = 2
@@ -124,7 +126,11 @@ class Importer:
         if send_omi_file(self._client, file.path, file.name, self._scope, summary):
             self._tails.keep(file.path, file.stat, None)
             return
-        tail, damaged, limit = self._tails.tail(file.path), False, self._client.settings.max_line_bytes
+        limit = self._client.settings.max_line_bytes
+        if (sounds := is_audio(file.path, file.asked_for)) or is_subtitles(file.path):
+            yield from self._speech(file, sounds, summary, sender, watching=watching)
+            return
+        tail, damaged = self._tails.tail(file.path), False
         for number, found in enumerate(tail.advance()):
             if isinstance(found, Skipped):
                 summary.skipped[found.reason] += 1
@@ -154,6 +160,21 @@ class Importer:
             yield from self._chat_log(file, summary, sender, watching=watching)
         elif not damaged:
             _unknown(file, summary)
+
+    def _speech(
+        self, file: _File, sounds: bool, summary: Summary, sender: Sender, *, watching: bool
+    ) -> Iterator[int]:
+        """Each state of a file that grows would be another recording, so it is left until it rests."""
+        if watching and not is_settled(file.path):
+            self._tails.forget([file.path])
+            return
+        given = file.path, file.name, self._scope
+        if sounds:
+            for share in send_recording(self._client, *given, summary, watching=watching):
+                yield int(share * file.stat.st_size)
+        else:
+            send_subtitles(*given, self._client.settings.max_line_bytes, summary, sender)
+        self._tails.keep(file.path, file.stat, None)
 
     def _chat_log(self, file: _File, summary: Summary, sender: Sender, *, watching: bool) -> Iterator[int]:
         name = storable(file.name.name.partition(".")[0]) if file.name == file.path else ""

@@ -47,6 +47,7 @@ class Summary:
             self.added
             or self.vault_notes["read"]
             or self.vault_notes["removed"]
+            or self.files["audio"]
             or self.problems
             or self.unknown
         )
