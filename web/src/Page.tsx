@@ -19,6 +19,7 @@ import "./shell/page.css";
 const PLAIN_PAGES: Record<Exclude<View, "reef">, ComponentType<{ access: Access }>> = {
   morning: lazy(() => import("./morning/MorningPage")),
   inbox: lazy(() => import("./inbox/InboxPage")),
+  senses: lazy(() => import("./senses/SensesPage")),
   memory: lazy(() => import("./memory/MemoryPage")),
   patterns: lazy(() => import("./patterns/PatternsPage")),
   meditation: lazy(() => import("./meditation/MeditationPage")),

@@ -3,6 +3,7 @@ import { openWaterfall } from "../plain/jumps";
 import { go } from "../shell/navigation";
 import { formatMoment, fromIso } from "../time/instant";
 import { Arguments, Exact } from "./ExactText";
+import { EMAIL_AGENT, Letter } from "./Letter";
 import type { Whole } from "./readings";
 import { decisionWord } from "./words";
 import "./account.css";
@@ -17,6 +18,11 @@ export function Account({ action }: { action: Whole }) {
   ];
   return (
     <div className="account">
+      {action.agent === EMAIL_AGENT && action.argumentsText.startsWith("{") && (
+        <Part title="The message">
+          <Letter json={action.argumentsText} />
+        </Part>
+      )}
       <Part title={edited ? "Arguments, as approved" : "Arguments"}>
         <Arguments label="Arguments" json={action.argumentsText} />
       </Part>

@@ -1,7 +1,8 @@
 import { PageLink } from "../plain/PageLink";
+import { Quoting } from "../plain/Quoting";
 import { formatCount, formatDollars } from "../usage/figures";
 import { linkToEvidence, linkToOrganism } from "./links";
-import { Quoting, Tag } from "./parts";
+import { Tag } from "./parts";
 import type { Finding } from "./reading";
 import { when } from "./words";
 

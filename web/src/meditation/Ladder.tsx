@@ -1,8 +1,9 @@
 import { useState } from "react";
 import { Dialog, Opener } from "../memory/Dialog";
 import { PageLink } from "../plain/PageLink";
+import { Quoting } from "../plain/Quoting";
 import { linkTo } from "./links";
-import { Quoting, Revert, Tag, Wording } from "./parts";
+import { Revert, Tag, Wording } from "./parts";
 import { type Lesson, RaiseLesson, type Rung } from "./reading";
 import { RUNGS } from "./words";
 

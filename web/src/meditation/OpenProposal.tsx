@@ -5,10 +5,11 @@ import { useCalm } from "../plain/Calm";
 import { Empty, Unanswered } from "../plain/Empty";
 import { Facts } from "../plain/Facts";
 import { PageLink } from "../plain/PageLink";
+import { Quoting } from "../plain/Quoting";
 import { FindingCard } from "./FindingCard";
 import { linkTo } from "./links";
 import type { Opened } from "./OpenReport";
-import { Diff, Part, Quoting, Revert, Standing, Wording } from "./parts";
+import { Diff, Part, Revert, Standing, Wording } from "./parts";
 import { DecideProposal, type Proposal, ProposalQuery } from "./reading";
 import { ERASED, GATES, titleOf, when } from "./words";
 

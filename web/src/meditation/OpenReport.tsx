@@ -3,11 +3,12 @@ import { useRevision } from "../memory/asking";
 import { useCalm } from "../plain/Calm";
 import { Empty, Unanswered } from "../plain/Empty";
 import { PageLink } from "../plain/PageLink";
+import { Quoting } from "../plain/Quoting";
 import { writePlace } from "../shell/place";
 import { formatDuration } from "../time/instant";
 import { anchorOf, FindingCard, Worth } from "./FindingCard";
 import { linkTo } from "./links";
-import { Copy, Part, Quoting, Revert, Standing, Tag } from "./parts";
+import { Copy, Part, Revert, Standing, Tag } from "./parts";
 import { type Report, ReportQuery } from "./reading";
 import { ERASED, OCCASIONS, OUTCOMES, UNFINISHED, when } from "./words";
 

@@ -1,13 +1,8 @@
-import { createElement, Fragment, type ReactNode, useState } from "react";
+import { createElement, type ReactNode, useState } from "react";
 import { useCommander } from "../memory/asking";
 import { Refusal } from "../memory/Dialog";
 import { type Brief, RevertProposal } from "./reading";
-import { OUTCOMES, partsOf, titleOf } from "./words";
-
-/** A text of the server's. What it quotes is set as code, and nothing in it is ever markup. */
-export function Quoting({ text }: { text: string }) {
-  return partsOf(text).map((part, key) => createElement(key % 2 ? "code" : Fragment, { key }, part));
-}
+import { OUTCOMES, titleOf } from "./words";
 
 export function Tag({ tone, children }: { tone?: string; children: ReactNode }) {
   return (

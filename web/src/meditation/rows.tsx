@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
+import { Quoting } from "../plain/Quoting";
 import { formatCount } from "../usage/figures";
-import { Quoting, Standing, Tag } from "./parts";
+import { Standing, Tag } from "./parts";
 import type { Lists } from "./reading";
 import { ERASED, OCCASIONS, RUNGS, titleOf, when } from "./words";
 

@@ -41,8 +41,3 @@ export const when = (at: string) => formatMoment(fromIso(at));
 export function titleOf(name: string): string {
   return name === "SOUL" ? "Soul.md" : name.charAt(0) + name.slice(1).toLowerCase().replaceAll("_", " ");
 }
-
-/** The server's own words at even places, and what it quotes at odd ones. A lone backtick stays as it is. */
-export function partsOf(text: string): string[] {
-  return text.split(/`([^`]*)`/);
-}

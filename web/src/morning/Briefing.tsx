@@ -20,6 +20,9 @@ const SetBriefingHour = graphql(`mutation SetBriefingHour($input: SetBriefingHou
   receipt: setBriefingHour(input: $input) { errors { message } }
 }`);
 
+/** Others wrote their lines, which therefore do not go to a model with the screen. */
+const OUTSIDE = ["mail", "calendar"];
+
 export function Briefing({ role }: Pick<Access["viewer"], "role">) {
   const governs = useMoment().at === null && role === "OWNER";
   const asked = useCalm(BriefingQuery, {}, useTickingRevision());
@@ -45,7 +48,12 @@ export function Briefing({ role }: Pick<Access["viewer"], "role">) {
       <Unanswered asked={asked} what="briefing" />
       {briefing?.sections.length === 0 && <p className="plain-note">Nothing is due, and nothing waits.</p>}
       {briefing?.sections.map(({ name, title, lines, more, link }) => (
-        <section key={name} className="briefing-section" aria-label={title}>
+        <section
+          key={name}
+          className="briefing-section"
+          aria-label={title}
+          data-unsent={OUTSIDE.includes(name) || undefined}
+        >
           <h3 className="plain-heading">{title}</h3>
           <ul>
             {lines.map((line) => (

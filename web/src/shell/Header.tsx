@@ -19,6 +19,7 @@ const TITLES: Record<View, string> = {
   reef: "Reef",
   morning: "Morning",
   inbox: "Inbox",
+  senses: "Senses",
   memory: "Memory",
   patterns: "Patterns",
   meditation: "Meditation",

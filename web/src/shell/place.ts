@@ -7,6 +7,7 @@ export const VIEWS = [
   "inbox",
   "trust",
   "policy",
+  "senses",
   "memory",
   "patterns",
   "meditation",

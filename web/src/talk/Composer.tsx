@@ -6,6 +6,9 @@ import { formatMoment } from "../time/instant";
 import { BundleBefore } from "./Bundle";
 import { typed } from "./summoning";
 import { sharingScreen } from "./switches";
+import { Hearing, Microphone } from "./voice/Microphone";
+import { speech } from "./voice/speaking";
+import { useDictation } from "./voice/useDictation";
 
 interface Props {
   field: RefObject<HTMLTextAreaElement | null>;
@@ -13,7 +16,7 @@ interface Props {
   about: string[];
   refusal: string;
   onSay: (text: string) => void;
-  /** Given while a reply is written. */
+  /** Given while a reply is written or spoken. */
   onStop: (() => void) | undefined;
 }
 
@@ -21,8 +24,14 @@ export function Composer({ field, name, about, refusal, onSay, onStop }: Props) 
   const [text, setText] = useKept(typed);
   const { at } = useStore(place);
   const sharing = useStore(sharingScreen);
+  const focus = () => field.current?.focus();
+  const dictation = useDictation(focus);
+  const mute = useStore(speech) === "failed";
   const submit = () => {
     if (!text.trim()) return;
+    // A reply would be spoken into the open microphone.
+    if (dictation.state.stage === "recording") return dictation.finish();
+    if (dictation.state.stage !== "working") dictation.discard();
     setText("");
     onSay(text.trim());
   };
@@ -41,6 +50,8 @@ export function Composer({ field, name, about, refusal, onSay, onStop }: Props) 
       {at !== null && (
         <p className="talk-past">You ask about {formatMoment(at)}. The thread is as it is now.</p>
       )}
+      {mute && <p className="plain-note">This browser could not speak the reply. It may have no voice.</p>}
+      <Hearing dictation={dictation} onLeft={focus} />
       <textarea
         ref={field}
         aria-label="Your words"
@@ -61,6 +72,7 @@ export function Composer({ field, name, about, refusal, onSay, onStop }: Props) 
             Stop
           </button>
         )}
+        <Microphone dictation={dictation} />
         <button type="button" className="button primary" disabled={!text.trim()} onClick={submit}>
           Send
         </button>

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import type { Access } from "../access/SignedIn";
 import { ask, useAnswer, useConnection } from "../api/answers";
 import { graphql } from "../api/graphql";
@@ -21,6 +21,7 @@ import { freshName, pinOf } from "./subject";
 import { summons } from "./summoning";
 import { Threads } from "./Threads";
 import { conversation, useSubject } from "./useSubject";
+import { hush, speech } from "./voice/speaking";
 import "./talk.css";
 
 const Interrupt = graphql("mutation TalkInterrupt($thread: ID!) { interrupt(thread: $thread) { position } }");
@@ -43,6 +44,8 @@ export default function Panel({ viewer, talk }: Pick<Access, "viewer"> & { talk:
   const [draft, setDraft] = useState<Draft>();
   const exchanges = exchangesOf(thread?.turns ?? [], sent, draft);
   const writing = exchanges.some((each) => each.writing);
+  const speaking = useStore(speech) === "speaking";
+  useEffect(() => hush, []);
   const [listing, setListing] = useState<string>();
   const { field, close } = useKeyboard();
   const type = () => field.current?.focus();
@@ -61,7 +64,8 @@ export default function Panel({ viewer, talk }: Pick<Access, "viewer"> & { talk:
     type();
   };
   const stop = () => {
-    if (thread) void ask(connection, Interrupt, { thread: thread.id });
+    hush();
+    if (thread && writing) void ask(connection, Interrupt, { thread: thread.id });
     type();
   };
   const onKeyDown = (event: KeyboardEvent) => {
@@ -112,7 +116,7 @@ export default function Panel({ viewer, talk }: Pick<Access, "viewer"> & { talk:
         about={about}
         refusal={refusal}
         onSay={say}
-        onStop={writing ? stop : undefined}
+        onStop={writing || speaking ? stop : undefined}
       />
     </aside>
   );

@@ -6,7 +6,8 @@ import { useStore } from "../shell/store";
 import { formatDollars } from "../usage/figures";
 import type { Persona } from "./readings";
 import { useSpoken } from "./spoken";
-import { narrating } from "./switches";
+import { narrating, speakingReplies } from "./switches";
+import { canSpeak, hush } from "./voice/speaking";
 
 const StatusQuery = graphql("query TalkStatus { talk { model spentUsd budgetUsd } }");
 
@@ -48,12 +49,26 @@ export function Settings({ persona, owner }: { persona: Persona | undefined; own
       >
         Narrate
       </button>
+      {canSpeak && <Speak />}
       {owner && persona && (
         <Opener label="Persona" className="">
           {(close) => <PersonaDialog persona={persona} onClose={close} />}
         </Opener>
       )}
     </>
+  );
+}
+
+function Speak() {
+  const on = useStore(speakingReplies);
+  const turn = () => {
+    if (on) hush();
+    speakingReplies.set(!on);
+  };
+  return (
+    <button type="button" aria-pressed={on} title="Have this browser speak the replies" onClick={turn}>
+      Speak
+    </button>
   );
 }
 

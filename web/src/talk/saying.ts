@@ -11,6 +11,7 @@ import { screenNow } from "./screen";
 import { spoken } from "./spoken";
 import type { Subject } from "./subject";
 import { typed } from "./summoning";
+import { awaitReply } from "./voice/speaking";
 
 /** By then its thread shows the stored turn, and an erasure of that must not bring this copy back. */
 const RECEIPT_MS = 8000;
@@ -45,6 +46,7 @@ export function useSaying(subject: Subject, thread: Thread | undefined) {
       thread: subject.thread ?? null,
       ...circumstances(subject.about ?? []),
     };
+    const speak = awaitReply();
     refusal.set("");
     box.set([...box.get(), { key, text, names, after: thread?.turns.at(-1)?.position ?? 0 }]);
     const { data, problems } = await connection.query(requestFor(Say, { input }));
@@ -58,6 +60,7 @@ export function useSaying(subject: Subject, thread: Thread | undefined) {
       return;
     }
     const { turn, reply, position } = receipt;
+    speak(reply);
     box.set(box.get().map((it) => (it.key === key ? { ...it, turn, reply } : it)));
     await connection.query(requestFor(Arrival, { position }));
     spoken.set(spoken.get() + 1);

@@ -10,4 +10,5 @@ function remembered(name: string, usual: boolean): Store<boolean> {
 }
 
 export const narrating = remembered("narration", false);
+export const speakingReplies = remembered("voice", false);
 export const sharingScreen = remembered("screen", true);
