@@ -76,6 +76,8 @@ def open_folder(
     """`seconds` is for each read, and twice that for each step, such as one mail."""
     from imapclient import IMAPClient
 
+    line: imaplib.IMAP4 | None = None
+
     class Client(IMAPClient):  # type: ignore[misc]
         def _create_IMAP4(self) -> imaplib.IMAP4:  # noqa: N802
             """It talks to the server while it is being made, so the line must be at hand before that."""
@@ -88,7 +90,6 @@ def open_folder(
                 imaplib.IMAP4.__init__(line, host, port, timeout=seconds)
             return line
 
-    line: imaplib.IMAP4 | None = None
     host, security, client = options["host"], options["security"], None
     port, tls = int(options["port"] or (993 if security == "tls" else 143)), ssl.create_default_context()
 

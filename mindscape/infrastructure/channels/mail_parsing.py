@@ -20,6 +20,7 @@ from mindscape.infrastructure.channels.html_text import text_of_html
 _LONGEST_HEADER = 4000
 _LONGEST_TEXT = 50_000
 _MOST_NAMES = 20
+_MOST_MULTIPARTS = 30
 _WORD = re.compile(r"=\?[^?\s]+\?[bq]\?[^?]*\?=", re.I)
 # What is labelled so is often written in the wider set.
 _WIDER = {"iso-8859-1": "cp1252", "gb2312": "gb18030", "ks_c_5601-1987": "cp949", "shift_jis": "cp932"}
@@ -39,7 +40,7 @@ def letter_of(
     headers, flaw = email.message_from_bytes(head, policy=_Raw()), None
     text, names = "", list[str]()
     try:
-        parts = list(_parts(email.message_from_bytes(raw, policy=_Raw())))
+        parts = list(_parts(_parsed(raw)))
         names = [it.get_filename() or it.get_content_type() for it in parts if not _is_text(it)]
         text = trimmed("\n\n".join(_text(it) for it in parts if _is_text(it))[:_LONGEST_TEXT])
     except (RecursionError, ValueError, LookupError, TypeError):
@@ -59,6 +60,13 @@ def letter_of(
         answered=answered,
         flaw=flaw,
     )
+
+
+def _parsed(raw: bytes) -> Message:
+    """The parser holds each line against every open boundary, which deep nesting would make slow."""
+    if raw.lower().count(b"multipart/") > _MOST_MULTIPARTS:
+        raise ValueError("Too many parts within parts.")
+    return email.message_from_bytes(raw, policy=_Raw())
 
 
 def _envelope(headers: Message, attachments: Sequence[str]) -> Envelope:

@@ -132,7 +132,9 @@ def test_the_model_drafts_from_memory_within_its_budget_and_erasure_takes_the_dr
     with scripted_model() as model:
         for name, value in model.environment.items():
             monkeypatch.setenv(name, value)
-        model.answer = reply({"body": "To: eve@example.com\n\nMarit keeps it, by the larches."})
+        model.answer = reply(
+            {"body": "To: eve@example.com\n\nMarit keeps it, by the larches.\U000e0041\u200b"}
+        )
         desk.tend(**on)
         desk.tend(**on)
         [request] = model.requests
@@ -141,6 +143,7 @@ def test_the_model_drafts_from_memory_within_its_budget_and_erasure_takes_the_dr
         assert "Marit" in json.dumps(request["messages"])
         assert "hunter2" not in json.dumps(request)
         drafted = desk.reply()
+        assert drafted["body"].endswith("larches.")
         assert (drafted["stage"], drafted["byModel"], drafted["to"]) == ("DRAFTED", True, "bo@example.com")
         assert (["Marit" in it["text"] for it in drafted["recalled"]], outbox.taken) == ([True], [])
         usage = desk.mind('usage(service: "mindscape") { llmCalls costUsd }')["usage"]

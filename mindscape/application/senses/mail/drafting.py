@@ -26,7 +26,7 @@ from mindscape.domain.memory.sensitivity import Sensitivity
 from mindscape.domain.organisms import OrganismState
 from mindscape.domain.senses.cast import EMAIL
 from mindscape.domain.senses.mail.mails import Mail, ReplyStage
-from mindscape.domain.senses.mail.outgoing import checked_body
+from mindscape.domain.senses.mail.outgoing import checked_body, visible_only
 from mindscape.domain.wording import counted, dollars
 from mindscape.projections.memory.episodes import as_kept, select_kept
 
@@ -106,7 +106,7 @@ class Drafter:
             _charge(workspace, milestone, [failure.call] if failure.call else [])
             raise
         _charge(workspace, milestone, [answer.call])
-        body = checked_body(mask(answer.value.body))
+        body = checked_body(mask(visible_only(answer.value.body)))
         milestone.summary = f"From {counted(len(found.memories), 'recalled message')}."
         return mail.drafted(body, tuple(found.memories), set(found.tone), Cause(SYSTEM, now()))
 

@@ -15,6 +15,9 @@ from mindscape.domain.text import storable
 SEND = "email.send"
 LONGEST_BODY = 20_000
 
+# Emoji and some scripts need a selector and a joiner, but never a run of them.
+_UNSEEN = re.compile(r"[\ufe00-\ufe0d\U000e0100-\U000e01ef]|[\u200c\u200d\ufe0e\ufe0f]{3,}")
+
 
 class Outgoing(Struct, frozen=True, forbid_unknown_fields=True, rename={"sender": "from"}):
     """The arguments of the action."""
@@ -32,6 +35,12 @@ def own_address(options: Mapping[str, str]) -> str | None:
 
 def reply_subject(envelope: Envelope) -> str:
     return envelope.subject if re.match(r"re:", envelope.subject, re.I) else f"Re: {envelope.subject}".strip()
+
+
+def visible_only(text: str) -> str:
+    """A model could be talked into hiding memories in characters that the owner does not see."""
+    shown = "".join(c if c.isprintable() or c in "\n\u200c\u200d" else " " * c.isspace() for c in text)
+    return _UNSEEN.sub("", shown)
 
 
 def checked_body(body: str) -> str:

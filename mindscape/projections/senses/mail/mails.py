@@ -17,7 +17,7 @@ from mindscape.projections.clearance import readable
 from mindscape.projections.consulted import consulted
 from mindscape.projections.log import content, events, select_logged
 from mindscape.projections.prebuilt import Statement, given
-from mindscape.projections.snapshot import AnyRow, Snapshot
+from mindscape.projections.snapshot import Snapshot
 
 NEWS = select_logged(given("in_workspace")).where(
     events.c.topic.in_((MailReceived.topic, ReplyNoted.topic, ActionDecided.topic)),
@@ -77,7 +77,7 @@ def select_mails(
     )
 
 
-def as_mail(row: AnyRow) -> Mail:
+def as_mail(row: Sequence[Any]) -> Mail:
     id, stream, topic_version, payload, label, version, noted_version, noted, sources, draft, problem = row
     received = decode_payload(MailReceived.topic, topic_version, payload)
     reply = (
