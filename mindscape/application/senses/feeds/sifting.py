@@ -34,7 +34,8 @@ _EARLIEST_YEAR = 1990
 
 def siftings_of(workspace: Workspace, channel: Channel) -> Siftings:
     id = siftings_id(channel.key)
-    return workspace.aggregate(id, partial(evolve_siftings, id))
+    siftings: Siftings = workspace.aggregate(id, partial(evolve_siftings, id))
+    return siftings
 
 
 def sift(visit: Visit, tagger: Tagger, journal: Journal, unseen: Mapping[str, Item], fetched: int) -> Funnel:
