@@ -4,10 +4,15 @@ import numpy as np
 import pytest
 
 from mindscape.application.control.notifier import Notifier
+from mindscape.application.memory.journal import Journal
 from mindscape.application.senses.acoustic.monitor import AllClear
+from mindscape.application.senses.acoustic.overhearing import Overhearing
+from mindscape.application.senses.speech.ports import Window
 from mindscape.domain.control.alerts import AlertKind
 from mindscape.domain.senses.acoustic.cadence import Ear
 from mindscape.domain.senses.acoustic.calls import calls_for_help
+from mindscape.domain.senses.acoustic.episodes import Emergency
+from mindscape.domain.senses.speech.segments import Segment
 from tests.support.sounds import OTHERS, T3, beeping, chunks, noisy, pcm
 
 
@@ -94,3 +99,14 @@ def test_the_owner_is_told_once_of_each_episode_and_never_of_the_past(omi, insta
     assert state() == "IDLE"
     omi.live(400, omi.segment("Help! Help!", 1, 3))
     assert news() == ["a call for help"]
+
+
+def test_a_recording_alerts_only_while_it_is_fresh(omi):
+    samples = (beeping(T3, 520, seconds=9) / 10).astype(np.float32)
+    for began, alerted in ((omi.at(-86_400), False), (omi.at(0), True)):
+        journal = Journal(omi.workspace, bulk=False)
+        Overhearing(is_live=False).listen(journal, began, Window(0, samples, 9), [Segment(1, 2, "Help!")])
+        journal.close()
+        trace = omi.mind(f'trace(id: "{journal.trace}") {{ spans {{ nodes {{ name }} }} }}')["trace"]
+        assert {it["name"] for it in trace["spans"]["nodes"]} == {f"Heard {it.words}" for it in Emergency}
+        assert [bool(omi.workspace.last_event(it.stream)) for it in Emergency] == [alerted] * 2

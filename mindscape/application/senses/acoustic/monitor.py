@@ -24,7 +24,7 @@ def listen_to_words(workspace: Workspace, said: Iterable[tuple[str, datetime]], 
     """Each text comes with the time at which it was spoken. Old ones alert nobody."""
     for text, at in said:
         if to_micros(now) - to_micros(at) <= STALE and calls_for_help(text):
-            _note(workspace, Emergency.CALL_FOR_HELP, min(at, now), now)
+            note_emergency(workspace, Emergency.CALL_FOR_HELP, min(at, now), now)
 
 
 class Ears:
@@ -41,18 +41,19 @@ class Ears:
         ear = ear if ear and ear.rate == rate else Ear(rate)
         if ear.hears_alarm(pcm):
             ear = Ear(rate)  # Or it would hear these cycles again, in the next chunk, whenever that comes.
-            _note(workspace, Emergency.SMOKE_ALARM, now, now)
+            note_emergency(workspace, Emergency.SMOKE_ALARM, now, now)
         self._ears[workspace.name, channel] = ear
 
 
-def _note(workspace: Workspace, kind: Emergency, at: datetime, now: datetime) -> None:
+def note_emergency(workspace: Workspace, kind: Emergency, at: datetime, now: datetime) -> None:
     noted: EmergencyHeard | None = None
 
     def decision() -> Event[EmergencyHeard] | None:
         nonlocal noted
         last = workspace.last_event(kind.stream)
         noted = heard(kind, to_micros(at), last.payload if last else None)
-        return noted and Event(kind.stream, 1 + (last.originator_version if last else 0), noted, now, SYSTEM)
+        version = 1 + (last.originator_version if last else 0)
+        return Event(kind.stream, version, noted, now, SYSTEM) if noted else None
 
     if is_paused(workspace, ACOUSTIC.name):
         return

@@ -9,6 +9,7 @@ from msgspec import Struct
 from mindscape.application.clock import now
 from mindscape.application.memory.journal import Journal
 from mindscape.application.memory.remembering import remember
+from mindscape.application.senses.acoustic.overhearing import Overhearing
 from mindscape.application.senses.speech.ports import RATE, Ears, Spool, Window
 from mindscape.application.senses.speech.recordings import advance, recording, recordings
 from mindscape.application.workspaces import Workspace
@@ -53,6 +54,7 @@ class Transcription:
         self._workspace, self._spool, self._ears, self._most_bytes = workspace, spool, ears, most_bytes
         self._draft, self._root = Draft(), it.id[:16]
         self._windows: Generator[Window] | None = None
+        self._monitor = Overhearing(is_live=it.received.organism is not None)
 
     def turn(self, may_go_on: Callable[[], bool]) -> bool:
         """One window at least. Returns whether it is over."""
@@ -104,6 +106,7 @@ class Transcription:
     def _overhear(self, journal: Journal, window: Window, segments: list[Segment]) -> None:
         """Every window of a recording passes here in order, with what is said in it. A crash repeats some."""
         self._draft.segments += segments
+        self._monitor.listen(journal, self._began(window.length or window.end / RATE), window, segments)
 
     def _tell_apart(self, journal: Journal) -> list[Utterance]:
         draft, file = self._draft, f"{self._it.received.conversation}.voices"
