@@ -142,8 +142,8 @@ class Outbox:
 
 
 @contextmanager
-def real_smtp(dovecot=None):
-    """With a Dovecot, it insists on STARTTLS with that one's certificate, and on the password."""
+def real_smtp(dovecot=None, *, at_once=False):
+    """With a Dovecot, it has that one's certificate: for TLS `at_once`, or for STARTTLS and the password."""
 
     def check(server, session, envelope, mechanism, given):
         return AuthResult(success=given.password.decode() == PASSWORD, handled=False)
@@ -153,6 +153,7 @@ def real_smtp(dovecot=None):
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         tls.load_cert_chain(dovecot.certificate, dovecot.folder / "key.pem")
         guards = {"tls_context": tls, "require_starttls": True, "auth_required": True, "authenticator": check}
+        guards = {"ssl_context": tls} if at_once else guards
     controller = Controller(
         outbox, "127.0.0.1", outbox.port, server_hostname="test", ready_timeout=60, **guards
     )

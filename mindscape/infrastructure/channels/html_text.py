@@ -89,6 +89,9 @@ def text_of_html(html: str) -> str:
     reader = _Reader()
     # The parser gives up at a marked section that it does not know, where a browser sees a comment.
     reader.feed(html.replace("<![", "<!-["))
+    # A browser drops a tag that never ends. The parser would scan the rest again from each "<" within it.
+    if re.match("<[a-zA-Z/!?]", reader.rawdata):
+        reader.rawdata = ""
     reader.close()
     return "\n".join(
         ("> " * quotes + " ".join("".join(words).split())).rstrip() for quotes, words in reader.lines

@@ -62,6 +62,10 @@ def test_broken_headers_do_not_cost_the_text(headers):
     assert parsed(letter("Hello", "Café".encode("cp1252"), **headers)).text == "Café"
 
 
+def test_a_tag_that_never_ends_is_dropped():
+    assert parsed(letter("Tags", "<p>Hello</p>" + "<a " * 50_000, Content_Type="text/html")).text == "Hello"
+
+
 def test_a_mail_that_is_nested_without_end_is_kept_by_its_headers():
     nest = "".join(
         f"--{it}\r\nContent-Type: multipart/mixed; boundary={it + 1}\r\n\r\n" for it in range(1500)

@@ -10,7 +10,7 @@ from mindscape.application.senses.mail.agent import EmailAgent
 from mindscape.application.senses.mail.posting import Postman
 from mindscape.infrastructure.channels.smtp import post
 from tests.support.language import reply, scripted_model
-from tests.support.mail import PASSWORD, letter
+from tests.support.mail import PASSWORD, letter, real_smtp
 from tests.support.memory import said, tables_holding
 from tests.support.processes import eventually
 
@@ -87,6 +87,25 @@ def test_a_refusal_by_the_gate_or_the_server_sends_nothing_and_an_edit_is_checke
         desk.tend()
         assert (desk.reply()["stage"], words in (desk.reply()["problem"] or "")) == (stage, True)
     assert outbox.taken[0][1].get_content() == desk.reply()["body"] == "Saturday."
+
+
+def test_nothing_goes_during_a_pause_or_to_a_server_that_is_not_trusted(desk, dovecot, monkeypatch):
+    with real_smtp(dovecot, at_once=True) as outbox:
+        desk.connect(smtp_security="tls", smtp_port=str(outbox.port))
+        desk.command("setTier", agent="mindscape.email", action="email.send", tier="T3")
+        id = asked(desk)
+        desk.command("sendOverride", organism="mindscape.email", kind="PAUSE")
+        desk.tend()
+        assert desk.reply()["stage"] == "SENDING"
+        desk.command("sendOverride", organism="mindscape.email", kind="RESUME")
+        with monkeypatch.context() as without:
+            without.delenv("SSL_CERT_FILE")
+            desk.tend()
+        assert ("not trusted" in desk.reply()["problem"], outbox.taken) == (True, [])
+        desk.command("sendMailReply", id=id, body="Friday.")
+        approve(desk)  # The failure has cost a tier.
+        desk.tend()
+        assert (desk.reply()["stage"], len(outbox.taken)) == ("SENT", 1)
 
 
 @pytest.mark.parametrize("who_dies", ["worker", "server"])
