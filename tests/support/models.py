@@ -93,3 +93,17 @@ class NoEmbedder:
 
     def identity(self):
         return None
+
+
+def write_speaker_model(folder):
+    """It takes filterbank energies, and gives the greatest of each band."""
+    shape = _message((1, _message((1, 1))), (1, _message((2, b"frames"))), (1, _message((1, 80))))
+    over_time = _message((1, b"axes"), (8, 1), (20, 7))
+    graph = _message(
+        (1, _message((1, b"feats"), (2, b"embs"), (4, b"ReduceMax"), (5, over_time))),
+        (2, b"voices"),
+        (11, _message((1, b"feats"), (2, _message((1, _message((1, _FLOAT), (2, shape))))))),
+        (12, _message((1, b"embs"), (2, _message((1, _message((1, _FLOAT))))))),
+    )
+    (folder / "model.onnx").write_bytes(_message((1, 8), (7, graph), (8, _message((2, 13)))))
+    return folder

@@ -4,6 +4,7 @@ import html
 import re
 from itertools import pairwise
 from pathlib import Path
+from unicodedata import normalize
 
 from mindscape.domain.errors import LimitExceeded, Refused
 from mindscape.domain.senses.speech.segments import Utterance, joined
@@ -49,10 +50,10 @@ def read_subtitles(path: Path, most_bytes: int) -> tuple[list[Utterance], list[i
     if len(data) > most_bytes:
         raise LimitExceeded(f"Subtitles hold at most {most_bytes:,} bytes (MINDSCAPE_MAX_LINE_BYTES).")
     try:
-        lines = [line.strip() for line in data.decode("utf-8-sig").splitlines()]
+        lines = [line.strip() for line in normalize("NFC", data.decode("utf-8-sig")).splitlines()]
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Refused(f"line {line}: This is not UTF-8. Save the file as UTF-8.") from None
+        place = data.count(b"\n", 0, error.start) + 1
+        raise Refused(f"line {place}: This is not UTF-8. Save the file as UTF-8.") from None
     text, unread = _sound_cues(lines)
     said: list[Utterance] = []
     labelled = None

@@ -78,4 +78,4 @@ def _frames(container: av.container.InputContainer) -> Iterator[av.AudioFrame]:
 
 
 def _samples(frame: av.AudioFrame) -> Samples:
-    return np.clip(np.nan_to_num(frame.to_ndarray()[0]), -1, 1).astype(np.float32)
+    return np.asarray(np.clip(np.nan_to_num(frame.to_ndarray()[0]), -1, 1), np.float32)

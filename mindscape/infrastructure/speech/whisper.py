@@ -23,7 +23,10 @@ class Whisper:
     def __init__(self, found: Found, language: str | None) -> None:
         if not (found.folder / "tokenizer.json").is_file():
             raise ValueError("it has no tokenizer.json")
-        self._model = WhisperModel(str(found.folder), device="cpu", compute_type="int8")
+        # Its threads wait for each other busily, so it is slow unless each has a core to itself.
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        threads = max(1, min(4, cores // 2))
+        self._model = WhisperModel(str(found.folder), device="cpu", compute_type="int8", cpu_threads=threads)
         if language and language not in self._model.supported_languages:
             raise ValueError(f"it knows no language {language[:20]!r} (MINDSCAPE_SPEECH_LANGUAGE)")
         self._language = language

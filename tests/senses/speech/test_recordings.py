@@ -9,6 +9,7 @@ from mindscape.application.senses.speech.ports import RATE, Window
 from mindscape.domain.errors import Refused
 from mindscape.infrastructure.speech.ears import WhisperEars
 from tests.support.fixtures import serving
+from tests.support.models import write_speaker_model
 from tests.support.processes import eventually
 from tests.support.speech import dialogue, encoded, silence, spoken, wav, whisper_folder
 from tests.support.tenant import Tenant
@@ -92,6 +93,14 @@ def test_silence_noise_and_a_hum_yield_no_text(ears):
     noise, hum = np.random.default_rng(0).normal(0, 0.1, 5 * RATE), np.sin(np.arange(5 * RATE) / 20) / 3
     for samples in (silence(5), noise, hum):
         assert ears.segments(Window(0, samples.astype(np.float32), None), with_voices=True) == []
+
+
+def test_a_speaker_model_that_is_named_describes_the_voices(tmp_path):
+    ears = WhisperEars(whisper_folder(), str(write_speaker_model(tmp_path)), "en")
+    ears.require()
+    segments = ears.segments(Window(0, dialogue(LINES[1]), None), with_voices=True)
+    assert {len(it.timbre) for it in segments} == {80}
+    assert set(ears.tell_apart(segments, [])[0]) == {0}
 
 
 @pytest.mark.parametrize(("format", "codec"), [("mp3", "mp3"), ("ipod", "aac"), ("ogg", "libopus")])

@@ -3,10 +3,15 @@
 import pytest
 
 from mindscape.application.clock import now
+from mindscape.application.control.obeying import Obedience
+from mindscape.application.control.overrides import send_override
 from mindscape.application.senses.speech.ports import RATE
 from mindscape.application.senses.speech.recordings import Arrival, receive_recording, recording
 from mindscape.application.senses.speech.speakers import name_speaker, speakers_of
 from mindscape.application.senses.speech.transcriber import Transcriber
+from mindscape.application.senses.watcher import ChannelWatcher
+from mindscape.domain.access import Principal, Role
+from mindscape.domain.control.overrides import Order, OverrideKind
 from mindscape.domain.errors import LimitExceeded
 from mindscape.domain.events import SYSTEM, Cause
 from mindscape.domain.senses.speech.segments import Segment
@@ -106,6 +111,15 @@ def test_a_voice_keeps_its_name_through_the_recordings_of_a_conversation(scene):
     scene.hand_in("d", silence(6))
     scene.work()
     assert scene.speakers()[-1] == ("Speaker 3", 1)
+
+
+def test_a_pause_holds_recordings_until_it_ends(scene):
+    id, owner = scene.hand_in("a", silence(1)), Principal("owner", Role.OWNER, scene.workspace.name)
+    for kind, state in ((OverrideKind.PAUSE, "waiting"), (OverrideKind.RESUME, "done")):
+        send_override(scene.workspace, Order("mindscape.speech", kind), None, owner, now())
+        Obedience(ChannelWatcher(scene.views, {}, None, 0, None).duties()).turn(scene.workspace)
+        scene.work()
+        assert recording(scene.workspace, id).standing.state == state
 
 
 def test_a_full_spool_refuses_and_keeps_nothing(scene):

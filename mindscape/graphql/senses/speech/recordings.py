@@ -6,6 +6,7 @@ from typing import Annotated
 
 import strawberry
 
+from mindscape.application import clock
 from mindscape.application.senses.speech import recordings as kept
 from mindscape.application.senses.speech.speakers import name_speaker, speakers_of
 from mindscape.application.workspaces import Workspace
@@ -108,8 +109,9 @@ def _shown(info: strawberry.Info, owner: Principal, it: domain.Recording | None)
     now, problem = it.standing, it.problem
     if not now.state.is_over and not problem:
         is_here = caller_of(info).services.spool.path(owner.workspace, f"{it.id}.audio").exists()
-        # The audio goes a moment after the last event, which may not have been read here.
-        problem = None if is_here or now.state is RecordingState.TRANSCRIBING else _AWAY
+        # One that is being worked on may have been finished, and its audio deleted, since it was read.
+        is_idle = now.state is RecordingState.WAITING and (clock.now() - it.received_at).total_seconds() > 60
+        problem = _AWAY if is_idle and not is_here else None
     share = min(now.heard_ms / now.length_ms, 1) if now.length_ms else 0
     return Recording(
         id=strawberry.ID(it.id),
