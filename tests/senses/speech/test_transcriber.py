@@ -116,7 +116,7 @@ def test_a_voice_keeps_its_name_through_the_recordings_of_a_conversation(scene):
 def test_a_pause_holds_recordings_until_it_ends(scene):
     id, owner = scene.hand_in("a", silence(1)), Principal("owner", Role.OWNER, scene.workspace.name)
     for kind, state in ((OverrideKind.PAUSE, "waiting"), (OverrideKind.RESUME, "done")):
-        send_override(scene.workspace, Order("mindscape.speech", kind), None, owner, now())
+        send_override(scene.workspace, Order(organism="mindscape.speech", kind=kind), None, owner, now())
         Obedience(ChannelWatcher(scene.views, {}, None, 0, None).duties()).turn(scene.workspace)
         scene.work()
         assert recording(scene.workspace, id).standing.state == state
