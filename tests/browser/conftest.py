@@ -32,12 +32,19 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser_arguments():
+    return []
+
+
+@pytest.fixture(scope="module")
+def browser(browser_arguments):
     """Closed after each module: Playwright's event loop would get in the way of other tests' loops."""
     with sync_playwright() as playwright:
         candidates = [*map(shutil.which, (SHELL, *BROWSERS)), playwright.chromium.executable_path]
         if program := next((path for path in candidates if path and Path(path).exists()), None):
-            with playwright.chromium.launch(executable_path=program, args=QUIET) as browser:
+            with playwright.chromium.launch(
+                executable_path=program, args=QUIET + browser_arguments
+            ) as browser:
                 yield browser
             return
     reason = (

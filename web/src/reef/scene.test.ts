@@ -129,6 +129,12 @@ test("a dormant organism lies below all others and says how to wake it", () => {
   expect(lowest?.pill.lines.map(({ text }) => text)).toEqual(["dreamer", "Set a model."]);
 });
 
+test("sleepers that have no bed take no seat from one that is awake", () => {
+  const sleepers = Array.from({ length: 60 }, (_, index) => organism(`a ${index}`, { dormant: true }));
+  const { figures } = picture([...sleepers, organism("zoe")], { width: 390, height: 600 });
+  expect(figures.map(({ key }) => key)).toContain("organism:zoe");
+});
+
 test("a current is found along its whole length, and not in open water", () => {
   const currents = [{ source: "organism 0", target: "organism 3", flowing: false, bottleneck: false }];
   const scene = picture(crowd(4), DESK, { currents });

@@ -85,7 +85,7 @@ function RecordingRow(props: Pick<Recording, "speakers"> & { recording: Recordin
             {sample && <q>{sample}</q>}
           </p>
           {props.live && (
-            <Opener label={`Name ${speaker}`} className="button clip">
+            <Opener label={`Rename ${speaker}`} className="button clip">
               {(close) => <Naming {...{ scope, conversation, speaker }} onClose={close} />}
             </Opener>
           )}

@@ -61,8 +61,8 @@ export function Replying({ mail, live }: { mail: Mail; live: boolean }) {
       </p>
       {inDoubt && !gone && (
         <p className="senses-warning">
-          A reply may or may not have gone, and it will not be tried again by itself. Ask the recipient, or
-          look in your mail server's log, before you send another.
+          A reply may or may not have gone. Ask the recipient, or look in your mail server's log, before you
+          send another.
         </p>
       )}
       <Problem text={problem} />

@@ -52,15 +52,18 @@ export function Composer({ field, name, about, refusal, onSay, onStop }: Props) 
       )}
       {mute && <p className="plain-note">This browser could not speak the reply. It may have no voice.</p>}
       <Hearing dictation={dictation} onLeft={focus} />
-      <textarea
-        ref={field}
-        aria-label="Your words"
-        placeholder={about.length > 0 ? `Ask ${name} about this` : `Say something to ${name}`}
-        rows={2}
-        value={text}
-        onChange={(event) => setText(event.target.value)}
-        onKeyDown={onKeyDown}
-      />
+      <div className="talk-field">
+        <textarea
+          ref={field}
+          aria-label="Your words"
+          placeholder={about.length > 0 ? `Ask ${name} about this` : `Say something to ${name}`}
+          rows={2}
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+          onKeyDown={onKeyDown}
+        />
+        <Microphone dictation={dictation} />
+      </div>
       <div>
         <label title="The words in view go with each question">
           <input type="checkbox" checked={sharing} onChange={() => sharingScreen.set(!sharing)} />
@@ -72,7 +75,6 @@ export function Composer({ field, name, about, refusal, onSay, onStop }: Props) 
             Stop
           </button>
         )}
-        <Microphone dictation={dictation} />
         <button type="button" className="button primary" disabled={!text.trim()} onClick={submit}>
           Send
         </button>

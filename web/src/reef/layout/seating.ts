@@ -69,7 +69,10 @@ export function seat(
     const before = plans.get(band.shape) ?? new Map<string, number>();
     const claim = (each: Organism) =>
       (present.has(each.id)
-        ? 16 * Number(chosen.has(each.id)) + (involved?.has(each.id) ? 8 : 0) + 4 * Number(isBusy(each)) + 2
+        ? 16 * Number(chosen.has(each.id)) +
+          (involved?.has(each.id) ? 8 : 0) +
+          4 * Number(isBusy(each)) +
+          (each.dormant ? 1.5 : 3)
         : 0) + Number(before.has(keyFor(each)));
     const { alone, shoals } = divide(members, band.seats.length, claim);
     const keys = shoals.map((_, number) => `group:${zone}:${number}`);
