@@ -1,4 +1,4 @@
-import type { KeyboardEvent, RefObject } from "react";
+import { type KeyboardEvent, type RefObject, useLayoutEffect, useReducer } from "react";
 import { useKept } from "../plain/kept";
 import { place } from "../shell/navigation";
 import { useStore } from "../shell/store";
@@ -22,6 +22,9 @@ interface Props {
 
 export function Composer({ field, name, about, refusal, onSay, onStop }: Props) {
   const [text, setText] = useKept(typed);
+  // React may hold the first render back while more is typed ahead. The next key would overwrite that.
+  const [, catchUp] = useReducer(() => true, false);
+  useLayoutEffect(catchUp, []);
   const { at } = useStore(place);
   const sharing = useStore(sharingScreen);
   const focus = () => field.current?.focus();
