@@ -67,7 +67,14 @@ def import_messages(
     cause, key = Cause(sender.actor, now), workspace.store.key
     offers, refusals = [], {}
     for place, each in enumerate(messages):
-        message = Message(text=each.text, key=each.key, speaker=each.speaker, at=each.at, author=each.author)
+        message = Message(
+            text=each.text,
+            key=each.key,
+            speaker=each.speaker,
+            at=each.at,
+            author=each.author,
+            overheard=each.overheard,
+        )
         try:
             scope = sender.scope_for(each.scope)
             offers += offer_messages(

@@ -76,6 +76,8 @@ class MessageRemembered(Payload, frozen=True):
     run_id: str | None = None
     trace_id: str | None = None
     span_id: str | None = None
+    overheard: bool = False
+    """From a recording, whose voices may be anyone's."""
 
 
 class MessageSighted(Payload, frozen=True):
@@ -117,6 +119,7 @@ class Message:
     trace_id: str | None = None
     span_id: str | None = None
     sources: tuple[int, ...] = ()
+    overheard: bool = False
 
 
 class Addressed(Struct, omit_defaults=True, kw_only=True):
@@ -129,6 +132,7 @@ class Addressed(Struct, omit_defaults=True, kw_only=True):
     speaker: str | None = None
     author: Author | None = None
     at: Annotated[datetime, msgspec.Meta(tz=True)] | None = None
+    overheard: bool = False
 
 
 @dataclass(frozen=True)
@@ -219,6 +223,7 @@ def offer_messages(
             message.run_id,
             message.trace_id,
             message.span_id,
+            message.overheard,
         )
         event = Event(
             message_stream(in_scope, remembered.key),

@@ -33,6 +33,7 @@ intentions = fact_table(
     Column("doer_slot", SmallInteger, nullable=False),
     Column("relation", Name, nullable=False),
     Column("speaks", Boolean, nullable=False),
+    Column("overheard", Boolean, nullable=False),
     Index("intentions_by_scope", "workspace", "scope", "kind", "occurred_us"),
     Index("intentions_by_position", "workspace", "position"),
 )
@@ -96,12 +97,12 @@ def _intended(read: MessageUnderstood) -> Iterator[tuple[Any, ...]]:
             speaks = doer.method == "speaker"
             if fact.skipped is None or (speaks and fact.skipped is Skip.ECHO):
                 what = (it.kind, it.entity, it.named, fact.object, it.on and it.on.toordinal())
-                yield *what, doer.entity, doer.named, fact.subject, fact.relation, speaks
+                yield *what, doer.entity, doer.named, fact.subject, fact.relation, speaks, read.overheard
 
 
 INTENTIONS = Projection(
     "intentions",
-    1,
+    2,
     frozenset({MessageUnderstood.topic, PromiseMarked.topic, HabitMarked.topic, ContentErased.topic}),
     metadata,
     IntentionFold,

@@ -92,7 +92,8 @@ async def _stories(
     curation, in_own = sight.curation, scope in manners.own_scopes(key)
 
     def is_own(row: AnyRow) -> bool:
-        return bool(in_own and row.speaks and (not manners.selves or row.doer in manners.selves))
+        is_self = row.doer in manners.selves if manners.selves else not row.overheard
+        return bool(in_own and row.speaks and is_self)
 
     grouped: defaultdict[str, list[AnyRow]] = defaultdict(list)
     for row in rows:

@@ -4,6 +4,7 @@ import pytest
 
 from mindscape.domain.errors import Refused
 from mindscape.infrastructure.sources.subtitles import read_subtitles
+from tests.support.memory import drained
 
 VTT = """WEBVTT
 
@@ -70,3 +71,22 @@ def test_a_name_follows_into_memory_and_erasing_by_the_earlier_key_takes_the_mes
 
     assert tenant.cli("erase", "--key", before["Speaker 2"]["key"], "--yes").returncode == 0
     assert {it["text"] for it in said()} == {"The ferry leaves at nine & ten.", "And a rope."}
+
+
+def test_a_voice_makes_a_promise_once_it_is_named_and_the_owners_only_under_their_name(tenant, tmp_path):
+    def promises():
+        drained(tenant)
+        found = tenant.mind('promises(scope: "default") { by own }')["promises"]
+        return sorted((it["by"], it["own"]) for it in found)
+
+    (path := tmp_path / "shed.srt").write_text(
+        "1\n00:00:01,000 --> 00:00:03,000\nSpeaker 1: I will buy a new map tomorrow.\n\n"
+        "2\n00:00:04,000 --> 00:00:06,000\nSpeaker 2: I will call the plumber tomorrow.\n"
+    )
+    assert tenant.cli("import", str(path)).returncode == 0
+    assert promises() == []
+    for speaker, name in (("Speaker 1", "Cy"), ("Speaker 2", "user")):
+        assert not tenant.command("nameSpeaker", conversation="shed", speaker=speaker, name=name)["errors"]
+    assert promises() == [("Cy", False), ("User", True)]
+    assert tenant.cli("nudges", "set", "--speaker", "Cy").returncode == 0
+    assert promises() == [("Cy", True), ("User", True)]

@@ -87,7 +87,7 @@ def _worded(
 
     for it in () if memory.discarded else memory.segments:
         at = book.local(span.began + round(it.start * SECOND))
-        message = Message(text=it.text, speaker=it.voice, author=Author.PERSON, at=at)
+        message = Message(text=it.text, speaker=it.voice, author=Author.PERSON, at=at, overheard=True)
         yield digest(it.voice, it.text), it.start, it.end, message
     for text in () if memory.discarded else memory.remarks:
         message = Message(text=text, speaker="Omi", author=Author.AGENT, at=book.local(span.ended))

@@ -77,6 +77,7 @@ def _remember(book: Book, heard: Mapping[Fragment, Segment], known: Sequence[Arr
                 key=fragment.key,
                 speaker=segment.voice,
                 author=Author.PERSON,
+                overheard=True,
                 at=book.local(fragment.at),
                 sources=tuple(it.episode.position for it in earlier),
             )

@@ -139,6 +139,7 @@ class Transcription:
                 text=line.text,
                 key=f"{KEY}{self.id[:16]}:{number}",
                 speaker=line.speaker,
+                overheard=True,
                 at=began + timedelta(seconds=line.start),
                 trace_id=journal.trace,
                 span_id=self._root,

@@ -1,5 +1,6 @@
 """Reads one message by all the rules."""
 
+import re
 from collections.abc import Sequence
 
 from mindscape.domain.memory.dates import periods_in
@@ -19,14 +20,17 @@ from mindscape.domain.memory.extraction.tokens import DATE, Token, named, overla
 from mindscape.domain.memory.messages import Author, Episode
 from mindscape.domain.memory.readings import USER, EntityKind, Mention, Reading
 
+_UNNAMED = re.compile(r"(?i)(speaker[ _]?\d*)?")
 _OF_CODE = ("file", "identifier", "error", "command", "service", "known software")
 
 
 def speaker_of(episode: Episode, start: int = 0, end: int = 0) -> Mention | None:
-    """Who "I" is. An agent is no person of the graph."""
+    """Who "I" is. An agent is no person of the graph, and "Speaker 1" is another in each recording."""
     if episode.ids.author is not Author.PERSON:
         return None
     name = (episode.names.speaker or "").strip()
+    if episode.ids.overheard and _UNNAMED.fullmatch(name):
+        return None
     name = USER if name.casefold() in ("", "user", "human") else name
     return Mention(kind=EntityKind.PERSON, name=name, start=start, end=end, certainty=0.95, method="speaker")
 

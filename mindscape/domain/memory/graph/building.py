@@ -157,6 +157,7 @@ class Builder:
             tuple(fact for fact, _ in told),
             echoes.fresh,
             draft.doings,
+            episode.ids.overheard and _named_speaker(episode) is not None,
         )
         written = [[shown(found[place].name), *_aliases(found[place])] for place in places]
         return Understood(payload, Words(written, [relation for _, relation in told]))

@@ -107,6 +107,8 @@ class MessageUnderstood(Payload, frozen=True):
     sentences: tuple[int, ...] = ()
     """Keyed digests of those that were new to the scope."""
     doings: tuple[Done, ...] = ()
+    overheard: bool = False
+    """A voice in a recording said it, other than the wearer's."""
 
 
 @dataclass(frozen=True)

@@ -112,6 +112,7 @@ def send_subtitles(
             conversation=conversation,
             key=f"cue:{sha256(f'{own} {it.start} {it.speaker} {it.text}'.encode()).hexdigest()[:24]}",
             speaker=it.speaker,
+            overheard=True,
             # Two who speak in one cue keep their order.
             at=began + timedelta(seconds=it.start, microseconds=number),
         )
