@@ -3,7 +3,6 @@
 import grp
 import os
 import pwd
-import shutil
 import socket
 import ssl
 import subprocess
@@ -14,7 +13,6 @@ from contextlib import contextmanager
 from email import message_from_bytes, policy
 from pathlib import Path
 
-import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 from imapclient import IMAPClient
@@ -32,6 +30,7 @@ from mindscape.infrastructure.channels.imap import open_folder
 from mindscape.settings import Settings
 from tests.support.memory import Memory
 from tests.support.processes import eventually
+from tests.support.programs import installed
 
 PASSWORD = "made-up-quince"
 _CONFIG = """
@@ -101,9 +100,8 @@ class Dovecot:
 
 @contextmanager
 def real_dovecot():
-    program = shutil.which("dovecot", path=f"{os.environ['PATH']}:/usr/sbin")
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Dovecot is not installed.")
+    program = installed("dovecot")
+    installed("openssl")
     # It runs no mail process as root.
     user = pwd.getpwnam("nobody") if os.getuid() == 0 else pwd.getpwuid(os.getuid())
     with tempfile.TemporaryDirectory(dir="/tmp") as name:

@@ -9,6 +9,7 @@ from faster_whisper import decode_audio
 from mindscape.application.senses.speech.ports import RATE
 from mindscape.application.senses.speech.recordings import wav_of
 from mindscape.infrastructure.speech.models import convert
+from tests.support.programs import installed
 
 
 def whisper_folder(name="openai/whisper-tiny"):
@@ -18,7 +19,7 @@ def whisper_folder(name="openai/whisper-tiny"):
 
 def spoken(voice, text):
     wav = subprocess.run(
-        ["espeak-ng", "-v", voice, "-s", "150", "--stdout", text], capture_output=True, check=True
+        [installed("espeak-ng"), "-v", voice, "-s", "150", "--stdout", text], capture_output=True, check=True
     ).stdout
     return decode_audio(io.BytesIO(wav))
 
