@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 Label = TypeVar("Label")
 
@@ -36,12 +37,14 @@ class Classifier(Generic[Label]):
     labels: Sequence[Label]
     rows: Mapping[str, int]
     """Each known feature's, in `weights`."""
-    weights: NDArray[np.float32]
+    weights: "NDArray[np.float32]"
     """A column for each label."""
-    biases: NDArray[np.float32]
+    biases: "NDArray[np.float32]"
 
     def odds(self, text: str) -> Mapping[Label, float]:
         """They add up to 1."""
+        import numpy as np  # Every command imports this module, and few classify.
+
         known = sorted((self.rows[it], value) for it, value in features_of(text).items() if it in self.rows)
         logits = self.biases + np.array([it for _, it in known]) @ self.weights[[row for row, _ in known]]
         shares = np.exp(logits - logits.max())
