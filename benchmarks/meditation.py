@@ -1,8 +1,6 @@
 """A first meditation on a made-up coding agent's month, and a quiet one: time, and the worker's memory."""
 
 import argparse
-import json
-import threading
 import time
 from contextlib import nullcontext
 from pathlib import Path
@@ -10,7 +8,7 @@ from random import Random
 from typing import Any
 
 from benchmarks.conversations import drain
-from benchmarks.night import watch
+from benchmarks.watching import watched
 from tests.support.meditation import DAY, Work, bash, call, tool
 from tests.support.otlp import nanos
 from tests.support.scratch import scratch_folder
@@ -69,19 +67,8 @@ def fill(tenant: Tenant, spans: int) -> int:
 
 
 def meditate(server: Server, tenant: Tenant, name: str) -> None:
-    peaks: dict[str, int] = {}
-    done = threading.Event()
-    watching = threading.Thread(target=watch, args=(server, peaks, done))
-    watching.start()
-    began = time.perf_counter()
-    try:
-        ran = server.cli("meditate", "--json", timeout=3600)
-    finally:
-        done.set()
-    seconds = time.perf_counter() - began
-    watching.join()
-    assert ran.returncode == 0, ran.stderr
-    id, summary = map(json.loads(ran.stdout).get, ("id", "summary"))
+    report, seconds, peaks = watched(server, "meditate")
+    id, summary = report["id"], report["summary"]
     found = tenant.mind(
         f'meditation(id: "{id}") {{ seconds }} trace(id: "{id}") {{ spans(first: 500) {{ {_STEPS} }} }}'
     )

@@ -1,16 +1,12 @@
 """A first night over one large scope, and a quiet one after it: their time, and the worker's memory."""
 
 import argparse
-import json
-import threading
-import time
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from pathlib import Path
-
-import psutil
 
 from benchmarks.conversations import conversations, drain
 from benchmarks.recall import fill, sessions
+from benchmarks.watching import watched
 from tests.support.scratch import scratch_folder
 from tests.support.server import MINDSCAPE, Server
 from tests.support.tenant import Tenant
@@ -18,36 +14,8 @@ from tests.support.tenant import Tenant
 _MB = 1024 * 1024
 
 
-def watch(server: Server, peaks: dict[str, int], done: threading.Event) -> None:
-    """Resident memory. Postgres's processes share most of theirs, so each counts for its share."""
-    api = psutil.Process(server.process.pid)
-    postmaster = psutil.Process(int(next(Path(server.home).rglob("postmaster.pid")).read_text().split()[0]))
-    while not done.wait(0.25):
-        with suppress(psutil.Error):
-            workers = [each for each in api.children() if "worker" in each.cmdline()]
-            database = [postmaster, *postmaster.children()]
-            now = {
-                "the worker": sum(each.memory_info().rss for each in workers),
-                "the API": api.memory_info().rss,
-                "Postgres": sum(each.memory_full_info().pss for each in database),
-            }
-            peaks |= {name: max(size, peaks.get(name, 0)) for name, size in now.items()}
-
-
 def dream(server: Server, tenant: Tenant, name: str) -> None:
-    peaks: dict[str, int] = {}
-    done = threading.Event()
-    watching = threading.Thread(target=watch, args=(server, peaks, done))
-    watching.start()
-    began = time.perf_counter()
-    try:
-        ran = server.cli("dream", "--json", timeout=3600)
-    finally:
-        done.set()
-    seconds = time.perf_counter() - began
-    watching.join()
-    assert ran.returncode == 0, ran.stderr
-    entry = json.loads(ran.stdout)
+    entry, seconds, peaks = watched(server, "dream")
     trace = tenant.mind(
         f'trace(id: "{entry["rounds"][-1]["traceId"]}") {{ spans(first: 500) {{ {_STEPS} }} }}'
     )

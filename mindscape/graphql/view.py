@@ -1,12 +1,12 @@
 """One snapshot with its loaders. Nothing loaded outlives it, so each message of a socket starts afresh."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Hashable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from strawberry.dataloader import DataLoader
 
+from mindscape.application.once import Once
 from mindscape.domain.access import Principal, Right
 from mindscape.domain.prices import PriceBook
 from mindscape.domain.spans import SpanBody, SpanLabel, SpanObserved
@@ -31,14 +31,7 @@ class Loads:
     def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
         self.snapshot = snapshot
         self.settings = settings
-        self._begun: dict[Hashable, asyncio.Future[Any]] = {}
-
-    async def once(self, key: Hashable, load: Callable[[], Awaitable[V]]) -> V:
-        """What several fields need is read for the first that asks."""
-        if key not in self._begun:
-            self._begun[key] = asyncio.ensure_future(load())
-        found: V = await self._begun[key]
-        return found
+        self.once = Once()
 
     def _loader(self, load: Callable[[Snapshot, Sequence[K]], Awaitable[Sequence[V]]]) -> DataLoader[K, V]:
         return DataLoader(partial(load, self.snapshot))

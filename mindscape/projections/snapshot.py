@@ -75,6 +75,10 @@ class Snapshot:
     def known(self, table: FromClause) -> ColumnElement[bool]:
         return and_(table.c.workspace == self.workspace, table.c.position <= self.position)
 
+    def seen(self, table: FromClause) -> ColumnElement[bool]:
+        """Known, and no later than the instant. For a table that has `occurred_us`."""
+        return and_(self.known(table), table.c.occurred_us <= self.cut)
+
     def expire_by(self, instant: int) -> None:
         self.expires = min(self.expires, instant)
 

@@ -7,10 +7,10 @@ import click
 
 from mindscape.domain.errors import NotFound, Refused
 from mindscape.entrypoints.cli.client import Client
-from mindscape.entrypoints.cli.meditation import local
 from mindscape.entrypoints.cli.proposals import tell, wording_option
 from mindscape.entrypoints.cli.terminal import (
     json_option,
+    local_time,
     one_line,
     print_json,
     print_table,
@@ -67,7 +67,9 @@ def show(id: str, workspace: str | None, as_json: bool) -> None:
         return
     where = ", ".join(it["projects"]) or "every project"
     lines = [it["rule"] or _HIDDEN, f"For {it['organism']}, in {where}. Rung: {_rung(it)}."]
-    lines += [f"  {local(each['at'])}  {each['text']}" for each in (it["finding"] or {}).get("evidence", ())]
+    lines += [
+        f"  {local_time(each['at'])}  {each['text']}" for each in (it["finding"] or {}).get("evidence", ())
+    ]
     lines += [f"A gate on `{it['gateCommand']}`: {it['gateReplay']}"] if it["gateCommand"] else []
     click.echo("\n".join(map(one_line, lines)))
 

@@ -3,14 +3,20 @@
 import re
 import sys
 import time
-from datetime import datetime
 from typing import Any
 
 import click
 
 from mindscape.domain.errors import NotFound, Refused, Unavailable
 from mindscape.entrypoints.cli.client import Client
-from mindscape.entrypoints.cli.terminal import json_option, print_json, print_table, prose, workspace_option
+from mindscape.entrypoints.cli.terminal import (
+    json_option,
+    local_time,
+    print_json,
+    print_table,
+    prose,
+    workspace_option,
+)
 
 _FINDING = (
     "id layer topic organism title detail savingUsd estimateBasis cases evidence { position "
@@ -104,14 +110,12 @@ def meditations(id: str | None, first: int, links: bool, workspace: str | None, 
     elif id:
         print_markdown(client, found["markdown"], links)
     elif found:
-        rows = [[it["id"][:8], local(it["startedAt"]), it["occasion"].lower(), it["summary"]] for it in found]
+        rows = [
+            [it["id"][:8], local_time(it["startedAt"]), it["occasion"].lower(), it["summary"]] for it in found
+        ]
         print_table(["id", "began", "occasion", "summary"], rows)
     else:
         click.echo("There has been no meditation yet. `mindscape meditate` holds one now.")
-
-
-def local(instant: str) -> str:
-    return f"{datetime.fromisoformat(instant).astimezone():%Y-%m-%d %H:%M}"
 
 
 @click.command()

@@ -1,6 +1,5 @@
 """`mindscape patterns`."""
 
-from datetime import datetime
 from typing import IO, Any
 
 import click
@@ -13,6 +12,7 @@ from mindscape.domain.text import preview
 from mindscape.entrypoints.cli.client import Client
 from mindscape.entrypoints.cli.terminal import (
     json_option,
+    local_time,
     one_line,
     print_json,
     print_table,
@@ -160,7 +160,7 @@ def _row(use: Any) -> list[Any]:
     verdict = {True: "confirmed", False: "rejected", None: "awaiting" if use["awaiting"] else None}
     return [
         use["id"],
-        f"{datetime.fromisoformat(use['at']).astimezone():%Y-%m-%d %H:%M}",
+        local_time(use["at"]),
         use["match"]["id"],
         f"{use['match']['confidence']:.2f}",
         "yes" if use["informed"] else "no",

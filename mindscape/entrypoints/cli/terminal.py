@@ -80,6 +80,10 @@ def iso(instant: datetime | None) -> str | None:
     return None if instant is None else instant.isoformat()
 
 
+def local_time(instant: str) -> str:
+    return f"{datetime.fromisoformat(instant).astimezone():%Y-%m-%d %H:%M}"
+
+
 def one_line(text: str) -> str:
     """Recorded text may hold line breaks and escape sequences, which must not reach a terminal as such."""
     return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

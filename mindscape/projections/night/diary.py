@@ -9,12 +9,10 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
-    ColumnElement,
     Index,
     Integer,
     MetaData,
     Table,
-    and_,
     func,
     select,
     true,
@@ -88,13 +86,9 @@ class Done(NamedTuple):
     item: Item
 
 
-def _seen(snapshot: Snapshot, table: Table) -> ColumnElement[bool]:
-    return and_(snapshot.known(table), table.c.occurred_us <= snapshot.cut)
-
-
 async def diary_entries(snapshot: Snapshot, days: int) -> list[Entry]:
     """Of so many days, which end with the latest entry; newest first. A day has one once a round ends."""
-    latest = select(func.max(rounds.c.day)).where(_seen(snapshot, rounds), rounds.c.ended)
+    latest = select(func.max(rounds.c.day)).where(snapshot.seen(rounds), rounds.c.ended)
     [(last,)] = await snapshot.rows(latest, DIARY.name)
     return [] if last is None else await entries_between(snapshot, last - days + 1, last)
 
@@ -108,11 +102,11 @@ async def entries_between(
     visits = select(
         r.day, r.trace_id, began, func.max(r.occurred_us).filter(r.ended), func.bool_or(r.scheduled)
     )
-    visits = visits.where(_seen(snapshot, rounds), r.day.between(first, last)).group_by(r.day, r.trace_id)
+    visits = visits.where(snapshot.seen(rounds), r.day.between(first, last)).group_by(r.day, r.trace_id)
     by_day: defaultdict[int, list[Visit]] = defaultdict(list)
     for day, *visit in await snapshot.rows(visits.having(began.is_not(None)).order_by(func.min(r.position))):
         by_day[day].append(Visit(*visit))
-    sums = select(d.day, d.kind, func.sum(d.number)).where(_seen(snapshot, deeds), d.day.between(first, last))
+    sums = select(d.day, d.kind, func.sum(d.number)).where(snapshot.seen(deeds), d.day.between(first, last))
     totals = {
         (day, kind): n for day, kind, n in await snapshot.rows(sums.group_by(d.day, d.kind), DIARY.name)
     }
@@ -129,7 +123,7 @@ async def narrative_of(snapshot: Snapshot, entry: Entry) -> str | None:
     """Only one that was written for these very counts."""
     n, c = narratives.c, content.c
     text = select(c.body).where(c.workspace == snapshot.workspace, c.position == n.position).scalar_subquery()
-    chosen = _seen(snapshot, narratives), n.day == entry.day.toordinal(), n.tally == entry.tally
+    chosen = snapshot.seen(narratives), n.day == entry.day.toordinal(), n.tally == entry.tally
     found = await snapshot.rows(
         select(text, n.position).where(*chosen, readable(snapshot, n.position)), DIARY.name
     )
@@ -141,7 +135,7 @@ async def items_of(snapshot: Snapshot, day: date, kind: Count, places: range) ->
     """Some of what one count counts, in the order in which it was done. Only their deeds are read."""
     d = deeds.c
     chosen = select(d.position, d.number).where(
-        _seen(snapshot, deeds), d.day == day.toordinal(), d.kind == kind
+        snapshot.seen(deeds), d.day == day.toordinal(), d.kind == kind
     )
     starts, passed = {}, 0
     for position, number in await snapshot.rows(chosen.order_by(d.position), DIARY.name):

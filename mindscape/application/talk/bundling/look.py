@@ -1,12 +1,10 @@
 """What a bundle is gathered for, and what its parts share."""
 
-import asyncio
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
 from mindscape.application.morning.zones import zone_at
+from mindscape.application.once import Once
 from mindscape.application.services import Services
 from mindscape.application.talk.ports import Queries
 from mindscape.domain.prices import PriceBook
@@ -17,8 +15,6 @@ from mindscape.projections.consulted import unconsulted
 from mindscape.projections.organisms.queries import Organism
 from mindscape.projections.prices import price_book
 from mindscape.projections.snapshot import Snapshot
-
-V = TypeVar("V")
 
 
 @dataclass(frozen=True)
@@ -40,7 +36,7 @@ class Gathering:
         self.items = items_for(len(look.selection))
         self.foci = foci_of(look.question) if look.selection else frozenset()
         self.compares = Focus.COMPARISON in self.foci
-        self._begun: dict[str, asyncio.Future[Any]] = {}
+        self._once = Once()
 
     async def prices(self) -> PriceBook:
         return await self._once("prices", lambda: price_book(self.snapshot))
@@ -52,9 +48,3 @@ class Gathering:
         """Whoever shows an organism's words consults its `sources`."""
         with unconsulted():
             return await self._once("census", lambda: self.look.services.follower.organisms(self.snapshot))
-
-    async def _once(self, key: str, load: Callable[[], Awaitable[V]]) -> V:
-        if key not in self._begun:
-            self._begun[key] = asyncio.ensure_future(load())
-        found: V = await self._begun[key]
-        return found

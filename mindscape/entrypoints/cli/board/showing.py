@@ -12,6 +12,7 @@ from mindscape.entrypoints.cli.terminal import (
     Instant,
     current_project,
     json_option,
+    local_time,
     one_line,
     print_json,
     print_table,
@@ -99,7 +100,7 @@ def card(number: int, at: datetime | None, workspace: str | None, as_json: bool)
         click.echo(f"… {earlier} earlier")
     for step in history["nodes"]:
         place = f" to {step['board']}, {step['column'].lower()}" if step["kind"] in ("ADDED", "MOVED") else ""
-        click.echo(one_line(f"{_local(step['at'])}  {step['by']} {step['kind'].lower()}{place}"))
+        click.echo(one_line(f"{local_time(step['at'])}  {step['by']} {step['kind'].lower()}{place}"))
         if step["kind"] == "NOTED":
             _print_text(step["text"])
 
@@ -129,18 +130,14 @@ def _print_board(board: Any) -> None:
 
 def _holding(card: Any) -> list[str]:
     if claim := card["claim"]:
-        return [f"held by {claim['holder']} until {_local(claim['until'])}"]
+        return [f"held by {claim['holder']} until {local_time(claim['until'])}"]
     lapsed = card["lapsedClaim"]
-    return [f"the claim of {lapsed['holder']} lapsed at {_local(lapsed['until'])}"] if lapsed else []
+    return [f"the claim of {lapsed['holder']} lapsed at {local_time(lapsed['until'])}"] if lapsed else []
 
 
 def _print_text(text: str) -> None:
     for line in text.splitlines():
         click.echo(f"    {one_line(line.expandtabs(4))}")
-
-
-def _local(instant: str) -> str:
-    return f"{datetime.fromisoformat(instant).astimezone():%Y-%m-%d %H:%M}"
 
 
 COMMANDS = [show, list_boards, card]

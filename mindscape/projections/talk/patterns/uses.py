@@ -31,20 +31,16 @@ class Use:
     """The turns whose replies had it at hand."""
 
 
-def _seen(snapshot: Snapshot, table: FromClause) -> ColumnElement[bool]:
-    return and_(snapshot.known(table), table.c.occurred_us <= snapshot.cut)
-
-
 def _uses(snapshot: Snapshot, *conditions: ColumnElement[bool]) -> FromClause:
     verdicts = select(_r.confirmed).where(
-        _seen(snapshot, reviews), _r.result == _u.position, _r.rank == _u.rank
+        snapshot.seen(reviews), _r.result == _u.position, _r.rank == _u.rank
     )
     verdict = verdicts.order_by(_r.position.desc()).limit(1).scalar_subquery()
     # The fold follows an erasure only a moment later.
     kept = select(content.c.position).where(
         content.c.workspace == snapshot.workspace, content.c.position == _u.position
     )
-    shown = _seen(snapshot, uses), kept.offset(0).exists(), readable(snapshot, _u.position)
+    shown = snapshot.seen(uses), kept.offset(0).exists(), readable(snapshot, _u.position)
     return select(uses, verdict.label("confirmed")).where(*shown, *conditions).subquery()
 
 
@@ -74,9 +70,7 @@ async def tallies(snapshot: Snapshot, person: str | None = None) -> dict[str, Ta
 
 async def verdicts(snapshot: Snapshot, patterns: Collection[str]) -> dict[str, Tally]:
     """Of the reviewed uses alone, which are few, whatever the token may read."""
-    last = (
-        select(_r.result, _r.rank, _r.confirmed).where(_seen(snapshot, reviews)).distinct(_r.result, _r.rank)
-    )
+    last = select(_r.result, _r.rank, _r.confirmed).where(snapshot.seen(reviews)).distinct(_r.result, _r.rank)
     it = last.order_by(_r.result, _r.rank, _r.position.desc()).subquery()
     own = snapshot.known(uses), _u.position == it.c.result, _u.rank == it.c.rank
     use = select(_u.pattern).where(*own).limit(1).lateral()
@@ -94,7 +88,7 @@ async def latest_uses(
         conditions += [_u.position <= after.result, (_u.position < after.result) | (_u.rank > after.rank)]
     use = _uses(snapshot, *conditions)
     turns = select(func.array_agg(informings.c.turn)).where(
-        _seen(snapshot, informings), informings.c.result == use.c.position
+        snapshot.seen(informings), informings.c.result == use.c.position
     )
     chosen = select(use, turns.scalar_subquery().label("turns")).where(_awaits(use) if awaiting else true())
     rows = await _rows(snapshot, chosen.order_by(use.c.position.desc(), use.c.rank).limit(most))
