@@ -48,7 +48,7 @@ def _speech(voice: str, text: str) -> _Sound:
 
 
 def main() -> None:
-    text = (Path(__file__).parents[1] / "docs" / "erasing.md").read_text()[:5000]
+    text = (Path(__file__).parents[1] / "docs" / "reference" / "erasing.md").read_text()[:5000]
     talk = np.concatenate([_speech(voice, text) for voice in ("en-us", "en+f3")])
     clips = np.split(talk, _TRIALS)
     rates = [int(rate) for rate in random.choice([8000, 16_000], _TRIALS)]

@@ -8,11 +8,11 @@ from mindscape.graphql.schema import schema
 from mindscape.settings import Settings
 from tests.support.scratch import CHECKOUT
 
-PAGES = {path: path.read_text() for path in [CHECKOUT / "README.md", *(CHECKOUT / "docs").glob("*.md")]}
+PAGES = {path: path.read_text() for path in [CHECKOUT / "README.md", *(CHECKOUT / "docs").rglob("*.md")]}
 
 
 def test_every_setting_is_listed_and_each_limit_with_its_default():
-    page = PAGES[CHECKOUT / "docs/settings.md"]
+    page = PAGES[CHECKOUT / "docs/reference/settings.md"]
     for setting in fields(Settings):
         default = f" | {setting.default}" if setting.name.startswith("max_") else ""
         assert f"`MINDSCAPE_{setting.name.upper()}`{default}" in page

@@ -70,6 +70,7 @@ def upgrade() -> None:
         );
         CREATE INDEX guarded_levels ON mindscape.levels (workspace, scope, coalesce(level, 9))
         INCLUDE (position, level, actor) WHERE coalesce(level, 9) > 0;
+        CREATE INDEX levels_by_conversation ON mindscape.levels (workspace, conversation);
 
         CREATE TABLE mindscape.jobs (
             position bigint NOT NULL,
@@ -125,8 +126,19 @@ def upgrade() -> None:
         ALTER TABLE mindscape.levels ALTER workspace SET STATISTICS 0;
         ALTER TABLE mindscape.jobs ALTER workspace SET STATISTICS 0;
 
+        -- One row. Its id tells this installation's backups from others in the same folder.
+        CREATE TABLE mindscape.installation (
+            id uuid NOT NULL DEFAULT gen_random_uuid(),
+            restoring boolean NOT NULL DEFAULT false
+        );
+        INSERT INTO mindscape.installation DEFAULT VALUES;
+
         CREATE FUNCTION mindscape.refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
         BEGIN
+            -- An imported log takes the place of an empty workspace's own few events.
+            IF TG_OP = 'DELETE' AND current_setting('mindscape.replacing', true) = 'on' THEN
+                RETURN NULL;
+            END IF;
             RAISE EXCEPTION 'The log is append-only: % is refused.', TG_OP;
         END $$;
 

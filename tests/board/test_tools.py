@@ -82,7 +82,7 @@ def test_the_client_claims_pages_and_stops_when_its_claim_has_ended(tenant):
 
 
 def test_the_manuals_agent_works_a_card(tenant):
-    [sample] = re.findall(r"(?s)```python\n(.*?)```", (CHECKOUT / "docs/board.md").read_text())
+    [sample] = re.findall(r"(?s)```python\n(.*?)```", (CHECKOUT / "docs/reference/board.md").read_text())
     assert run_agent(tenant, "-c", sample).stderr == ""
     assert tenant.mind("card(number: 1) { column noteCount }")["card"] == {"column": "REVIEW", "noteCount": 1}
 

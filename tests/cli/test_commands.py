@@ -21,7 +21,7 @@ def commands(group=mindscape, path=()):
 
 
 def test_every_command_has_help_and_json_and_is_in_the_manual():
-    manual = (CHECKOUT / "docs/cli.md").read_text()
+    manual = (CHECKOUT / "docs/reference/cli.md").read_text()
     for name, command in commands():
         assert command.help, name
         assert name in ("worker", "mcp") or any("--json" in option.opts for option in command.params), name

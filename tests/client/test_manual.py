@@ -5,7 +5,7 @@ from tests.support.scratch import CHECKOUT
 
 
 def test_the_manuals_samples_run_one_after_another(tenant):
-    pages = [(CHECKOUT / name).read_text() for name in ("client/README.md", "docs/client.md")]
+    pages = [(CHECKOUT / name).read_text() for name in ("client/README.md", "docs/reference/client.md")]
     samples = re.findall(r"(?s)```python\n(.*?)```", "".join(pages))
     result = run_agent(tenant, "-c", "\n".join(samples))
     assert (result.stdout, result.stderr) == ("{'llmCalls': 1, 'toolCalls': 3}\n", "")

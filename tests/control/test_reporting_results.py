@@ -13,7 +13,7 @@ from mindscape.domain.errors import Refused
 from mindscape.infrastructure.sources.junit import Counts, count_tests
 from tests.support.scratch import CHECKOUT
 
-MANUAL = (CHECKOUT / "docs/setpoints.md").read_text()
+MANUAL = (CHECKOUT / "docs/reference/setpoints.md").read_text()
 REPORT = """<?xml version="1.0"?><testsuites tests="99"><testsuite name="cart" tests="99">
   <testcase name="adds"><system-out>&lt;failure/&gt;</system-out></testcase>
   <testcase name="flaky"><flakyFailure/></testcase>

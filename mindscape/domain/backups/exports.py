@@ -1,4 +1,4 @@
-"""An exported log in JSON Lines: a header, a line for each event, and an end. docs/backups.md defines it."""
+"""An exported log in JSON Lines: a header, a line for each event, an end. See docs/reference/backups.md."""
 
 from datetime import datetime
 from hashlib import sha256

@@ -1,4 +1,4 @@
-"""A backup's file: a ZIP archive of zstd streams, and a manifest. docs/backups.md defines the format."""
+"""A backup's file: a ZIP archive of zstd streams, and a manifest. See docs/reference/backups.md."""
 
 import zipfile
 from collections.abc import Callable, Iterable, Iterator

@@ -8,7 +8,7 @@ import numpy as np
 from mindscape.domain.memory.recall.roster import Column, Roster
 from mindscape.domain.memory.recall.signals import SignalKind
 
-# Fitted by a softmax over the messages of five conversations, then rounded: see docs/recall.md.
+# Fitted by a softmax over the messages of five conversations, then rounded: see docs/reference/recall.md.
 _WORDS, _WORDS_AROUND, _WORDS_ASKED, _WORDS_IN_SITTING = 1.2, 0.6, 0.45, 0.3
 _MEANING, _MEANING_AROUND, _MEANING_ASKED, _MEANING_IN_SITTING = 4.8, 2.2, 2.4, 2.0
 _SPEAKER, _FIRST_SPEAKER, _ADDRESSED = 1.4, 1.3, 0.4
