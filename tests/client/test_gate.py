@@ -267,7 +267,7 @@ def test_misuse_is_refused_before_anything_is_asked(organism, owner):
 def test_the_manuals_samples_run_one_after_another(tenant, owner):
     for action in ("email.send", "file.upload", "note.delete"):
         owner.set_tier("T4", action)
-    samples = re.findall(r"(?s)```python\n(.*?)```", (CHECKOUT / "docs/reference/gate.md").read_text())
+    samples = re.findall(r"(?s)```python\n(.*?)```", (CHECKOUT / "docs/reference/actions.md").read_text())
     result = run_agent(tenant, "-c", "\n".join(samples))
     assert (result.returncode, result.stderr) == (0, "")
     assert [each["outcome"]["favourable"] for each in owner.actions()] == [True] * 4

@@ -82,7 +82,7 @@ def test_without_a_server_a_pause_point_lets_the_loop_go_on():
 
 
 def test_the_manuals_example_stops_and_takes_an_edit_and_an_approval(tenant):
-    [example] = re.findall(r"(?s)```python\n(.*?)```", (CHECKOUT / "docs/reference/overrides.md").read_text())
+    [example] = re.findall(r"(?s)```python\n(.*?)```", (CHECKOUT / "docs/reference/organisms.md").read_text())
     tenant.command("registerOrganism", name="mail", overrides=["pause"])
     pause = send(tenant, "mail", "PAUSE")
     command = [sys.executable, "-c", example]

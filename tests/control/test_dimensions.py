@@ -1,4 +1,4 @@
-"""The worked example of docs/reference/dimensions.md, and what must not move a dimension."""
+"""The worked example of docs/reference/actions.md, and what must not move a dimension."""
 
 from base64 import urlsafe_b64encode
 from datetime import timedelta
@@ -124,7 +124,7 @@ def test_each_of_the_twelve_agrees_with_the_worked_example(ada):
     assert ada.counts(before_the_waits_ran_out) == worked | waiting
     assert ada.mind('dimensions(agent: "bo") { value }')["dimensions"] == [{"value": None}] * 12
 
-    manual = (CHECKOUT / "docs/reference/dimensions.md").read_text()
+    manual = (CHECKOUT / "docs/reference/actions.md").read_text()
     for each in DIMENSIONS.values():
         assert f"| {each.title} | {each.formula} |" in manual
         assert "| {} | {} of {} |".format(each.title, *worked[each.title]) in manual

@@ -1,4 +1,4 @@
-"""A beta reputation that fades. docs/trust.md gives the formula."""
+"""A beta reputation that fades. docs/reference/actions.md gives the formula."""
 
 from bisect import bisect_left
 from enum import StrEnum

@@ -1,4 +1,4 @@
-# The starter library. docs/reference/patterns.md describes the form; `mindscape patterns add` reads the same.
+# The starter library. docs/reference/tracks.md describes the form; `mindscape patterns add` reads the same.
 - id: decision-paralysis
   name: Decision paralysis
   description: Goes back and forth between options and cannot choose.

@@ -1,4 +1,4 @@
-"""How strongly a turn shows each pattern. docs/reference/patterns.md gives the reasoning."""
+"""How strongly a turn shows each pattern. docs/reference/tracks.md gives the reasoning."""
 
 import math
 import re
