@@ -60,9 +60,9 @@ def _preloaded(modules):
 class Fork:
     """As much of `Popen` as tests use. The command leads a session of its own."""
 
-    def __init__(self, command, *, env, cwd, streams):
+    def __init__(self, command, *, env, cwd, streams, modules=None):
         self.args, self.returncode, self.stdout = command, None, None
-        requests, _ = _preloaded(_SERVER if command[1:2] == ["serve"] else _LIBRARIES)
+        requests, _ = _preloaded(modules or (_SERVER if command[1:2] == ["serve"] else _LIBRARIES))
         self._line, theirs = socket.socketpair()
         with theirs:
             socket.send_fds(requests, [b"."], [each.fileno() for each in (*streams, theirs)])
