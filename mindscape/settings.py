@@ -33,6 +33,9 @@ class Settings:
     database_url: str | None = None
     conda_channel: str | None = None
     owner_token: str | None = None
+    metrics_token: str | None = field(default=None, repr=False)
+    log_format: str = "text"
+    log_level: str = "warning"
     public_url: str | None = None
     allowed_origins: tuple[str, ...] = ()
     remember_runs: bool = True
@@ -180,5 +183,8 @@ _PARSERS: dict[str, Any] = {
     "remember_runs": _switch,
     "nightly": _switch,
     "owner_token": _token,
+    "metrics_token": _token,
+    "log_format": _one_of("text", "json"),
+    "log_level": _one_of("debug", "info", "warning", "error"),
     "token": _token,
 }

@@ -4,6 +4,7 @@ import asyncio
 import hmac
 import re
 import secrets
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 from mindscape.application.workspaces import Workspace, Workspaces
@@ -18,6 +19,9 @@ from mindscape.domain.workspaces import DEFAULT_WORKSPACE
 _TOKEN = re.compile(r"mst_(?P<workspace>.{1,63})_[0-9a-f]{64}")
 
 _WHERE = "`mindscape serve` prints the owner's token, and `mindscape token create` makes others."
+
+served: ContextVar[str | None] = ContextVar("served", default=None)
+"""The workspace of the request under way, for the server's log."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,7 @@ class Authenticator:
         principal = await asyncio.to_thread(self._holder, token)
         if credentials.workspace not in (None, principal.workspace):
             raise Forbidden(f"This token opens only the workspace {principal.workspace!r}.")
+        served.set(principal.workspace)
         return principal
 
     async def local_exporter(self, workspace: str | None) -> Principal:
@@ -59,6 +64,7 @@ class Authenticator:
     async def _existing(self, name: str) -> str:
         if not self._workspaces.opened(name):
             await asyncio.to_thread(self._workspaces.get, name)
+        served.set(name)
         return name
 
     def _holder(self, secret: str) -> Principal:

@@ -1,6 +1,6 @@
 """Everything that serves a request, as `bootstrap` puts it together."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mindscape.application.access import Authenticator
 from mindscape.application.backups.bookkeeper import Bookkeeper
@@ -12,6 +12,7 @@ from mindscape.application.reading import Reader
 from mindscape.application.senses.ports import Credentials
 from mindscape.application.senses.speech.ports import Spool
 from mindscape.application.talk.parlour import Parlour
+from mindscape.application.tally import Tally
 from mindscape.application.workspaces import Workspaces
 from mindscape.settings import Settings
 
@@ -30,3 +31,4 @@ class Services:
     narrator: Narrator | None = None
     bookkeeper: Bookkeeper | None = None
     parlour: Parlour | None = None
+    tally: Tally = field(default_factory=Tally, kw_only=True)

@@ -37,6 +37,7 @@ from mindscape.projections.catalogue import PROJECTIONS
 from mindscape.projections.prices import listed_models
 from mindscape.projections.traces.fold import TRACES
 from mindscape.projections.traces.usage import metered_models
+from mindscape.projections.vitals import REPORT_FOR_WORK
 from mindscape.settings import Settings
 
 _SWEEP_SECONDS = 10
@@ -113,6 +114,7 @@ class _Worker:
 
     def follow(self) -> None:
         with psycopg.connect(**connection_options(self._url), autocommit=True) as listener:
+            listener.execute(REPORT_FOR_WORK)
             listener.execute(f"LISTEN {CHANNEL}; LISTEN {REST}; LISTEN {REPLACED}")
             workspaces = self._storage.workspaces
             workspaces.forget()

@@ -1,11 +1,15 @@
 """Short ways to give every part of the schema a description."""
 
-from collections.abc import Callable
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
 from enum import Enum
+from functools import wraps
 from inspect import cleandoc
 from typing import Any, TypeVar, dataclass_transform
 
 import strawberry
+
+from mindscape.graphql.caller import caller_of
 
 T = TypeVar("T")
 
@@ -37,7 +41,18 @@ def resolver(function: Callable[..., Any]) -> Any:
 
 
 def subscriber(function: Callable[..., Any]) -> Any:
-    return strawberry.subscription(function, description=_docstring(function))
+    @wraps(function)
+    async def counted(self: object, info: strawberry.Info, **arguments: Any) -> AsyncGenerator[Any]:
+        running = caller_of(info).services.tally.subscriptions
+        running[info.field_name] += 1
+        try:
+            async with aclosing(function(self, info, **arguments)) as values:
+                async for value in values:
+                    yield value
+        finally:
+            running[info.field_name] -= 1
+
+    return strawberry.subscription(counted, description=_docstring(function))
 
 
 def describe_enum(enum: type[Enum], description: str, *, name: str | None = None, **members: str) -> None:

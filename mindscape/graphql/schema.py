@@ -135,6 +135,8 @@ class Schema(strawberry.Schema):
                 logger.error("A GraphQL operation failed at %s.", error.path, exc_info=cause)
                 error.message = "Something went wrong in the server. Its log has the details."
                 error.extensions = {"code": "INTERNAL"}
+            if execution_context and (caller := (execution_context.context or {}).get("caller")):
+                caller.services.tally.graphql_errors[error.extensions["code"]] += 1
 
 
 schema = Schema(

@@ -21,6 +21,7 @@ def serve(host: str | None, port: int | None, demo: bool, no_worker: bool, as_js
     from mindscape.entrypoints.serve.signals import StopSignals
 
     with StopSignals() as signals:
+        from mindscape.entrypoints.monitoring.logs import logged
         from mindscape.entrypoints.serve.run import run
         from mindscape.settings import Settings
 
@@ -30,4 +31,5 @@ def serve(host: str | None, port: int | None, demo: bool, no_worker: bool, as_js
             host=settings.host if host is None else host,
             port=settings.port if port is None else port,
         )
-        run(settings, signals, with_worker=not no_worker, demo=demo, as_json=as_json)
+        with logged(settings, "api"):
+            run(settings, signals, with_worker=not no_worker, demo=demo, as_json=as_json)

@@ -23,13 +23,17 @@ def worker(supervised: bool) -> None:
 
     from mindscape.bootstrap import collect_garbage_rarely, prepare_database
     from mindscape.entrypoints.database import reach_database
+    from mindscape.entrypoints.monitoring.logs import logged, logger
     from mindscape.entrypoints.worker import run_worker
 
-    with reach_database(Settings.from_environment()) as url:
+    settings = Settings.from_environment()
+    with logged(settings, "worker"), reach_database(settings) as url:
         if not supervised:
             prepare_database(url)
             _stop_on_signals(stop)
-            click.echo("The worker is running. Ctrl-C stops it.", err=True)
+            if settings.log_format == "text":
+                click.echo("The worker is running. Ctrl-C stops it.", err=True)
+        logger.info("The worker has started.")
         collect_garbage_rarely()
         run_worker(url, stop)
 

@@ -25,6 +25,7 @@ from mindscape.entrypoints.http.inbound import take_inbound, verify_inbound
 from mindscape.entrypoints.http.intake import Intake
 from mindscape.entrypoints.http.logs import give_log, take_log
 from mindscape.entrypoints.http.mcp import serve_mcp
+from mindscape.entrypoints.http.metrics import give_metrics
 from mindscape.entrypoints.http.omi import omi_routes
 from mindscape.entrypoints.http.otlp import export_logs, export_metrics, export_traces
 from mindscape.entrypoints.http.pages import pages
@@ -97,6 +98,7 @@ def create_app(settings: Settings) -> Litestar:
     return Litestar(
         [
             health,
+            give_metrics,
             export_traces,
             export_logs,
             export_metrics,

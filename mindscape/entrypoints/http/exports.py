@@ -78,5 +78,6 @@ def _record(intake: Intake, sender: Principal, export: Export) -> tuple[int, int
             workspace, services.rates, export.testimony, sender, services.settings.max_nesting
         )
         export.problems.update(done.rejected)
-        return done.position, added + done.added, known + done.known
+        position, added, known = done.position, added + done.added, known + done.known
+    services.tally.ingest(sender.workspace, added, known, export.rejected)
     return position, added, known

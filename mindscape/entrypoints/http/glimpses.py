@@ -35,6 +35,7 @@ def _record(services: Services, sender: Principal, body: bytes) -> dict[str, Any
     workspace = services.workspaces.get(sender.workspace)
     done = record_testimony(workspace, services.rates, items, sender, services.settings.max_nesting)
     refusals |= {numbers[place]: cause for place, cause in done.refusals.items()}
+    services.tally.ingest(sender.workspace, done.added, done.known, len(refusals))
     return {
         "position": done.position,
         "added": done.added,

@@ -3,7 +3,7 @@
 import logging
 import os
 import socket
-import sys
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
@@ -13,7 +13,8 @@ from urllib.parse import unquote
 from mindscape.domain.errors import MindscapeError, Refused
 from mindscape.entrypoints.http.exports import Signal, decline_metrics, record_logs, record_traces
 from mindscape.entrypoints.http.intake import Intake
-from mindscape.entrypoints.http.requests import code_of
+from mindscape.entrypoints.http.requests import code_of, status_of
+from mindscape.entrypoints.monitoring.requests import note_answer
 from mindscape.entrypoints.serve.listener import listen, local_url
 
 # gRPC reads these as it loads. Its handlers for fork would run, and may hang, whenever we start Postgres
@@ -55,10 +56,8 @@ async def serving_grpc(intake: Intake) -> AsyncIterator[str | None]:
                 f"[{host}]:{port}" if probe.family == socket.AF_INET6 else f"{host}:{port}"
             )
     except RuntimeError:
-        print(
-            f"Port {port} is not free, so OTLP over gRPC is off. MINDSCAPE_GRPC_PORT chooses another.",
-            file=sys.stderr,
-            flush=True,
+        logger.warning(
+            "Port %d is not free, so OTLP over gRPC is off. MINDSCAPE_GRPC_PORT chooses another.", port
         )
         yield None
         return
@@ -72,6 +71,7 @@ async def serving_grpc(intake: Intake) -> AsyncIterator[str | None]:
 def _handler(intake: Intake, service: str, signal: Signal) -> Any:
     # On the wire a stream of one is a unary call. Taken as a stream, it is read only after the token is.
     async def export(_: Any, context: Any) -> bytes:
+        began, outcome = time.perf_counter(), 500
         headers = {name: value for name, value in context.invocation_metadata() if isinstance(value, str)}
         # gRPC does not show the Host, and no web page can speak it. The peer's address stands in.
         headers["host"] = unquote(context.peer()).partition(":")[2]
@@ -84,7 +84,7 @@ def _handler(intake: Intake, service: str, signal: Signal) -> Any:
                 raise Refused("The call holds no export.")
             answer = await intake.run(partial(signal, intake, sender, body, False))
         except MindscapeError as error:
-            status, message = _STATUSES[code_of(error)], str(error)
+            status, message, outcome = _STATUSES[code_of(error)], str(error), status_of(error)
         except Exception:
             logger.exception("A gRPC export failed.")
             status, message = (
@@ -93,7 +93,9 @@ def _handler(intake: Intake, service: str, signal: Signal) -> Any:
             )
         else:
             context.set_trailing_metadata([(name.lower(), value) for name, value in answer.headers.items()])
+            note_answer(intake.services.tally, "GRPC", service, 200, began)
             return answer.reply.SerializeToString()
+        note_answer(intake.services.tally, "GRPC", service, outcome, began)
         context.set_code(status)
         context.set_details(message)
         return b""

@@ -69,7 +69,8 @@ def _record(intake: Intake, sender: Principal, glimpses: list[Glimpse]) -> None:
     services = intake.services
     if glimpses:
         workspace = services.workspaces.get(sender.workspace)
-        record_testimony(workspace, services.rates, glimpses, sender, services.settings.max_nesting)
+        done = record_testimony(workspace, services.rates, glimpses, sender, services.settings.max_nesting)
+        services.tally.ingest(sender.workspace, done.added, done.known, len(done.refusals))
 
 
 def _as_agent(sender: Principal) -> Principal:

@@ -20,28 +20,28 @@ class Lane:
     """Has threads of its own, so that a flood of spans cannot hold up sign-ins and commands."""
 
     def __init__(self, name: str, threads: int, room: int) -> None:
-        self._name = name
+        self.name = name
         self._threads = ThreadPoolExecutor(threads, thread_name_prefix=name)
         self._room = room
-        self._pending = 0
+        self.pending = 0
 
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
 
     def require_room(self) -> None:
         """Ask before reading a body too, so that an overloaded server takes in no more."""
-        if self._pending >= self._room:
+        if self.pending >= self._room:
             raise Unavailable(
-                f"{self._pending} {self._name} are waiting (MINDSCAPE_MAX_PENDING_EXPORTS). Try again soon."
+                f"{self.pending} {self.name} are waiting (MINDSCAPE_MAX_PENDING_EXPORTS). Try again soon."
             )
 
     async def run(self, record: Callable[[], T]) -> T:
         self.require_room()
-        self._pending += 1
+        self.pending += 1
         try:
             return await asyncio.get_running_loop().run_in_executor(self._threads, record)
         finally:
-            self._pending -= 1
+            self.pending -= 1
 
 
 class Intake(Lane):

@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import uvicorn
+from uvicorn.config import LOGGING_CONFIG
 
 from mindscape.application.services import Services
 from mindscape.entrypoints.http.app import create_app
+from mindscape.entrypoints.monitoring.requests import Observed
 from mindscape.settings import Settings
 
 
@@ -18,9 +20,10 @@ class ApiServer(uvicorn.Server):
         self._app = create_app(settings)
         super().__init__(
             uvicorn.Config(
-                self._app,
+                Observed(self._app),
                 lifespan="on",
-                log_level="warning",
+                log_config=None if settings.log_format == "json" else LOGGING_CONFIG,
+                log_level="error" if settings.log_level == "error" else "warning",
                 access_log=False,
                 server_header=False,
                 # Tokenless ingest rests on the true peer, which a forwarding header must not replace.

@@ -1,5 +1,7 @@
 """The order of starting, which read backwards is the order of stopping."""
 
+import logging
+import sys
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -14,6 +16,8 @@ from mindscape.settings import Settings
 
 if TYPE_CHECKING:
     from mindscape.entrypoints.serve.api import ApiServer
+
+logger = logging.getLogger(__name__)
 
 
 def run(settings: Settings, signals: StopSignals, *, with_worker: bool, demo: bool, as_json: bool) -> None:
@@ -45,7 +49,10 @@ def run(settings: Settings, signals: StopSignals, *, with_worker: bool, demo: bo
 
         def greet() -> None:
             banner = Banner.of(settings, url, api.grpc_url, is_loopback(listener), opens_sample=opens_sample)
-            print(banner.as_json() if as_json else banner.as_text(), flush=True)
+            logger.info("The server is running on port %d.", port)
+            # The banner holds the owner token, and whoever ships logs takes standard output along.
+            if as_json or settings.log_format == "text" or sys.stdout.isatty():
+                print(banner.as_json() if as_json else banner.as_text(), flush=True)
 
         api = ApiServer(settings, greet)
         with signals.interrupting():

@@ -1,5 +1,6 @@
 """Keep the worker and the private Postgres running for as long as the server does."""
 
+import logging
 import os
 import subprocess
 import sys
@@ -12,6 +13,8 @@ from typing import Protocol
 from mindscape.domain.errors import MindscapeError
 
 FIRST_PAUSE, LONGEST_PAUSE = 0.25, 30.0
+
+logger = logging.getLogger(__name__)
 
 
 class Child(Protocol):
@@ -72,14 +75,9 @@ def _watch(name: str, child: Child, leaving: threading.Event) -> None:
             pause = FIRST_PAUSE
         if leaving.wait(pause):
             return
-        _say(f"{name} stopped. Starting it again.")
+        logger.warning("%s stopped. Starting it again.", name)
         try:
             child.start()
         except (MindscapeError, OSError) as error:
-            _say(str(error))
+            logger.error("%s", error)
         pause, started = min(2 * pause, LONGEST_PAUSE), time.monotonic()
-
-
-def _say(line: str) -> None:
-    with suppress(OSError):  # A closed terminal must not end the watch.
-        print(line, file=sys.stderr, flush=True)

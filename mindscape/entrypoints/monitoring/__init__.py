@@ -1,0 +1,1 @@
+"""What Mindscape tells its operator about itself: metrics, and its own log."""
