@@ -19,7 +19,9 @@ def test_every_setting_is_listed_and_each_limit_with_its_default():
 
 
 def test_every_topic_is_listed():
-    assert [topic for topic in PAYLOADS if f"`{topic}`" not in PAGES[CHECKOUT / "docs/reference/log.md"]] == []
+    assert [
+        topic for topic in PAYLOADS if f"`{topic}`" not in PAGES[CHECKOUT / "docs/reference/log.md"]
+    ] == []
 
 
 def test_every_query_shown_is_valid():

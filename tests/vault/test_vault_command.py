@@ -52,7 +52,9 @@ def test_the_routes_refuse_an_agent_and_a_bad_body(tenant):
 
 
 def test_the_manuals_hook_exports_in_silence_and_never_fails_a_commit(tenant, tmp_path):
-    [recipe] = re.findall(r"(?s)```sh\n(#!/bin/sh.*?)```", (CHECKOUT / "docs/reference/obsidian.md").read_text())
+    [recipe] = re.findall(
+        r"(?s)```sh\n(#!/bin/sh.*?)```", (CHECKOUT / "docs/reference/obsidian.md").read_text()
+    )
     path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
     own = {"HOME": str(tmp_path), "PATH": path, "MINDSCAPE_URL": tenant.server.url}
 
