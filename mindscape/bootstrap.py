@@ -9,6 +9,7 @@ from datetime import datetime
 from functools import cache
 
 from sqlalchemy import Engine
+from sqlalchemy.ext.asyncio import AsyncEngine
 
 from mindscape.application.access import Authenticator
 from mindscape.application.backups.bookkeeper import Bookkeeper
@@ -51,6 +52,7 @@ from mindscape.infrastructure.models.sources import (
 from mindscape.infrastructure.postgres.engines import DERIVED, DURABLE, outages, read_engine, sync_engine
 from mindscape.infrastructure.postgres.pulse import PostgresPulse
 from mindscape.infrastructure.postgres.recorder import PostgresLogs
+from mindscape.infrastructure.postgres.replica import PostgresReplica
 from mindscape.infrastructure.price_list import GenaiPrices
 from mindscape.infrastructure.speech.ears import WhisperEars
 from mindscape.infrastructure.speech.models import speaker_model, speech_model
@@ -140,15 +142,20 @@ def make_messenger(settings: Settings) -> Messenger | None:
 
 @asynccontextmanager
 async def notifying(services: Services) -> AsyncIterator[None]:
-    settings, running = services.settings, None
-    if messenger := make_messenger(settings):
-        url = settings.public_url or settings.url or ""
-        notifier = Notifier(services.workspaces, services.reader, messenger, settings.notify_of, url)
-        running = asyncio.create_task(notifier.run())
-    try:
+    settings = services.settings
+    if (messenger := make_messenger(settings)) is None:
         yield
-    finally:
-        if running is not None:
+        return
+    assert settings.database_url is not None
+    url = settings.public_url or settings.url or ""
+    with open_storage(settings.database_url) as storage:
+        notifier = Notifier(
+            storage.views, services.workspaces, services.reader, messenger, settings.notify_of, url
+        )
+        running = asyncio.create_task(notifier.run())
+        try:
+            yield
+        finally:
             running.cancel()
             await asyncio.wait([running])
 
@@ -226,6 +233,18 @@ async def open_parlour(storage: Storage, settings: Settings) -> AsyncIterator[Pa
 
 
 @asynccontextmanager
+async def open_replica(primary: AsyncEngine, settings: Settings) -> AsyncIterator[PostgresReplica | None]:
+    if settings.read_database_url is None:
+        yield None
+        return
+    async with aclosing(
+        PostgresReplica(settings.read_database_url, primary, settings.max_query_seconds)
+    ) as replica:
+        replica.state.start()
+        yield replica
+
+
+@asynccontextmanager
 async def open_services(settings: Settings) -> AsyncIterator[Services]:
     url = settings.database_url
     assert url is not None
@@ -233,9 +252,9 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
     with open_storage(url) as storage:
         listening = asyncio.create_task(pulse.listen(storage.workspaces.forget))
         try:
-            reader = Reader(engine, pulse, PROJECTIONS)
             authenticator = Authenticator(storage.workspaces, settings.owner_token)
-            async with open_parlour(storage, settings) as parlour:
+            async with open_replica(engine, settings) as replica, open_parlour(storage, settings) as parlour:
+                reader = Reader(engine, pulse, PROJECTIONS, replica=replica)
                 yield Services(
                     settings,
                     storage.workspaces,

@@ -31,6 +31,7 @@ class Settings:
     port: int = 4318
     grpc_port: int | None = None
     database_url: str | None = None
+    read_database_url: str | None = field(default=None, repr=False)
     conda_channel: str | None = None
     owner_token: str | None = None
     metrics_token: str | None = field(default=None, repr=False)

@@ -2,6 +2,7 @@
 
 import asyncio
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -13,7 +14,8 @@ from eventsourcing.persistence import ApplicationRecorder, StoredEvent
 from sqlalchemy import Executable
 
 from mindscape.domain.prices import Tariff
-from mindscape.projections.snapshot import AnyRow
+from mindscape.projections.checkpoints import Progress
+from mindscape.projections.snapshot import AnyRow, Route
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,22 @@ class PriceList(Protocol):
 
     def history(self, provider: str | None, model: str) -> Sequence[tuple[datetime, tuple[Tariff, ...]]]:
         """Each change of a model's rates, with when it took effect; nothing for an unknown model."""
+
+
+class ReplicaState(Protocol):
+    """As last seen. Reading it asks no database."""
+
+    is_serving: bool
+    lag: int | None
+    reads: Counter[str]
+
+
+class Replica(Protocol):
+    @property
+    def state(self) -> ReplicaState: ...
+
+    def route(self, workspace: str, progress: Progress, *, patient: bool) -> Route:
+        """For reads that must find all of the primary's `progress`. `patient` ones wait a moment."""
 
 
 class Pulse(Protocol):

@@ -9,7 +9,7 @@ from functools import lru_cache
 from sqlalchemy import Executable, select
 from sqlalchemy.ext.asyncio import AsyncEngine
 
-from mindscape.application.ports import Pulse
+from mindscape.application.ports import Pulse, Replica
 from mindscape.domain.access import Principal
 from mindscape.domain.errors import Refused, Unavailable
 from mindscape.domain.instants import FOREVER
@@ -47,11 +47,13 @@ class Reader:
         pulse: Pulse,
         projections: Sequence[Projection],
         clock: Callable[[], int] = now_micros,
+        replica: Replica | None = None,
     ) -> None:
         self._engine = engine
         self._names = [projection.name for projection in projections]
         self.pulse = pulse
         self.clock = clock
+        self.replica = replica
 
     async def progress(self, workspace: str) -> Progress:
         return as_progress(await fetch(self._engine, select_progress(workspace)), self._names)
@@ -80,17 +82,27 @@ class Reader:
                 f"Position {position} was not reached within {POSITION_WAIT:.0f} s: the log ends at "
                 f"{progress.head}, and projections are at {progress.readable}."
             )
-        snapshot = self.as_of(reader, progress, progress.readable if position is None else position, at)
+        chosen = progress.readable if position is None else position
+        snapshot = self.as_of(reader, progress, chosen, at, patient=True)
         snapshot.pinned = position is not None
         return snapshot
 
     def whole_log(self, reader: Principal) -> Snapshot:
-        """For reading one stream as it is now. No projection can answer for it."""
+        """For reading one stream as it is now. No projection can answer for it, and no replica."""
         return Snapshot(
             self._engine, reader.workspace, FOREVER, None, self.clock(), clearance=reader.clearance
         )
 
-    def as_of(self, reader: Principal, progress: Progress, position: int, at: int | None = None) -> Snapshot:
+    def as_of(
+        self,
+        reader: Principal,
+        progress: Progress,
+        position: int,
+        at: int | None = None,
+        *,
+        patient: bool = False,
+    ) -> Snapshot:
+        """Unless it is `patient`, it does not wait for a replica: subscribers and replies are in a hurry."""
         halted = {
             name: (
                 f"The {name} projection is halted at event {checkpoint.halted_at} ({checkpoint.failure}). "
@@ -100,4 +112,7 @@ class Reader:
             if checkpoint.halted_at and checkpoint.position < position
         }
         now = self.clock() if at is None else at
-        return Snapshot(self._engine, reader.workspace, position, at, now, halted, clearance=reader.clearance)
+        route = self.replica.route(reader.workspace, progress, patient=patient) if self.replica else None
+        return Snapshot(
+            self._engine, reader.workspace, position, at, now, halted, clearance=reader.clearance, route=route
+        )

@@ -27,12 +27,13 @@ from mindscape.domain.workspaces import DEFAULT_WORKSPACE
 from mindscape.entrypoints.chores import Chores
 from mindscape.entrypoints.reactors import Reactor, Reactors
 from mindscape.entrypoints.senses import Senses
+from mindscape.entrypoints.shifts import Shifts
 from mindscape.entrypoints.sweep import Sweep
 from mindscape.entrypoints.timekeeper import Timekeeper
 from mindscape.infrastructure.machine import Gauge
 from mindscape.infrastructure.models.loading import unload_idle_models
 from mindscape.infrastructure.postgres.appending import CHANNEL, REPLACED
-from mindscape.infrastructure.postgres.engines import connection_options, outages
+from mindscape.infrastructure.postgres.engines import KEEPALIVE, connection_options, outages
 from mindscape.projections.catalogue import PROJECTIONS
 from mindscape.projections.prices import listed_models
 from mindscape.projections.traces.fold import TRACES
@@ -115,7 +116,8 @@ class _Worker:
     def follow(self) -> None:
         with psycopg.connect(**connection_options(self._url), autocommit=True) as listener:
             listener.execute(REPORT_FOR_WORK)
-            listener.execute(f"LISTEN {CHANNEL}; LISTEN {REST}; LISTEN {REPLACED}")
+            listener.execute(f"LISTEN {CHANNEL}; LISTEN {REST}; LISTEN {REPLACED}; {KEEPALIVE}")
+            shifts = Shifts(listener)
             workspaces = self._storage.workspaces
             workspaces.forget()
             self._lane.introduce(self._storage.workspaces.get(DEFAULT_WORKSPACE))
@@ -130,7 +132,7 @@ class _Worker:
                     self._visit_at = time.monotonic() + _SWEEP_SECONDS
                     self._sample()
                 # One batch each in turn, so that an import in one workspace starves no other.
-                behind = {name for name in behind if self._step(name)}
+                behind = shifts.take(behind, self._step)
                 self.connected = True
                 if not behind:
                     behind.update(_workspaces_of(listener.notifies(timeout=0.25, stop_after=1), workspaces))

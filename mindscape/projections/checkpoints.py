@@ -1,7 +1,8 @@
 """How far each projection has come in each workspace."""
 
+import time
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -54,6 +55,9 @@ class Checkpoint:
 class Progress:
     head: int
     checkpoints: Mapping[str, Checkpoint]
+    hash: bytes
+    """Of the event at the head."""
+    read_at: float = field(default_factory=time.monotonic, compare=False)
 
     @property
     def projected(self) -> int:
@@ -72,8 +76,9 @@ class Progress:
 def select_progress(workspace: str) -> Select[*tuple[Any, ...]]:
     """Kept, since every request and every step of the worker begins with it."""
     joined = workspaces.outerjoin(checkpoints, checkpoints.c.workspace == workspace)
+    reached = (checkpoints.c.projection, checkpoints.c.position, checkpoints.c.failure)
     return (
-        select(workspaces.c.head, checkpoints.c.projection, checkpoints.c.position, checkpoints.c.failure)
+        select(workspaces.c.head, workspaces.c.hash, *reached)
         .select_from(joined)
         .where(workspaces.c.workspace == workspace)
     )
@@ -81,7 +86,7 @@ def select_progress(workspace: str) -> Select[*tuple[Any, ...]]:
 
 def as_progress(rows: Sequence[AnyRow], projections: Iterable[str]) -> Progress:
     found = {row.projection: Checkpoint(row.position, row.failure) for row in rows}
-    return Progress(rows[0].head, {name: found.get(name, Checkpoint()) for name in projections})
+    return Progress(rows[0].head, {name: found.get(name, Checkpoint()) for name in projections}, rows[0].hash)
 
 
 _c, _workspace = checkpoints.c, bindparam("in_workspace", type_=Text)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 import psycopg
 from sqlalchemy import ColumnElement, Executable, FromClause, Row, and_, exc
@@ -13,6 +13,8 @@ from mindscape.domain.instants import FOREVER
 from mindscape.domain.memory.sensitivity import FULL, Clearance
 
 AnyRow = Row[*tuple[Any, ...]]
+
+TOO_LONG = "The query ran longer than MINDSCAPE_MAX_QUERY_SECONDS. Narrow it with `since` and `until`."
 
 _LAST_NANOSECOND = 2**63 - 1
 
@@ -41,10 +43,14 @@ async def fetch(
         raise Unavailable("The server is too busy to answer. Try again shortly.") from error
     except (exc.OperationalError, exc.InterfaceError) as error:
         if isinstance(error.orig, psycopg.errors.QueryCanceled):
-            raise LimitExceeded(
-                "The query ran longer than MINDSCAPE_MAX_QUERY_SECONDS. Narrow it with `since` and `until`."
-            ) from error
+            raise LimitExceeded(TOO_LONG) from error
         raise Unavailable("The database is not answering. Try again shortly.") from error
+
+
+class Route(Protocol):
+    """Answers as the primary would, from a replica where it can."""
+
+    async def rows(self, statement: Executable, values: Mapping[str, Any] | None) -> Sequence[AnyRow]: ...
 
 
 @dataclass(eq=False)
@@ -63,6 +69,7 @@ class Snapshot:
     clearance: Clearance = FULL
     pinned: bool = False
     """The caller chose the position."""
+    route: Route | None = None
 
     @property
     def cut(self) -> int:
@@ -87,4 +94,6 @@ class Snapshot:
     ) -> Sequence[AnyRow]:
         if projection is not None and projection in self.halted:
             raise Halted(self.halted[projection])
+        if self.route is not None:
+            return await self.route.rows(statement, values)
         return await fetch(self.engine, statement, values)

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import threading
 from datetime import UTC, datetime
@@ -62,7 +63,14 @@ def news(installation, workspace, phone):
         installation.project(workspace)
         phone.messages.clear()
         workspaces, messenger = installation.storage.workspaces, AppriseMessenger([phone.url])
-        notifier = Notifier(workspaces, installation.services().reader, messenger, AlertKind, "http://mind")
+        notifier = Notifier(
+            installation.storage.views,
+            workspaces,
+            installation.services().reader,
+            messenger,
+            AlertKind,
+            "http://mind",
+        )
         installation.loop.run_until_complete(notifier.visit())
         own = (each for each in phone.messages if workspace.name in each["title"])
         return {each["title"].rpartition(" in ")[0]: each["message"].splitlines()[:-1] for each in own}
@@ -90,6 +98,25 @@ def test_requests_are_told_once_together_and_only_when_a_destination_takes_them(
     ask(workspace, "@everyone <!here> [a](http://b)")
     [[line]] = news().values()
     assert not any(markup in line for markup in ("@everyone", "<!", "](", "http://"))
+
+
+def test_two_nodes_that_find_the_same_news_send_it_once(installation, workspace, phone):
+    ask(workspace)
+    installation.project(workspace)
+    storage, reader = installation.storage, installation.services().reader
+
+    async def visit():
+        parts = (
+            storage.views,
+            storage.workspaces,
+            reader,
+            AppriseMessenger([phone.url]),
+            [AlertKind.APPROVALS],
+        )
+        await asyncio.gather(*(Notifier(*parts, "http://mind").visit() for _ in range(2)))
+
+    installation.loop.run_until_complete(visit())
+    assert len([each for each in phone.messages if workspace.name in each["title"]]) == 1
 
 
 def test_silence_is_told_again_after_the_agent_came_back(installation, workspace, news):

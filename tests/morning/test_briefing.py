@@ -204,7 +204,12 @@ def test_it_goes_out_once_without_what_is_sensitive_and_stores_no_words(installa
         installation.project(memory.workspace)
         reader, phone = installation.services(clock=lambda: to_micros(at)).reader, Phone()
         notifier = Notifier(
-            installation.storage.workspaces, reader, phone, [AlertKind.BRIEFING], "http://mind"
+            installation.storage.views,
+            installation.storage.workspaces,
+            reader,
+            phone,
+            [AlertKind.BRIEFING],
+            "http://mind",
         )
         installation.loop.run_until_complete(notifier.visit())
         return phone

@@ -178,7 +178,12 @@ def test_a_raised_nudge_is_sent_once_and_without_private_words(installation, lif
     reader = installation.services(clock=lambda: to_micros(life.now)).reader
     for _ in range(2):
         notifier = Notifier(
-            installation.storage.workspaces, reader, Phone(), [AlertKind.NUDGES], "http://mind"
+            installation.storage.views,
+            installation.storage.workspaces,
+            reader,
+            Phone(),
+            [AlertKind.NUDGES],
+            "http://mind",
         )
         installation.loop.run_until_complete(notifier.visit())
         life.work()

@@ -14,7 +14,6 @@ from pathlib import Path
 import httpx
 import psycopg
 
-from mindscape.application.projector import CHANNEL as PROJECTED
 from mindscape.infrastructure.home import Home
 from mindscape.infrastructure.postgres.embedded import leftovers
 from mindscape.infrastructure.postgres.engines import connection_options
@@ -90,12 +89,12 @@ class Server:
 
     def _wait_for_the_worker(self):
         """A forked server is ready before its worker, which has its imports to do."""
-        # Of the two, only the server listens for what has been projected.
+        # It listens, and takes its turns at folding, on one connection.
         listening = """SELECT FROM pg_stat_activity
-            WHERE datname = current_database() AND starts_with(query, 'LISTEN') AND strpos(query, %s) = 0"""
+            WHERE datname = current_database() AND query LIKE 'SELECT pg_%folds of%'"""
         url = Home(Path(self.banner["home"])).server().database_url
         with psycopg.connect(**connection_options(url), autocommit=True) as database:
-            eventually(lambda: database.execute(listening, [PROJECTED]).rowcount)
+            eventually(lambda: database.execute(listening).rowcount)
 
     def stop(self):
         """Stop it as Ctrl-C would, and end the Postgres that a killed server left behind."""

@@ -8,8 +8,11 @@ from dataclasses import dataclass
 from typing import Protocol
 from urllib.parse import urlencode
 
+from sqlalchemy import Engine
+
 from mindscape.application.clock import now
 from mindscape.application.control.alarms import ALARMS, Alarm, Look
+from mindscape.application.exclusion import exclusively
 from mindscape.application.reading import Reader
 from mindscape.application.workspaces import Workspace, Workspaces
 from mindscape.domain.access import Principal, Role
@@ -39,12 +42,14 @@ class _Round:
 class Notifier:
     def __init__(
         self,
+        views: Engine,
         workspaces: Workspaces,
         reader: Reader,
         messenger: Messenger,
         kinds: Collection[AlertKind],
         url: str,
     ) -> None:
+        self._views = views
         self._workspaces = workspaces
         self._reader = reader
         self._messenger = messenger
@@ -92,14 +97,24 @@ class Notifier:
         )
         alerts = await alarm.find(Look(snapshot, progress, noted.seen))
         news = [alert for alert in alerts if alert.subject not in noted.standing]
-        if news and not await asyncio.to_thread(self._send, workspace.name, alarm, news):
-            return None
         standing = tuple(sorted(alert.subject for alert in alerts)) if alarm.lasting else ()
         if news or standing != noted.standing:
             latest = AlertsNoted(alarm.kind, snapshot.position, standing, len(news))
             event = Event(alerts_id(alarm.kind), version + 1, latest, now(), SYSTEM)
-            await asyncio.to_thread(workspace.observe, [event])
+            return await asyncio.to_thread(self._tell, workspace, alarm, news, event)
         return snapshot.position
+
+    def _tell(
+        self, workspace: Workspace, alarm: Alarm, news: list[Alert], note: Event[AlertsNoted]
+    ) -> int | None:
+        """Every node finds the same news. One that comes second returns 0, and so looks again."""
+        with exclusively(self._views, f"{alarm.kind} alerts of {workspace.name}") as held:
+            if not held or _last_noted(workspace, alarm.kind)[0] >= note.originator_version:
+                return 0
+            if news and not self._send(workspace.name, alarm, news):
+                return None
+            workspace.observe([note])
+        return note.payload.seen
 
     def _send(self, workspace: str, alarm: Alarm, news: list[Alert]) -> bool:
         title = alarm.title if workspace == DEFAULT_WORKSPACE else f"{alarm.title} in {workspace}"

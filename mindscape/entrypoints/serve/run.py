@@ -29,12 +29,15 @@ def run(settings: Settings, signals: StopSignals, *, with_worker: bool, demo: bo
         token = home.owner_token(settings.owner_token)
         database_url = settings.database_url or _start_postgres(settings, signals, running)
 
-        # These two imports take seconds, which a refusal above should not wait for.
+        # These imports take seconds, which a refusal above should not wait for.
         from mindscape.bootstrap import collect_garbage_rarely, make_messenger, prepare_database
+        from mindscape.infrastructure.postgres.replica_watch import check_replica
 
         make_messenger(settings)  # Here a bad URL is refused in one line.
         with signals.interrupting():
             prepare_database(database_url)
+            if settings.read_database_url:
+                check_replica(settings.read_database_url, database_url)
         if with_worker:
             _start_worker(database_url, running)
 

@@ -18,6 +18,9 @@ _SESSION = "SET timezone = 'UTC'; SET jit = off; SET enable_bitmapscan = off"
 # A search of the vectors' index goes on until it has enough of one scope.
 _NEAREST = "SET hnsw.ef_search = 100; SET hnsw.iterative_scan = relaxed_order"
 
+# Or the locks of a machine that has vanished would be held for two hours.
+KEEPALIVE = "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 4"
+
 # An acknowledged event is on disk, whatever the server's default.
 DURABLE = (
     "SET lock_timeout = '5s'; "
@@ -34,14 +37,14 @@ _COMPILED = 2000
 PATIENT = "SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0"
 
 
-def connection_options(url: str) -> dict[str, Any]:
+def connection_options(url: str, variable: str = "MINDSCAPE_DATABASE_URL") -> dict[str, Any]:
     """Keywords for psycopg. SQLAlchemy's `postgresql+driver://` form is taken too."""
     scheme, separator, rest = url.partition("://")
     try:
         given = conninfo_to_dict(scheme.partition("+")[0] + separator + rest if separator else url)
     except psycopg.ProgrammingError:
         raise Refused(
-            "MINDSCAPE_DATABASE_URL is not a Postgres URL. Write it as postgresql://user:password@host:5432/name."
+            f"{variable} is not a Postgres URL. Write it as postgresql://user:password@host:5432/name."
         ) from None
     defaults = {"connect_timeout": 5, "tcp_user_timeout": 15_000, "application_name": "mindscape"}
     # A prepared plan made while a table was small would go on scanning all of it as it grows.
@@ -53,7 +56,7 @@ def sync_engine(url: str, session: str) -> Engine:
 
     def connect() -> psycopg.Connection[Any]:
         connection = psycopg.connect(**options)
-        connection.execute(f"{_SESSION}; {session}")
+        connection.execute(f"{_SESSION}; {KEEPALIVE}; {session}")
         connection.commit()
         return connection
 
@@ -68,13 +71,17 @@ def sync_engine(url: str, session: str) -> Engine:
     )
 
 
-def read_engine(url: str, seconds: int) -> AsyncEngine:
+def read_engine(
+    url: str, seconds: int, session: str = "", variable: str = "MINDSCAPE_DATABASE_URL"
+) -> AsyncEngine:
     """It does not test a connection before each use: `fetch` reads again if it finds one broken."""
-    options = connection_options(url)
+    options = connection_options(url, variable)
 
     async def connect() -> psycopg.AsyncConnection[Any]:
         connection = await psycopg.AsyncConnection.connect(**options, autocommit=True)
-        await connection.execute(f"{_SESSION}; {_NEAREST}; SET statement_timeout = {int(seconds) * 1000}")
+        await connection.execute(
+            f"{_SESSION}; {_NEAREST}; SET statement_timeout = {int(seconds) * 1000}; {session}"
+        )
         return connection
 
     return create_async_engine(

@@ -73,7 +73,9 @@ def test_the_owner_is_told_once_of_each_episode_and_never_of_the_past(omi, insta
     def news():
         installation.project(omi.workspace)
         workspaces, reader, phone = installation.storage.workspaces, installation.services().reader, Phone()
-        notifier = Notifier(workspaces, reader, phone, [AlertKind.EMERGENCIES], "http://mind")
+        notifier = Notifier(
+            installation.storage.views, workspaces, reader, phone, [AlertKind.EMERGENCIES], "http://mind"
+        )
         installation.loop.run_until_complete(notifier.visit())
         return [line.split(" may be ")[1].split(",")[0] for line in phone]
 
