@@ -1,6 +1,7 @@
 """Two API nodes and two workers on one Postgres, with a real replica and a real Redis."""
 
 import asyncio
+import re
 import signal
 import subprocess
 import time
@@ -127,6 +128,9 @@ def test_two_nodes_and_two_workers_read_from_a_replica_and_outlast_the_loss_of_a
             replica.start()
         assert eventually(lambda: reads_from(replica, there))
         assert nodes[1].stderr.count(AWAY) == 1
+        figures = there.http.get("/metrics", headers=there.headers).text
+        assert re.search(r'mindscape_replica_reads_total{served_by="replica"} [1-9]', figures)
+        assert "mindscape_replica_lag_events " in figures
         assert "Traceback" not in nodes[0].stderr + nodes[1].stderr
         verified = nodes[1].cli("verify")
         assert verified.returncode == 0, verified.stdout + verified.stderr

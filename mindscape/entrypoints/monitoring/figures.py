@@ -10,6 +10,7 @@ from prometheus_client import Metric, ProcessCollector, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 
 from mindscape.application.clock import now
+from mindscape.application.ports import ReplicaState
 from mindscape.application.services import Services
 from mindscape.application.tally import BOUNDS
 from mindscape.domain.errors import MindscapeError
@@ -55,7 +56,17 @@ def of_server(intake: Intake) -> Iterator[Metric]:
     yield gauge("intake_pending", "Requests being recorded, or waiting to be.", "queue", {**lanes})
     subscriptions = {(field,): count for field, count in tally.subscriptions.items()}
     yield gauge("subscriptions", "Open subscriptions.", "field", {**subscriptions})
+    if replica := intake.services.reader.replica:
+        yield from _of_replica(replica.state)
     yield from ProcessCollector(registry=None).collect()
+
+
+def _of_replica(state: ReplicaState) -> Iterator[Metric]:
+    yield gauge("replica_serving", "Whether reads may go to the replica.", "", {(): state.is_serving})
+    if state.lag is not None:
+        yield gauge("replica_lag_events", "Events that the replica lacks.", "", {(): state.lag})
+    reads = {(server,): state.reads[server] for server in ("replica", "primary")}
+    yield counter("replica_reads", "Statements that the replica might have served.", "served_by", {**reads})
 
 
 def of_installation(services: Services) -> list[Metric]:
