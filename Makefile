@@ -3,6 +3,7 @@
 #   make run [HOST=0.0.0.0] [PORT=8000] [ARGS=--no-worker]
 #   make test [ARGS='-k waterfall']
 #   make bench [NAME=client] [ARGS=--help]    a module of benchmarks/; ingest by default
+#   make chaos [ROUNDS=200] [SEED=7]          kill its processes and fill its disk, under load
 #   make schema          write graphql/schema.graphql from the code
 #   make constraints     pin the versions that .venv holds now
 
@@ -11,13 +12,15 @@ HOST :=
 PORT :=
 ARGS :=
 NAME := ingest
+ROUNDS := 200
+SEED :=
 
 BIN := .venv/bin
 NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 PYTHON := $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
 	$$python $(NEW_ENOUGH) 2>/dev/null && echo $$python && break; done)
 
-.PHONY: run test pages lint bench schema constraints python environment tools
+.PHONY: run test pages lint bench chaos schema constraints python environment tools
 
 # Two installs into one .venv would collide. The checks of `test` share theirs.
 ifndef SIDE_BY_SIDE
@@ -46,6 +49,9 @@ lint: tools
 
 bench: tools
 	@exec $(BIN)/python -m benchmarks.$(NAME) $(ARGS)
+
+chaos: tools
+	@exec $(BIN)/python -m tests.chaos --rounds '$(ROUNDS)' $(if $(SEED),--seed '$(SEED)') $(ARGS)
 
 # By way of a draft, so that a failure leaves the committed schema as it was.
 schema: environment

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import psycopg
 from sqlalchemy import Engine, exc, func, select
 
+from mindscape.application.kept_folds import KeptFolds
 from mindscape.application.workspaces import Workspaces
 from mindscape.domain.errors import Unavailable
 from mindscape.projections import schemas
 from mindscape.projections.checkpoints import Checkpoint, Progress, as_progress, move, select_progress
-from mindscape.projections.folding import LIVE, Batch, Fold, Logged, Projection
+from mindscape.projections.folding import LIVE, Batch, Logged, Projection
 from mindscape.projections.log import read_log
 
 BATCH = 2000
@@ -36,6 +37,12 @@ def is_circumstance(error: Exception) -> bool:
     """Not the event's fault, so no reason to give it up: the connection, the disk, a lock."""
     cause = getattr(error, "orig", error)
     return isinstance(cause, _CIRCUMSTANCES) and not isinstance(cause, psycopg.errors.ProgramLimitExceeded)
+
+
+def is_outage(error: BaseException | None) -> bool:
+    """A circumstance of the database, unlike a model or a server that is `Unavailable`."""
+    cause = error.__cause__ if isinstance(error, Unavailable) else error
+    return isinstance(cause, Exception) and is_circumstance(cause)
 
 
 class _Stretch(NamedTuple):
@@ -65,7 +72,7 @@ class Projector:
         self._schema = schema
         self._at = at
         self._batch = batch
-        self._folds: dict[tuple[str, str], tuple[int, Fold]] = {}
+        self._folds = KeptFolds()
         # A halted projection gets one more try from each new process, whose code may have been mended.
         self._failed: set[tuple[str, str, int]] = set()
 
@@ -145,16 +152,11 @@ class Projector:
             if not move(connection, workspace, names, after, Checkpoint(upto)):
                 transaction.rollback()
                 return False
-            folds = [self._take_fold(workspace, each.projection, after) for each in due]
+            folds = [self._folds.take(workspace, each.projection, after) for each in due]
             for fold, each in zip(folds, due, strict=True):
                 fold.apply(Batch(workspace, after, upto, each.events, connection, self._schema))
-        self._folds |= {(workspace, name): (upto, fold) for name, fold in zip(names, folds, strict=True)}
+        self._folds.keep(workspace, dict(zip(names, folds, strict=True)), after, upto)
         return True
-
-    def _take_fold(self, workspace: str, projection: Projection, after: int) -> Fold:
-        """It is put back only after a commit, since its caches hold what it has written."""
-        reached, fold = self._folds.pop((workspace, projection.name), (None, None))
-        return projection.fold() if fold is None or reached != after else fold
 
     def _halt(self, workspace: str, projection: Projection, after: int, error: BaseException) -> None:
         logger.error(

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from mindscape.domain.errors import Refused, Unavailable
+from mindscape.infrastructure.room import disk_full, is_out_of_room
 
 OWNER_TOKEN = "owner-token"
 
@@ -45,8 +46,9 @@ class Home:
             # A process that was killed a moment ago may not have let go yet.
             if not _acquire(lock, fcntl.LOCK_EX, patience=0.5):
                 raise Unavailable(self._in_use(pid=lock.read().strip()))
-            lock.truncate()
-            print(os.getpid(), file=lock, flush=True)
+            with self._access():
+                # Over the old number, which needs no room on the disk.
+                lock.truncate(os.pwrite(lock.fileno(), b"%d\n" % os.getpid(), 0))
             yield
 
     def owner_token(self, preset: str | None = None) -> str:
@@ -143,20 +145,25 @@ class Home:
         """The file appears whole and with mode 0600, and is locked until the block ends."""
         with self._access():
             descriptor, draft = tempfile.mkstemp(dir=self.path, prefix=f".{path.name}-")
-        with os.fdopen(descriptor, "w") as file:
+        try:
             with self._access():
-                fcntl.flock(file, fcntl.LOCK_EX)
-                file.write(text)
-                file.flush()
-                os.fsync(file)
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+                with os.fdopen(descriptor, "w", closefd=False) as file:
+                    file.write(text)
+                os.fsync(descriptor)
                 Path(draft).replace(path)
             yield
+        finally:
+            os.close(descriptor)
+            Path(draft).unlink(missing_ok=True)
 
     @contextmanager
     def _access(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:
+            if is_out_of_room(error):
+                raise disk_full(f"The disk of the home {self.path}") from None
             cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise Refused(
                 f"Cannot write to the home {self.path}: {cause}. "

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+import psycopg
 import pytest
 
 from mindscape.application.control.obeying import Obedience
@@ -130,6 +131,14 @@ def test_after_a_crash_it_resumes_at_its_step_and_gives_up_one_that_always_crash
     gardener(installation, three, *steps).visit(workspace)
     assert (len(first.days), len(deadly.days), len(last.days)) == (1, 3, 1)
     assert list(workspace.garden().last.endings.values()) == [Ending.DONE, Ending.FAILED, Ending.DONE]
+
+
+def test_a_step_that_loses_the_database_has_not_failed_and_is_begun_again(installation, workspace):
+    step, three = Counting(cast.DECAY, raising(psycopg.errors.AdminShutdown())), MADE + timedelta(hours=3)
+    with pytest.raises(psycopg.OperationalError):
+        gardener(installation, three, step).visit(workspace)
+    gardener(installation, three, Counting(cast.DECAY)).visit(workspace)
+    assert list(workspace.garden().last.endings.values()) == [Ending.DONE]
 
 
 def test_it_waits_for_what_the_lane_owed_but_not_for_what_came_since(installation, workspace):

@@ -1,4 +1,4 @@
-"""Tells the owner what needs them. It sends first and records after, so a crash may repeat a message."""
+"""Tells the owner what needs them. It records first and sends after, so a crash repeats no message."""
 
 import asyncio
 import logging
@@ -109,11 +109,19 @@ class Notifier:
     ) -> int | None:
         """Every node finds the same news. One that comes second returns 0, and so looks again."""
         with exclusively(self._views, f"{alarm.kind} alerts of {workspace.name}") as held:
-            if not held or _last_noted(workspace, alarm.kind)[0] >= note.originator_version:
+            version, before = _last_noted(workspace, alarm.kind)
+            if not held or version >= note.originator_version:
                 return 0
-            if news and not self._send(workspace.name, alarm, news):
+            if alarm.kind is AlertKind.EMERGENCIES:  # Better twice than not at all.
+                if news and not self._send(workspace.name, alarm, news):
+                    return None
+                workspace.observe([note])
+            elif not workspace.observe([note]).added:
+                return 0
+            elif news and not self._send(workspace.name, alarm, news):
+                untold = AlertsNoted(alarm.kind, before.seen, before.standing)
+                workspace.observe([Event(note.originator_id, version + 2, untold, now(), SYSTEM)])
                 return None
-            workspace.observe([note])
         return note.payload.seen
 
     def _send(self, workspace: str, alarm: Alarm, news: list[Alert]) -> bool:

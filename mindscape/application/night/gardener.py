@@ -16,6 +16,7 @@ from mindscape.application.exclusion import exclusively
 from mindscape.application.memory.journal import Journal
 from mindscape.application.night.commands import request_night, zone_of
 from mindscape.application.night.night import Night, NightStep
+from mindscape.application.projector import is_outage
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.control.overrides import Answer, Override, OverrideKind
 from mindscape.domain.errors import MindscapeError, Refused
@@ -142,7 +143,7 @@ class Gardener:
         workspace.decide(lambda: workspace.garden().end_step(name, ending, night.now()))
 
     def _attempt(self, night: Night, step: NightStep, attempts: int) -> Ending:
-        """If the database is away, closing the journal fails too, and the step is begun again later."""
+        """If the database goes away, the step has not failed, and is begun again later."""
         name, ending = step.organism.name, Ending.DONE
         journal = Journal(night.workspace, bulk=False, trace=night.id, within=night.id[:16], now=night.now)
         journal.state(name, OrganismState.ACTIVE, reasoning=f"{step.title}.", trace_id=night.id)
@@ -150,10 +151,12 @@ class Gardener:
         try:
             with journal.milestone(name, step.title, candid=True) as milestone:
                 if attempts >= MOST_ATTEMPTS:
-                    raise Refused(f"The worker ended {attempts} times during this step, so it was left out.")
+                    raise Refused(f"Crashes cut this step short {attempts} times, so it was left out.")
                 step.run(night, milestone)
             journal.state(name, OrganismState.IDLE, reasoning=milestone.summary, trace_id=night.id)
         except Exception as error:
+            if is_outage(error):
+                raise
             ending, foreseen = Ending.FAILED, isinstance(error, MindscapeError)
             why = str(error) if foreseen else f"{type(error).__name__}. The server's log has the details."
             where = (step.organism.label, night.workspace.name, why)

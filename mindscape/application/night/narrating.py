@@ -30,6 +30,7 @@ from mindscape.projections.snapshot import Snapshot
 _NAMED = (Count.MERGED, Count.PROMOTED, Count.ENTITIES_ARCHIVED, Count.HABITS_KEPT, Count.STREAKS_ENDED)
 _EXAMPLES = 3
 _MOST_TOKENS = 300
+_REMEMBERED = 1000
 
 _INSTRUCTIONS = """\
 You keep the dream diary of an assistant's memory. The data lists what it did last night, with a few examples.
@@ -63,6 +64,9 @@ class Narrator:
         key = (workspace.name, entry.day, entry.tally)
         if entry.settled and not entry.quiet and key not in self._asked:
             self._asked[key] = asyncio.create_task(self._narrate(workspace, entry))
+            for old in list(self._asked)[:-_REMEMBERED]:
+                if self._asked[old].done():  # The log keeps it from being narrated again.
+                    del self._asked[old]
 
     async def finish(self) -> None:
         await asyncio.gather(*self._asked.values())

@@ -9,6 +9,7 @@ import click
 
 from mindscape.domain.errors import MindscapeError
 from mindscape.entrypoints.cli.terminal import one_line
+from mindscape.infrastructure.room import disk_full, is_out_of_room
 
 _COMMANDS = {
     "serve": "serve.serve",
@@ -98,6 +99,8 @@ def main() -> None:
     atexit.register(gc.freeze)
     try:
         mindscape(prog_name="mindscape")
-    except MindscapeError as error:
-        click.echo(one_line(str(error)), err=True)
+    except (MindscapeError, OSError) as error:
+        if isinstance(error, OSError) and not is_out_of_room(error):
+            raise
+        click.echo(one_line(str(disk_full("The disk") if is_out_of_room(error) else error)), err=True)
         sys.exit(1)

@@ -34,6 +34,7 @@ from mindscape.entrypoints.http.site import Site
 from mindscape.entrypoints.http.speech import take_dictation, take_recording
 from mindscape.entrypoints.http.vault_exports import vault_changes, vault_drafts
 from mindscape.entrypoints.http.vaults import take_notes, take_survey
+from mindscape.infrastructure.room import disk_full, is_out_of_room
 from mindscape.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -52,6 +53,8 @@ def _error(status: int, code: str, message: str) -> Response[Any]:
 
 
 def _refusal(_: Request[Any, Any, Any], error: Exception) -> Response[Any]:
+    if is_out_of_room(error):
+        error = disk_full("The server's disk")
     if isinstance(error, MindscapeError):
         return _error(status_of(error), error.code, str(error))
     if isinstance(error, HTTPException) and error.status_code in (404, 405):

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from secrets import token_hex
 
@@ -23,6 +24,8 @@ class CredentialFiles:
                 file.flush()
                 os.fsync(file)
         except OSError as error:
+            with suppress(OSError):
+                self.forget(id)
             raise Unavailable(f"Cannot write to {self._folder}: {error.strerror}.") from None
         return id
 

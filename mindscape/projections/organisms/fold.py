@@ -26,6 +26,8 @@ _SORTS = {
 }
 _REPORTS = frozenset({*_SORTS, StateReported.topic})
 
+CACHED_NAMES = 5000
+
 _Sight = tuple[str, bool, str | None, str | None]
 
 
@@ -44,6 +46,8 @@ class OrganismFold:
         casts = {(event.payload.service, event.payload.agent) for event in spans}
         roles = {cast: roles_of(*cast) for cast in casts}
         names = {name for _, name, _ in speakers}.union(*roles.values())
+        if len(self._arrived) > CACHED_NAMES:
+            self._earliest, self._arrived = {}, {}
         self._recall(batch, names - self._arrived.keys())
         self._lineages.apply(batch, spans)
         seen: list[tuple[Any, ...]] = []

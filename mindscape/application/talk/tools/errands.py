@@ -7,15 +7,15 @@ from weakref import WeakKeyDictionary
 
 import msgspec
 from sqlalchemy import Engine
-from sqlalchemy.exc import InterfaceError, OperationalError
 
 from mindscape.application.clock import now
 from mindscape.application.control.actions import Made, Making, carry_out_action, load_action
+from mindscape.application.projector import is_circumstance
 from mindscape.application.talk.tools.table import WORKS
 from mindscape.application.talk.tools.work import Bench, assistant_in
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.control.rulings import Deed
-from mindscape.domain.errors import Refused, Unavailable
+from mindscape.domain.errors import Refused
 from mindscape.domain.events import Cause
 from mindscape.domain.instants import to_micros
 from mindscape.domain.talk.cast import ASSISTANT
@@ -70,9 +70,9 @@ def _making(bench: Bench, deed: Deed) -> Making:
             return asyncio.run(made(msgspec.convert(deed.arguments, work.filed, strict=False), cause))
         except msgspec.ValidationError as error:
             raise Refused(f"The edited arguments do not fit: {error}.") from None
-        except (Refused, Unavailable, OperationalError, InterfaceError):
-            raise
-        except Exception:
+        except Exception as error:
+            if isinstance(error, Refused) or is_circumstance(error):
+                raise
             logger.exception("The assistant could not carry out %s.", deed.action)
             raise Refused("Something went wrong in the worker. Its log has the details.") from None
 

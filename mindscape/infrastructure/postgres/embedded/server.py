@@ -13,6 +13,7 @@ from mindscape.domain.errors import Unavailable
 from mindscape.infrastructure.conda import DownloadFailed, ensure_prefix
 from mindscape.infrastructure.postgres.embedded import cluster, leftovers
 from mindscape.infrastructure.postgres.embedded.account import Account
+from mindscape.infrastructure.room import disk_full, is_out_of_room, is_too_full_for_postgres
 
 PORT = 5432  # Only a part of the socket's name: nothing listens on TCP.
 
@@ -63,6 +64,8 @@ class EmbeddedPostgres:
             leftovers.remove_stale_locks(self.data, sockets)
             self._launch(programs, sockets, account)
         except OSError as error:
+            if is_out_of_room(error):
+                raise disk_full(f"The disk of {self._folder}") from None
             raise Unavailable(
                 f"Cannot start Postgres in {self._folder}: {error}. "
                 "Set MINDSCAPE_HOME to a folder of yours where programs may run."
@@ -126,6 +129,8 @@ class EmbeddedPostgres:
                 if lines[:1] == [b"%d" % self._process.pid] and lines[-1].strip() == b"ready":
                     return
             time.sleep(0.02)
+        if is_too_full_for_postgres(self.data):  # Then it could not log the cause either.
+            raise disk_full(f"Postgres did not start: the disk of {self.data}")
         cause = cluster.complaint(self.log.read_text(errors="replace"))
         raise Unavailable(f"Postgres did not start: {cause}. See {self.log}.")
 
