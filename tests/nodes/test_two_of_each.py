@@ -38,7 +38,7 @@ TEXTS = "{ mind { episodes { nodes { text } } } }"
 AWAY = "(MINDSCAPE_READ_DATABASE_URL) is not answering"
 CONTENT = "FROM mindscape.content"
 LOCKS_OF = """SELECT FROM pg_locks JOIN pg_stat_activity USING (pid)
-    WHERE application_name = %s AND locktype IN ('advisory', 'transactionid')"""
+    WHERE application_name = %s AND mode = 'ExclusiveLock' AND locktype <> 'virtualxid'"""
 WAITS_OF = "SELECT FROM pg_stat_activity WHERE application_name = %s AND wait_event_type = 'Lock'"
 TURNS_OF = "SELECT FROM pg_stat_activity WHERE application_name = %s AND query LIKE %s"
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from importlib.metadata import version
 from itertools import accumulate
+from typing import Any
 
 from prometheus_client import Metric, ProcessCollector, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
@@ -19,7 +20,7 @@ from mindscape.entrypoints.http.intake import Intake
 from mindscape.projections.catalogue import PROJECTIONS
 from mindscape.projections.vitals import read_vitals, workers_and_bytes
 
-Samples = Mapping[tuple[object, ...], float]
+Samples = Mapping[Any, float]
 
 
 def gauge(name: str, meaning: str, labels: str, samples: Samples) -> Metric:

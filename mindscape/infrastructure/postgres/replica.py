@@ -63,8 +63,9 @@ class PostgresReplica:
         """None if the replica lacks something, or is lost meanwhile."""
         # A task of its own, since the driver would wait for a frozen server even to cancel a statement.
         reading = asyncio.create_task(self._read(route, statement, values))
+        either: list[asyncio.Future[Any]] = [reading, self.state.lost]
         try:
-            await asyncio.wait([reading, self.state.lost], return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             return reading.result() if reading.done() else None
         finally:
             abandon(reading)
