@@ -44,6 +44,15 @@ services:
     restart: unless-stopped
     stop_grace_period: 1m
     shm_size: 1gb
+    # The last two keep content out of Postgres's log, where no erasure would reach it.
+    command:
+      - postgres
+      - --max_connections=200
+      - --shared_buffers=256MB
+      - --max_wal_size=2GB
+      - --default_toast_compression=lz4
+      - --log_min_error_statement=panic
+      - --log_error_verbosity=terse
     environment:
       POSTGRES_USER: mindscape
       POSTGRES_DB: mindscape

@@ -42,6 +42,7 @@ class Client:
         self.url = url
         self.settings = settings
         address = httpx.URL(url)
+        is_plain = address.scheme == "http"
         self._http = httpx.Client(
             base_url=url,
             headers={name: value for name, value in headers.items() if value},
@@ -49,7 +50,8 @@ class Client:
             # A proxy cannot reach this machine's loopback.
             trust_env=address.host not in _LOOPBACK,
             # Plain HTTP needs no authorities, and reading them takes longer than most requests.
-            verify=address.scheme != "http" or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+            # Left to `trust_env`, SSL_CERT_FILE would not count for a proxy on this machine.
+            verify=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if is_plain else httpx.create_ssl_context(),
         )
 
     def close(self) -> None:
