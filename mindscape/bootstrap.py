@@ -23,6 +23,7 @@ from mindscape.application.memory.means import Means
 from mindscape.application.memory.ports import EmbedderSource, Extractor
 from mindscape.application.memory.understanding import Understander
 from mindscape.application.night.narrating import Narrator
+from mindscape.application.outages import outages
 from mindscape.application.prices import RateCopier
 from mindscape.application.reading import Reader
 from mindscape.application.senses.ports import Credentials
@@ -49,7 +50,7 @@ from mindscape.infrastructure.models.sources import (
     embedder_model,
     reranker_model,
 )
-from mindscape.infrastructure.postgres.engines import DERIVED, DURABLE, outages, read_engine, sync_engine
+from mindscape.infrastructure.postgres.engines import DERIVED, DURABLE, read_engine, sync_engine
 from mindscape.infrastructure.postgres.pulse import PostgresPulse
 from mindscape.infrastructure.postgres.recorder import PostgresLogs
 from mindscape.infrastructure.postgres.replica import PostgresReplica
@@ -208,7 +209,8 @@ async def open_parlour(storage: Storage, settings: Settings) -> AsyncIterator[Pa
     from mindscape.infrastructure.commons import open_commons
 
     def is_intact(workspace: str, position: int) -> bool:
-        return check_stretch(storage.views, workspace, position - 1, position) is None
+        with outages():
+            return check_stretch(storage.views, workspace, position - 1, position) is None
 
     asyncio.get_running_loop().set_default_executor(TwoPools())
     async with (

@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import psycopg
-from sqlalchemy import Engine, exc, func, select
+from sqlalchemy import Engine, func, select
 
 from mindscape.application.kept_folds import KeptFolds
+from mindscape.application.outages import is_circumstance
 from mindscape.application.workspaces import Workspaces
-from mindscape.domain.errors import Unavailable
 from mindscape.projections import schemas
 from mindscape.projections.checkpoints import Checkpoint, Progress, as_progress, move, select_progress
 from mindscape.projections.folding import LIVE, Batch, Logged, Projection
@@ -22,27 +21,7 @@ _TRICKLE = 100
 
 CHANNEL = "mindscape_projected"
 
-_CIRCUMSTANCES = (
-    psycopg.OperationalError,
-    psycopg.InterfaceError,
-    exc.TimeoutError,
-    MemoryError,
-    Unavailable,
-)
-
 logger = logging.getLogger(__name__)
-
-
-def is_circumstance(error: Exception) -> bool:
-    """Not the event's fault, so no reason to give it up: the connection, the disk, a lock."""
-    cause = getattr(error, "orig", error)
-    return isinstance(cause, _CIRCUMSTANCES) and not isinstance(cause, psycopg.errors.ProgramLimitExceeded)
-
-
-def is_outage(error: BaseException | None) -> bool:
-    """A circumstance of the database, unlike a model or a server that is `Unavailable`."""
-    cause = error.__cause__ if isinstance(error, Unavailable) else error
-    return isinstance(cause, Exception) and is_circumstance(cause)
 
 
 class _Stretch(NamedTuple):

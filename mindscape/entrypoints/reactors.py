@@ -8,11 +8,11 @@ from typing import Protocol
 
 from sqlalchemy import func, select
 
+from mindscape.application.outages import outages
 from mindscape.application.workspaces import Workspace
 from mindscape.bootstrap import Storage
 from mindscape.domain.errors import Unavailable
 from mindscape.entrypoints.tide import Tide
-from mindscape.infrastructure.postgres.engines import outages
 
 logger = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ from typing import Protocol
 
 from mindscape.application.clock import now
 from mindscape.application.night.night import Interrupted
+from mindscape.application.outages import outages
 from mindscape.application.workspaces import Workspace, Workspaces
 from mindscape.domain.errors import Unavailable
-from mindscape.infrastructure.postgres.engines import outages
 
 _TICK = 0.25
 _AFTER_AN_OUTAGE = timedelta(seconds=2)

@@ -15,6 +15,7 @@ from mindscape.application.health import HealthMonitor, steer_monitor
 from mindscape.application.memory.listener import Listener
 from mindscape.application.memory.steering import LaneSteering
 from mindscape.application.night.resting import CHANNEL as REST
+from mindscape.application.outages import outages
 from mindscape.application.projector import Projector
 from mindscape.application.retention import Retention
 from mindscape.application.talk.tools.errands import Errands
@@ -33,7 +34,7 @@ from mindscape.entrypoints.timekeeper import Timekeeper
 from mindscape.infrastructure.machine import Gauge
 from mindscape.infrastructure.models.loading import unload_idle_models
 from mindscape.infrastructure.postgres.appending import CHANNEL, REPLACED
-from mindscape.infrastructure.postgres.engines import KEEPALIVE, connection_options, outages
+from mindscape.infrastructure.postgres.engines import KEEPALIVE, connection_options
 from mindscape.projections.catalogue import PROJECTIONS
 from mindscape.projections.prices import listed_models
 from mindscape.projections.traces.fold import TRACES

@@ -13,6 +13,7 @@ from sqlalchemy import Engine
 from mindscape.application.clock import now
 from mindscape.application.control.alarms import ALARMS, Alarm, Look
 from mindscape.application.exclusion import exclusively
+from mindscape.application.outages import is_outage, outages
 from mindscape.application.reading import Reader
 from mindscape.application.workspaces import Workspace, Workspaces
 from mindscape.domain.access import Principal, Role
@@ -83,6 +84,8 @@ class Notifier:
         except Halted:
             return None  # The alarm for projections tells of that.
         except MindscapeError as error:
+            if is_outage(error):
+                return 0  # A database that is back in a second must not hold an emergency up for a minute.
             logger.warning("Notifications of %s in workspace %s wait. %s", alarm.kind, name, error)
         except Exception:
             logger.exception("Looking for %s to notify of in workspace %s failed.", alarm.kind, name)
@@ -108,7 +111,7 @@ class Notifier:
         self, workspace: Workspace, alarm: Alarm, news: list[Alert], note: Event[AlertsNoted]
     ) -> int | None:
         """Every node finds the same news. One that comes second returns 0, and so looks again."""
-        with exclusively(self._views, f"{alarm.kind} alerts of {workspace.name}") as held:
+        with outages(), exclusively(self._views, f"{alarm.kind} alerts of {workspace.name}") as held:
             version, before = _last_noted(workspace, alarm.kind)
             if not held or version >= note.originator_version:
                 return 0

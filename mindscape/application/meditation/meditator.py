@@ -22,7 +22,7 @@ from mindscape.application.meditation.sitting import Means, Sitting
 from mindscape.application.memory.journal import Journal
 from mindscape.application.night.commands import zone_of
 from mindscape.application.night.night import Interrupted, caught_up
-from mindscape.application.projector import is_circumstance
+from mindscape.application.outages import is_circumstance
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.control.overrides import Answer, Override, OverrideKind
 from mindscape.domain.errors import Refused

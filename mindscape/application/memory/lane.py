@@ -11,8 +11,8 @@ from mindscape.application.control.obeying import introduce
 from mindscape.application.memory.classifying import classify_all
 from mindscape.application.memory.journal import Journal
 from mindscape.application.memory.ports import ModelLoading, ModelMissing, Vectors
+from mindscape.application.outages import is_circumstance
 from mindscape.application.prices import RateCopier
-from mindscape.application.projector import is_circumstance
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.memory.lane import EMBEDDER, QUEUE, Job, Stage, open_stages, registrations
 from mindscape.domain.memory.messages import Episode

@@ -14,7 +14,7 @@ from mindscape.application.memory.hearing_runs import hear_runs
 from mindscape.application.memory.hearing_services import hear_service
 from mindscape.application.memory.scribe import LIVE_FOR, Scribe
 from mindscape.application.memory.sweeping import sweep
-from mindscape.application.projector import is_circumstance
+from mindscape.application.outages import is_circumstance
 from mindscape.application.reading import now_micros
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.control.overrides import Answer, Override, OverrideKind

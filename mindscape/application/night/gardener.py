@@ -16,7 +16,7 @@ from mindscape.application.exclusion import exclusively
 from mindscape.application.memory.journal import Journal
 from mindscape.application.night.commands import request_night, zone_of
 from mindscape.application.night.night import Night, NightStep
-from mindscape.application.projector import is_outage
+from mindscape.application.outages import is_outage
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.control.overrides import Answer, Override, OverrideKind
 from mindscape.domain.errors import MindscapeError, Refused

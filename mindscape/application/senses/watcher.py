@@ -14,7 +14,7 @@ from mindscape.application.control.obeying import Duty
 from mindscape.application.control.overrides import is_paused
 from mindscape.application.exclusion import exclusively
 from mindscape.application.memory.journal import Journal
-from mindscape.application.projector import is_circumstance
+from mindscape.application.outages import is_circumstance
 from mindscape.application.senses.ports import Credentials
 from mindscape.application.senses.visit import Head, Visit, progress_of
 from mindscape.application.workspaces import Workspace

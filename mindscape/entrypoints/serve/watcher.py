@@ -10,6 +10,7 @@ from pathlib import Path
 from mindscape.application.clock import now
 from mindscape.application.control.obeying import Obedience
 from mindscape.application.control.overrides import is_paused
+from mindscape.application.outages import outages
 from mindscape.application.testimony import record_testimony
 from mindscape.application.watcher import WATCHER, WatcherVoice
 from mindscape.application.workspaces import Workspace
@@ -22,7 +23,6 @@ from mindscape.domain.testimony import Glimpse, Note
 from mindscape.domain.wording import counted
 from mindscape.domain.workspaces import DEFAULT_WORKSPACE
 from mindscape.entrypoints.serve.vaults import WatchedVaults
-from mindscape.infrastructure.postgres.engines import outages
 from mindscape.infrastructure.sources.transcripts.batches import Batch, Batches
 from mindscape.infrastructure.sources.transcripts.tail import Tail, Unread
 from mindscape.infrastructure.sources.transcripts.watching import PACE, Tails, file_key, mark_of

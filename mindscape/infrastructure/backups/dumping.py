@@ -9,6 +9,7 @@ from typing import IO, Any
 from psycopg import Cursor, sql
 from sqlalchemy import Engine, select
 
+from mindscape.application.outages import outages
 from mindscape.infrastructure.backups.archive import (
     CHUNK,
     FORMAT,
@@ -19,7 +20,7 @@ from mindscape.infrastructure.backups.archive import (
     writing,
 )
 from mindscape.infrastructure.home import Home
-from mindscape.infrastructure.postgres.engines import PATIENT, cursor_of, outages
+from mindscape.infrastructure.postgres.engines import PATIENT, cursor_of
 from mindscape.projections.checkpoints import checkpoints
 from mindscape.projections.log import heads, installation
 from mindscape.projections.memory.posts import is_post

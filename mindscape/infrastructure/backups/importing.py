@@ -12,6 +12,7 @@ import psycopg
 from sqlalchemy import Connection, Engine, delete, exc, select, update
 
 from mindscape.application.mapper import to_record
+from mindscape.application.outages import outages
 from mindscape.application.verify import check_chain
 from mindscape.application.workspaces import Workspace
 from mindscape.domain.backups.arrival import GRANTS, PREPARATIONS, LogImported, arrival
@@ -22,7 +23,7 @@ from mindscape.domain.memory.messages import MessageRemembered
 from mindscape.domain.workspaces import SAMPLE_WORKSPACE, is_workspace_name
 from mindscape.infrastructure.backups.exported import ExportReader, damaged
 from mindscape.infrastructure.postgres import appending
-from mindscape.infrastructure.postgres.engines import PATIENT, cursor_of, outages
+from mindscape.infrastructure.postgres.engines import PATIENT, cursor_of
 from mindscape.projections import checkpoints, marks, schemas
 from mindscape.projections.catalogue import PROJECTIONS
 from mindscape.projections.folding import LIVE

@@ -6,10 +6,11 @@ from typing import Any
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
-from sqlalchemy import Connection, Engine, create_engine, exc
+from sqlalchemy import Connection, Engine, create_engine
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
-from mindscape.domain.errors import Refused, Unavailable
+from mindscape.application.outages import outages
+from mindscape.domain.errors import Refused
 
 # Compiling a short query takes longer than running it. And the planner takes every workspace for a small
 # one, so with bitmap scans it would read and sort all of a list to return its first page.
@@ -93,25 +94,6 @@ def read_engine(
         pool_timeout=seconds,
         query_cache_size=_COMPILED,
     )
-
-
-@contextmanager
-def outages() -> Iterator[None]:
-    """Turn the many ways in which a database can be away into one."""
-    try:
-        yield
-    except exc.TimeoutError as error:
-        raise Unavailable("The server is too busy. Try again shortly.") from error
-    except (
-        exc.OperationalError,
-        exc.InterfaceError,
-        psycopg.OperationalError,
-        psycopg.InterfaceError,
-    ) as error:
-        cause = getattr(error, "orig", error)
-        if isinstance(cause, psycopg.errors.DiskFull):
-            raise Unavailable("The database's disk is full. Free some space, then try again.") from error
-        raise Unavailable("The database is not answering. Try again shortly.") from error
 
 
 @contextmanager

@@ -20,6 +20,7 @@ from eventsourcing.persistence import (
 )
 from sqlalchemy import Connection, Engine, Executable, Uuid, and_, select, true
 
+from mindscape.application.outages import outages
 from mindscape.application.ports import Appended, Log, Record
 from mindscape.domain.chain import GENESIS
 from mindscape.domain.errors import NotFound, Unavailable
@@ -27,7 +28,7 @@ from mindscape.domain.events import OBSERVED, SYSTEM
 from mindscape.domain.instants import at_offset
 from mindscape.infrastructure.postgres.appending import Head, Sealed, lock_head, seal, untaken, write
 from mindscape.infrastructure.postgres.consequences import erased_among, follow_up
-from mindscape.infrastructure.postgres.engines import cursor_of, outages, single_statement, transaction
+from mindscape.infrastructure.postgres.engines import cursor_of, single_statement, transaction
 from mindscape.projections.erasure import select_reach
 from mindscape.projections.log import content, each, events, heads, workspaces
 from mindscape.projections.prebuilt import given

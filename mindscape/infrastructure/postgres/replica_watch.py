@@ -12,8 +12,9 @@ import psycopg
 from sqlalchemy import exc, func, select
 from sqlalchemy.ext.asyncio import AsyncEngine
 
+from mindscape.application.outages import outages
 from mindscape.domain.errors import MindscapeError, Refused
-from mindscape.infrastructure.postgres.engines import connection_options, outages, read_engine
+from mindscape.infrastructure.postgres.engines import connection_options, read_engine
 from mindscape.projections.log import installation, workspaces
 from mindscape.projections.snapshot import fetch
 

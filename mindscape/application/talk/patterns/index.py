@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Engine
 
 from mindscape.application.memory.ports import Embedder, EmbedderSource, ModelLoading
+from mindscape.application.outages import outages
 from mindscape.application.talk.patterns.shipped import ordinary_talk, starters
 from mindscape.application.talk.tracks.threads import BEHIND
 from mindscape.domain.talk.patterns.library import Shelved
@@ -63,7 +64,7 @@ class PatternIndex:
 
     def tidy(self, workspace: str) -> None:
         """It blocks."""
-        with self._engine.begin() as connection:
+        with outages(), self._engine.begin() as connection:
             vectors.drop_superseded(connection, workspace)
 
     async def _embedder(self) -> Embedder:
@@ -85,11 +86,11 @@ class PatternIndex:
         model, examples = embedder.name, {}
         shipped = [Sheaf(ordinary_talk()), *(Sheaf(it.examples) for it in starters())]
         for id, sheaf in sheaves.items():
-            with self._engine.connect() as connection:
+            with outages(), self._engine.connect() as connection:
                 rows = np.array(vectors.stored(connection, sheaf, model), np.float32)
             if len(rows) != len(sheaf.examples):
                 rows = embedder.embed(sheaf.examples)
-                with self._engine.begin() as connection:
+                with outages(), self._engine.begin() as connection:
                     vectors.drop_others(connection, [sheaf] if sheaf.position else shipped, model)
                     vectors.store(connection, sheaf, model, rows)
             examples[id] = sheaf.examples, rows

@@ -10,7 +10,7 @@ from sqlalchemy import Engine
 
 from mindscape.application.clock import now
 from mindscape.application.control.actions import Made, Making, carry_out_action, load_action
-from mindscape.application.projector import is_circumstance
+from mindscape.application.outages import is_circumstance
 from mindscape.application.talk.tools.table import WORKS
 from mindscape.application.talk.tools.work import Bench, assistant_in
 from mindscape.application.workspaces import Workspace
