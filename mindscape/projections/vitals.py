@@ -53,7 +53,9 @@ def read_vitals(rows: Rows, only: str | None, projections: Iterable[str], now: d
     joined = workspaces.outerjoin(checkpoints, c.workspace == w.workspace)
     reached = defaultdict(list)
     for row in rows(
-        select(w.workspace, w.head, c.projection, c.position, c.failure).select_from(joined).where(*chosen)
+        select(w.workspace, w.head, w.hash, c.projection, c.position, c.failure)
+        .select_from(joined)
+        .where(*chosen)
     ):
         reached[row.workspace].append(row)
     figures = (
