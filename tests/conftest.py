@@ -1,9 +1,14 @@
 import gc
+import os
 import signal
 
 import pytest
 
 from mindscape.bootstrap import collect_garbage_rarely
+
+# Before numpy is loaded. Its threads wait for each other busily, on cores that other tests need.
+for _library in ("OPENBLAS", "OMP"):
+    os.environ.setdefault(f"{_library}_NUM_THREADS", "1")
 
 pytest_plugins = ["tests.support.postgres", "tests.support.fixtures"]
 

@@ -1,6 +1,7 @@
 import os
 import shutil
 import uuid
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -36,17 +37,47 @@ def browser_arguments():
     return []
 
 
+class Browsers:
+    """One for each list of arguments, kept from module to module."""
+
+    def __init__(self):
+        self._running, self._playwright, self._launched = ExitStack(), None, {}
+
+    def get(self, *arguments):
+        """None if the machine has no browser."""
+        self._playwright = self._playwright or self._running.enter_context(sync_playwright())
+        chromium, known = self._playwright.chromium, self._launched.get(arguments)
+        if known and known.is_connected():
+            return known
+        candidates = [*map(shutil.which, (SHELL, *BROWSERS)), chromium.executable_path]
+        if program := next((path for path in candidates if path and Path(path).exists()), None):
+            browser = chromium.launch(executable_path=program, args=[*QUIET, *arguments])
+            self._launched[arguments] = self._running.enter_context(browser)
+            return browser
+        return None
+
+    def close(self):
+        self._playwright, self._launched = None, {}
+        self._running.close()
+
+
+_browsers = Browsers()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(item, nextitem):
+    """Playwright's event loop would get in the way of other folders' loops."""
+    try:
+        return (yield)
+    finally:
+        if nextitem is None or nextitem.path.parent != item.path.parent:
+            _browsers.close()
+
+
 @pytest.fixture(scope="module")
 def browser(browser_arguments):
-    """Closed after each module: Playwright's event loop would get in the way of other tests' loops."""
-    with sync_playwright() as playwright:
-        candidates = [*map(shutil.which, (SHELL, *BROWSERS)), playwright.chromium.executable_path]
-        if program := next((path for path in candidates if path and Path(path).exists()), None):
-            with playwright.chromium.launch(
-                executable_path=program, args=QUIET + browser_arguments
-            ) as browser:
-                yield browser
-            return
+    if browser := _browsers.get(*browser_arguments):
+        return browser
     reason = (
         "NO BROWSER, SO THE PAGES ARE UNTESTED: put chromium on PATH, or run `playwright install chromium`"
     )
@@ -81,11 +112,11 @@ def screen(page):
 
 
 @pytest.fixture(scope="session")
-def server(postgres_url):
+def server(postgres_url, prepared_database):
     """It has no sentence model, which would be slow to load. Keywords and rules work without one."""
     with (
         scratch_folder() as folder,
-        scratch_database(postgres_url) as url,
+        scratch_database(postgres_url, prepared_database) as url,
         Server(folder / "home", MINDSCAPE_DATABASE_URL=url, MINDSCAPE_EMBEDDER=folder) as server,
     ):
         yield server

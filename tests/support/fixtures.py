@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from mindscape.bootstrap import open_storage, prepare_database
+from mindscape.bootstrap import open_storage
 from tests.support.chat import scripted_chat
 from tests.support.installation import Installation
-from tests.support.postgres import scratch_database
+from tests.support.postgres import scratch_database, template_database
 from tests.support.scratch import scratch_folder
 from tests.support.server import Server
 from tests.support.tenant import Tenant
@@ -18,7 +18,7 @@ from tests.support.tenant import Tenant
 @contextmanager
 def serving(postgres_url, **environment):
     with (
-        scratch_database(postgres_url) as url,
+        scratch_database(postgres_url, template_database(postgres_url)) as url,
         scratch_folder() as home,
         Server(home, MINDSCAPE_DATABASE_URL=url, **environment) as server,
     ):
@@ -67,10 +67,7 @@ def tenant(request):
 
 @pytest.fixture(scope="session")
 def prepared_database(postgres_url):
-    """Only to be copied, which is quicker than making its tables again."""
-    with scratch_database(postgres_url) as url:
-        prepare_database(url)
-        yield url
+    return template_database(postgres_url)
 
 
 @pytest.fixture(scope="module")

@@ -20,7 +20,14 @@ _LIBRARIES = (
     *("rich.progress", "rich.table", "sqlalchemy.dialects.postgresql", "sqlalchemy.ext.asyncio"),
     *("alembic.command", "eventsourcing.application"),
 )
-_SERVER = ("mindscape.entrypoints.serve.api", "mindscape.infrastructure.postgres.migrations")
+_SERVER = (
+    *("mindscape.entrypoints.serve.api", "mindscape.entrypoints.serve.run", "mindscape.entrypoints.worker"),
+    *("mindscape.entrypoints.serve.watcher", "mindscape.infrastructure.postgres.migrations"),
+    *("mindscape.infrastructure.extractors.rules", "anthropic", "genai_prices.data", "networkx"),
+)
+# These load much of what a server does. The first run of each shows that it does so by itself.
+_ON_THE_DATABASE = {"backup", "export", "rebuild", "restore", "verify", "worker"}
+_run_before = {"serve"}
 
 _READ_AT_START = ("PYTHON", "LANG", "LC_")
 
@@ -57,12 +64,18 @@ def _preloaded(modules):
     return ours, process
 
 
+def _modules_for(name=None):
+    modules = _SERVER if name in _run_before else _LIBRARIES
+    _run_before.update({name} & _ON_THE_DATABASE)
+    return modules
+
+
 class Fork:
     """As much of `Popen` as tests use. The command leads a session of its own."""
 
     def __init__(self, command, *, env, cwd, streams, modules=None):
         self.args, self.returncode, self.stdout = command, None, None
-        requests, _ = _preloaded(modules or (_SERVER if command[1:2] == ["serve"] else _LIBRARIES))
+        requests, _ = _preloaded(modules or _modules_for(*command[1:2]))
         self._line, theirs = socket.socketpair()
         with theirs:
             socket.send_fds(requests, [b"."], [each.fileno() for each in (*streams, theirs)])

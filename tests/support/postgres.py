@@ -2,24 +2,29 @@
 
 import os
 import uuid
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from urllib.parse import urlsplit
 
 import psycopg
 import pytest
 
+from mindscape.bootstrap import prepare_database
 from mindscape.infrastructure.postgres.embedded import EmbeddedPostgres
 from tests.support.scratch import ROUTE, scratch_folder
 
 OWN_DATABASE_URL = os.environ.get("MINDSCAPE_TEST_DATABASE_URL")
 
+_templates = ExitStack()
+
 
 @pytest.fixture(scope="session")
 def postgres_url():
     if OWN_DATABASE_URL:
-        yield OWN_DATABASE_URL
+        with _templates:
+            yield OWN_DATABASE_URL
         return
-    with scratch_folder() as home, EmbeddedPostgres(home, ROUTE.channel) as url:
+    with scratch_folder() as home, EmbeddedPostgres(home, ROUTE.channel) as url, _templates:
         # Tests of what survives a crash start a Postgres of their own, as configured for users.
         for setting in ("fsync", "full_page_writes"):
             _execute(url, f"ALTER SYSTEM SET {setting} = off")
@@ -38,6 +43,14 @@ def scratch_database(postgres_url, template=None):
         yield f"{parts.scheme}://{parts.netloc}/{name}" + (f"?{parts.query}" if parts.query else "")
     finally:
         _execute(postgres_url, f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+
+
+@cache
+def template_database(postgres_url):
+    """Only to be copied, which is quicker than making its tables again. For the fixture's Postgres."""
+    url = _templates.enter_context(scratch_database(postgres_url))
+    prepare_database(url)
+    return url
 
 
 def _execute(url, statement):

@@ -13,6 +13,8 @@ import sys
 import time
 from importlib import import_module
 
+from tests.support.standby import fork_a_worker
+
 
 def wait_for_a_request(requests):
     """Returns only in a child."""
@@ -67,6 +69,8 @@ def prepare():
     with socket.socket(fileno=line) as caller, caller.makefile() as lines:
         become(json.loads(lines.readline()), streams, set_by_imports)
         caller.sendall(b"%d\n" % os.getpid())
+    if sys.argv[1:2] == ["serve"] and "--no-worker" not in sys.argv:
+        fork_a_worker()
 
 
 if __name__ == "__main__":

@@ -37,10 +37,11 @@ def postmaster(home):
 
 
 def workers(pid):
-    found = []
-    for child in running(psutil.Process(pid).children()):
+    """One that was forked has its server's command line."""
+    found, server = [], psutil.Process(pid)
+    for child in running(server.children()):
         try:
-            if "--supervised" in child.cmdline():
+            if "--supervised" in (command := child.cmdline()) or command == server.cmdline():
                 found.append(child)
         except psutil.NoSuchProcess:
             pass

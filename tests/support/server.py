@@ -88,7 +88,7 @@ class Server:
         return self
 
     def _wait_for_the_worker(self):
-        """A forked server is ready before its worker, which has its imports to do."""
+        """A forked server is ready before its worker."""
         # It listens, and takes its turns at folding, on one connection.
         listening = """SELECT FROM pg_stat_activity
             WHERE datname = current_database() AND query LIKE 'SELECT pg_%folds of%'"""
