@@ -43,7 +43,7 @@ def upgrade() -> None:
             label_salt bytea,
             body_salt bytea,
             label text,
-            body text,
+            body bytea,
             PRIMARY KEY (workspace, position)
         );
 

@@ -16,7 +16,7 @@ from mindscape.domain.keeping import BodiesDropped
 from mindscape.projections import schemas
 from mindscape.projections.erasure import positions_named
 from mindscape.projections.folding import Projection
-from mindscape.projections.log import content, events
+from mindscape.projections.log import content, events, whole_label
 from mindscape.projections.log import workspaces as heads
 from mindscape.projections.snapshot import AnyRow
 
@@ -103,7 +103,7 @@ def _whole_events(
     c = content.c
     beside = and_(c.workspace == workspace, c.position == events.c.position, c.position.between(*within))
     joined = events.outerjoin(content, beside)
-    statement = select(events, c.label_salt, c.label, c.body_salt, c.body).select_from(joined)
+    statement = select(events, c.label_salt, whole_label, c.body_salt, c.body).select_from(joined)
     statement = statement.where(events.c.workspace == workspace, events.c.position.between(*within))
     with connection.execute(statement.order_by(events.c.position).execution_options(yield_per=_PAGE)) as rows:
         yield from rows

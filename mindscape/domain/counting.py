@@ -63,6 +63,7 @@ class Node:
         "covered_from",
         "end",
         "parent_id",
+        "plain_since",
         "shares",
         "span",
         "start",
@@ -77,6 +78,8 @@ class Node:
         self.end = span.end_ns // 1000
         self.parent_id = span.parent_id
         self.shares: list[Share] = []
+        # Its position, while its one share has no agent and is all that its arrival changed.
+        self.plain_since: int | None = None
         self.reset()
 
     def reset(self) -> None:
@@ -101,22 +104,27 @@ class Tally:
         self.nodes: dict[str, Node] = {}
         self.loop_closed_at: int | None = None
         """If the span added last made a span its own ancestor: from when that shows."""
+        self.adopted: list[int] = []
+        """The positions of plain spans that took the agent of the one added last. `add` leaves them out."""
         self._children: dict[str, list[Node]] = defaultdict(list)
         self._first_tool = FOREVER
         self._witnesses: dict[str, Node] = {}
 
-    def add(self, span: SpanObserved) -> list[tuple[Node, Share]]:
+    def add(self, span: SpanObserved, position: int) -> list[tuple[Node, Share]]:
         node = self.nodes[span.span_id] = Node(span)
         if node.parent_id is not None:
             self._children[node.parent_id].append(node)
         changed = {node: None}
         self._note_tools(node, changed)
-        self.loop_closed_at = None
+        self.loop_closed_at, self.adopted = None, []
         if loop := self._loop_through(node):
             self._cut(loop, changed)
         else:
             self._link(node, changed)
-        return [(each, share) for each in changed for share in self._settle(each)]
+        changes = [(each, share) for each in changed for share in self._settle(each)]
+        if len(changes) == 1 and node.agent is None:
+            node.plain_since = position
+        return changes
 
     def _loop_through(self, node: Node) -> list[Node]:
         if node.span.span_id not in self._children:
@@ -151,9 +159,17 @@ class Tally:
         self._raise(node, changed)
         while below:
             child = below.pop()
-            if self._inherit(child):
+            covered_from = child.covered_from
+            if not self._inherit(child):
+                continue
+            below.extend(self._children.get(child.span.span_id, ()))
+            is_all = (child.covered_from, child.agent_from) == (covered_from, child.start)
+            if is_all and child.plain_since and child not in changed:
+                child.shares = [child.shares[0]._replace(agent=child.agent)]
+                self.adopted.append(child.plain_since)
+                child.plain_since = None
+            else:
                 changed[child] = None
-                below.extend(self._children.get(child.span.span_id, ()))
 
     def _parent(self, node: Node) -> Node | None:
         return None if node.parent_id is None else self.nodes.get(node.parent_id)
@@ -210,6 +226,8 @@ class Tally:
         old, node.shares = node.shares, list(shares)
         if not old:
             return node.shares
+        if old != node.shares:
+            node.plain_since = None
         added = list(node.shares)
         withdrawn = []
         for share in old:

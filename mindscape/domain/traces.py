@@ -38,3 +38,7 @@ class Criteria:
     project_keys: tuple[str, ...] | None = None
     branch_keys: tuple[str, ...] | None = None
     attributes: tuple[tuple[str, str | None], ...] = ()
+
+    @property
+    def reads_content(self) -> bool:
+        return bool(self.text or self.attributes)

@@ -12,7 +12,15 @@ from mindscape.domain.topics import PAYLOADS
 from mindscape.projections.clearance import readable
 from mindscape.projections.consulted import consulted
 from mindscape.projections.folding import Logged
-from mindscape.projections.log import among, as_logged, content, events, select_logged, workspaces
+from mindscape.projections.log import (
+    among,
+    as_logged,
+    content,
+    events,
+    select_logged,
+    whole_label,
+    workspaces,
+)
 from mindscape.projections.paging import Page, Window
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
@@ -39,7 +47,7 @@ def _chosen(snapshot: Snapshot, topics: Sequence[str] | None) -> ColumnElement[b
 
 def _select(snapshot: Snapshot, topics: Sequence[str] | None) -> Select[*tuple[Any, ...]]:
     beside = and_(content.c.workspace == snapshot.workspace, content.c.position == events.c.position)
-    label = select(content.c.label).where(beside, readable(snapshot, content.c.position)).scalar_subquery()
+    label = select(whole_label).where(beside, readable(snapshot, content.c.position)).scalar_subquery()
     return select(events, label.label("label")).where(_chosen(snapshot, topics))
 
 
@@ -81,7 +89,7 @@ async def last_of(snapshot: Snapshot, kind: type[Payload]) -> Logged | None:
 
 
 async def labels_at(snapshot: Snapshot, positions: Sequence[int]) -> list[str | None]:
-    return await _content_at(snapshot, content.c.label, positions)
+    return await _content_at(snapshot, whole_label, positions)
 
 
 async def bodies_at(snapshot: Snapshot, positions: Sequence[int]) -> list[str | None]:

@@ -34,6 +34,7 @@ from sqlalchemy import (
 from mindscape.domain.instants import from_micros, to_micros
 from mindscape.domain.topics import decode_payload
 from mindscape.projections.folding import Batch, Logged
+from mindscape.projections.packing import Body, whole
 
 _metadata = MetaData(schema="mindscape")
 
@@ -77,8 +78,11 @@ content = Table(
     Column("label_salt", LargeBinary),
     Column("body_salt", LargeBinary),
     Column("label", Text),
-    Column("body", Text),
+    Column("body", Body),
 )
+
+whole_label = whole(content.c.label, content.c.body).label("label")
+"""The column holds only the start of a packed span's label."""
 
 links = Table(
     "links", _metadata, Column("workspace", Text), Column("holder", BigInteger), Column("origin", BigInteger)

@@ -3,35 +3,31 @@
 import asyncio
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, and_, or_, select, true
+from sqlalchemy import ColumnElement, and_, case, or_, select, true
 
 from mindscape.domain.board.cards import BOARD_TOPICS
 from mindscape.domain.matching import Sought, spellings
 from mindscape.domain.topics import PLAIN_BODIES
 from mindscape.projections.log import among, content, events, workspaces
-from mindscape.projections.snapshot import AnyRow, Snapshot
+from mindscape.projections.packing import as_text, is_packed
+from mindscape.projections.scanning import Kept, handfuls, kept_at, stored_size
+from mindscape.projections.snapshot import Snapshot
 from mindscape.projections.traces.turns import in_slices
 
 _STRETCH = 20_000
 """Events that one statement looks at, which keeps each within the time allowed for a query."""
 
-_READ = 200
-
 
 def _may_hold(word: str) -> ColumnElement[bool]:
-    return or_(
-        *(
-            part.icontains(each, autoescape=True)
-            for part in (content.c.label, content.c.body)
-            for each in spellings(word)
-        )
-    )
+    parts = (content.c.label, as_text(content.c.body))
+    return or_(*(part.icontains(each, autoescape=True) for part in parts for each in spellings(word)))
 
 
 async def matching(snapshot: Snapshot, sought: Sought, only: Sequence[int] | None = None) -> list[int]:
-    """The database narrows it down by single words, and each candidate is then read as JSON."""
+    """Single words narrow it down, and each candidate is then read as JSON."""
     c, e = content.c, events.c
-    own = and_(c.workspace == snapshot.workspace, *map(_may_hold, sought.words), true())
+    likely = case((is_packed(c.body), true()), else_=and_(*map(_may_hold, sought.words), true()))
+    sized = select(c.position, stored_size).where(c.workspace == snapshot.workspace, likely)
     stretches: list[ColumnElement[bool]]
     if only is None:
         [(head,)] = await snapshot.rows(
@@ -41,21 +37,30 @@ async def matching(snapshot: Snapshot, sought: Sought, only: Sequence[int] | Non
         stretches = [c.position.between(start, start + _STRETCH - 1) for start in starts]
     else:
         stretches = [among(c.position, some) for some in in_slices(only, _STRETCH)]
-    topic = select(e.topic).where(e.workspace == snapshot.workspace, e.position == c.position)
-    whole = select(c.position, c.label, c.body, topic.scalar_subquery().label("topic"))
+    topics = select(e.position, e.topic).where(e.workspace == snapshot.workspace)
     found = []
     for stretch in stretches:
-        for some in in_slices(await snapshot.rows(select(c.position).where(stretch, own)), _READ):
-            chosen = among(c.position, [position for (position,) in some])
-            rows = await snapshot.rows(whole.where(c.workspace == snapshot.workspace, chosen))
-            found += await asyncio.to_thread(_holding, rows, sought)
+        rows = await snapshot.rows(sized.where(stretch))
+        for some in handfuls((position, size) for position, size in rows):
+            if near := await asyncio.to_thread(_with_the_words, await kept_at(snapshot, some), sought):
+                chosen = topics.where(among(e.position, [kept.position for kept in near]))
+                named = {row.position: row.topic for row in await snapshot.rows(chosen)}
+                found += await asyncio.to_thread(_holding, near, named, sought)
     return found
 
 
-def _holding(rows: Sequence[AnyRow], sought: Sought) -> list[int]:
-    return [
-        row.position
-        for row in rows
-        if sought.is_in_content(row.label, structured=row.topic not in BOARD_TOPICS)
-        or sought.is_in_content(row.body, structured=row.topic not in PLAIN_BODIES)
-    ]
+def _with_the_words(candidates: Sequence[Kept], sought: Sought) -> list[Kept]:
+    words = [{spelling.lower() for spelling in spellings(word)} for word in sought.words]
+
+    def has_all(text: str) -> bool:
+        return all(any(spelling in text for spelling in word) for word in words)
+
+    return [kept for kept in candidates if has_all(" ".join(filter(None, kept.opened())).lower())]
+
+
+def _holding(candidates: Sequence[Kept], topics: dict[int, str], sought: Sought) -> list[int]:
+    def holds(topic: str, label: str | None, body: str | None) -> bool:
+        in_label = sought.is_in_content(label, structured=topic not in BOARD_TOPICS)
+        return in_label or sought.is_in_content(body, structured=topic not in PLAIN_BODIES)
+
+    return [kept.position for kept in candidates if holds(topics[kept.position], *kept.opened())]

@@ -101,13 +101,23 @@ def summed(shares, at):
     return {key: amount for key, amount in totals.items() if amount}
 
 
+def after_each(spans):
+    """All shares so far, with those that an adoption stands for."""
+    tally, shares, written = Tally(), [], {}
+    for position, span in enumerate(spans, 1):
+        written[position] = [share for _, share in tally.add(span, position)]
+        shares += written[position]
+        for origin in tally.adopted:
+            [share] = written[origin]
+            shares += [share.negated(), share._replace(agent=tally.nodes[span.span_id].agent)]
+        yield shares
+
+
 @seed(20261225)
 @settings(max_examples=1500, deadline=None, database=None)
 @given(traces())
 def test_after_each_arrival_the_shares_follow_the_rules_at_every_instant(spans):
-    tally, shares = Tally(), []
-    for position, span in enumerate(spans, 1):
-        shares += [share for _, share in tally.add(span)]
+    for position, shares in enumerate(after_each(spans), 1):
         for at in range(7):
             assert summed(shares, at) == by_the_rules(spans[:position], at)
 
@@ -117,7 +127,6 @@ def test_a_chain_of_twenty_thousand_spans_needs_no_recursion():
         SpanObserved("t", str(n), 0, 0, "a", parent_id=str(n - 1) if n else None, agent=None if n else "ada")
         for n in range(20_000)
     ]
-    tally = Tally()
-    shares = [share for span in reversed(spans) for _, share in tally.add(span)]
+    *_, shares = after_each(reversed(spans))
     assert summed(shares, 0) == {("ada", "spans"): 20_000}
     assert waterfall(spans)[-1].depth == 19_999

@@ -18,8 +18,10 @@ from mindscape.domain.skips import SKIPS_ID
 from mindscape.domain.spans import Span, SpanBody, SpanLabel, SpanObserved, observe_span
 from mindscape.domain.testimony import observe
 from mindscape.domain.topics import PAYLOADS, decode_payload, encode_payload
+from mindscape.domain.vocabulary import VOCABULARY
 from mindscape.infrastructure.sources.transcripts.reading import Source
 from mindscape.infrastructure.sources.transcripts.tail import Tail
+from mindscape.projections.packing import pack, unpack
 from tests.support.otlp import instant
 from tests.support.transcripts import assistant, counted, event, item, result, rollout, use, user, write
 
@@ -40,6 +42,21 @@ def test_every_version_of_every_event_has_a_frozen_fixture_that_still_opens(topi
 def test_a_spans_content_still_opens(part, kind):
     stored = (FROZEN / f"span.observed.v1.{part}.json").read_bytes()
     assert json.loads(msgspec.json.encode(msgspec.json.decode(stored, type=kind))) == json.loads(stored)
+
+
+def test_a_packed_span_still_opens():
+    parts = (json.loads((FROZEN / f"span.observed.v1.{part}.json").read_text()) for part in ("label", "body"))
+    label, body = (json.dumps(part, separators=(",", ":")) for part in parts)
+    name, _, frame = (FROZEN / "span.observed.v1.packed.txt").read_text().strip().rpartition("\n")
+    assert unpack(name, bytes.fromhex(frame)) == unpack(*pack("span.observed", label, body)) == (label, body)
+    assert sha256(VOCABULARY).hexdigest()[:16] == "338ff92230b0a89e"
+
+
+@pytest.mark.parametrize("body", ["", "(\u00b5/\u00fd", "\u4e16" * 2700, "\u4e16" * 2800, "x" * 9000, None])
+@pytest.mark.parametrize("label", ['{"name":"a"}', '{"name":"a\\",\\"","input":"b"}', None])
+def test_content_comes_back_as_it_was_given(label, body):
+    for topic in ("span.observed", "message.remembered"):
+        assert unpack(*pack(topic, label, body)) == (label, body)
 
 
 def test_ids_derive_as_they_always_have():

@@ -14,7 +14,7 @@ from mindscape.application.verify import check_chains, check_projections
 from mindscape.projections.catalogue import PROJECTIONS
 from tests.support.glimpses import note
 from tests.support.hearing import PROJECT, Ear, call, hooked, logged, read, transcript
-from tests.support.memory import drained, said, tables_holding
+from tests.support.memory import content_in, drained, said, tables_holding
 from tests.support.otlp import conversation, span
 
 EVERYTHING = f"""episodes(scope: "{PROJECT}") {{ nodes {{ text }} }}
@@ -195,10 +195,8 @@ def test_text_is_found_in_any_case_and_behind_any_escapes(memory, installation, 
     ear.testify(note("context", text, run_id="r"))
     memory.command("report", organism="clerk", states=[{"state": "ACTIVE", "reasoning": text}])
     erase(memory, text=typed)
-    kept = installation.sql(
-        "SELECT label, body FROM mindscape.content WHERE workspace = %s", memory.workspace.name
-    )
-    assert [json.loads(label)["name"] for label, _ in kept] == ["span 4"]
+    kept = content_in(installation.url, memory.workspace.name)
+    assert [json.loads(label_or_body)["name"] for label_or_body in kept] == ["span 4", "span 4"]
     assert memory.mind('organism(id: "clerk") { state reasoning }')["organism"]["reasoning"] is None
 
 
@@ -268,7 +266,8 @@ def test_the_command_previews_and_asks_and_then_a_dump_of_the_database_lacks_the
         [(programs,)] = installation.sql("SELECT setting FROM pg_config WHERE name = 'BINDIR'")
         pg_dump = shutil.which("pg_dump", path=programs) or shutil.which("pg_dump")
         dump = subprocess.run([Path(pg_dump), tenant.server.database_url], capture_output=True, check=True)
-        return any(form in dump.stdout.decode().lower() for form in (marker.lower(), marker.encode().hex()))
+        said = " ".join([dump.stdout.decode(), *content_in(tenant.server.database_url)]).lower()
+        return any(form in said for form in (marker.lower(), marker.encode().hex()))
 
     tenant.command("remember", messages=[{"text": f"I moved to {marker}.", "speaker": "Ana"}])
     tenant.send(span(1, {"note": marker}))

@@ -2,10 +2,13 @@
 
 from datetime import timedelta
 
+import psycopg
+
 from mindscape.application.memory.remembering import messages_keyed, remember
 from mindscape.bootstrap import make_lane
 from mindscape.domain.access import Principal, Role
 from mindscape.domain.memory.messages import Message
+from mindscape.projections.packing import unpack
 from mindscape.settings import Settings
 from tests.support.otlp import NOON
 from tests.support.processes import eventually
@@ -64,4 +67,16 @@ def tables_holding(installation, text):
     holds = "strpos(lower(t::text), lower(%s)) > 0 OR strpos(t::text, %s) > 0"
     searches = ", ".join(f"EXISTS (SELECT FROM {table} AS t WHERE {holds})" for (table,) in tables)
     [found] = installation.sql(f"SELECT {searches}", *[text, text.encode().hex()] * len(tables))
-    return [table for (table,), is_there in zip(tables, found, strict=True) if is_there]
+    is_packed = any(text.lower() in kept.lower() for kept in content_in(installation.url))
+    return [
+        table
+        for (table,), is_there in zip(tables, found, strict=True)
+        if is_there or (is_packed and table == "mindscape.content")
+    ]
+
+
+def content_in(database_url, workspace=None):
+    """Every label and body, unpacked, as no statement can see them."""
+    with psycopg.connect(database_url) as database:
+        own = "SELECT label, body FROM mindscape.content WHERE workspace = coalesce(%s, workspace)"
+        return [text for row in database.execute(own, [workspace]) for text in unpack(*row) if text]

@@ -90,7 +90,7 @@ def test_an_archived_message_that_was_tampered_with_is_not_brought_back(tenant):
     eventually(lambda: tenant.mind("dreams { day }")["dreams"])
     with psycopg.connect(tenant.server.database_url) as database:
         change = "UPDATE mindscape.content SET body = %s WHERE workspace = %s AND position = %s"
-        database.execute(change, ["The forgery is moored at the old pier.", tenant.name, position])
+        database.execute(change, [b"The forgery is moored at the old pier.", tenant.name, position])
 
     _, _, results = submitted(tenant, "What is moored at the old pier?")
     assert results["ARCHIVE"]["result"] == {

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Engine, LargeBinary, Table, and_, func, selec
 
 from mindscape.domain.backups.exports import FORMAT, VERSION, Header, Job, Line, Memory, Seal, readable
 from mindscape.projections.checkpoints import checkpoints
-from mindscape.projections.log import content, events, jobs, levels, links, workspaces
+from mindscape.projections.log import content, events, jobs, levels, links, whole_label, workspaces
 from mindscape.projections.memory.posts import is_post
 from mindscape.projections.memory.vectors import vectors
 from mindscape.projections.snapshot import AnyRow
@@ -57,7 +57,7 @@ class _Page:
         return self._connection.execute(select(place, *columns).where(here).order_by(place)).all()
 
     def _whole(self, table: Table) -> dict[int, dict[str, Any]]:
-        others = [column for column in table.c if column.name != "position"]
+        others = [whole_label if it is content.c.label else it for it in table.c if it.name != "position"]
         return {row.position: row._asdict() for row in self._rows(table, table.c.position, *others)}
 
     def lines(self) -> Iterator[Line]:

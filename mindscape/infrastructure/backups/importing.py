@@ -29,6 +29,7 @@ from mindscape.projections.catalogue import PROJECTIONS
 from mindscape.projections.folding import LIVE
 from mindscape.projections.log import among, content, events, links, workspaces
 from mindscape.projections.memory import posts
+from mindscape.projections.packing import pack
 
 _BATCH = 2000
 _BATCH_CHARACTERS = 8 << 20
@@ -135,7 +136,8 @@ def _spread(rows: dict[str, list[tuple[Any, ...]]], name: str, line: Line, paylo
     digests = (_bytes(line.label_digest), _bytes(line.body_digest))
     rows["events"].append((*at, line.recorded_at, _bytes(line.hash), *stream, *cause, *digests, line.stored))
     if line.label is not None or line.body is not None or line.kept:
-        rows["content"].append((*at, _bytes(line.label_salt), line.label, _bytes(line.body_salt), line.body))
+        label, body = pack(line.topic, line.label, line.body)
+        rows["content"].append((*at, _bytes(line.label_salt), label, _bytes(line.body_salt), body))
     rows["links"] += [(*at, origin) for origin in line.holds]
     if (memory := line.memory) and isinstance(payload, MessageRemembered):
         scope, conversation = payload.scope, payload.conversation

@@ -12,6 +12,7 @@ from psycopg import Cursor
 from mindscape.application.ports import Record
 from mindscape.domain.chain import SALT_BYTES, chain_hash, content_digest, event_digest
 from mindscape.domain.instants import to_micros
+from mindscape.projections.packing import pack
 
 CHANNEL = "mindscape_appended"
 REPLACED = "mindscape_replaced"
@@ -56,7 +57,7 @@ CONTENT_COLUMNS = {
     "label_salt": "bytea",
     "label": "text",
     "body_salt": "bytea",
-    "body": "text",
+    "body": "bytea",
 }
 _SECOND = timedelta(seconds=1)
 
@@ -116,7 +117,8 @@ def seal(record: Record) -> Sealed:
         body_digest,
         record.state,
     )
-    content = None if label is None and body is None else (label_salt, label, body_salt, body)
+    name, stored = pack(record.topic, label, body)
+    content = None if label is None and body is None else (label_salt, name, body_salt, stored)
     return Sealed(record, id, digest, event, content)
 
 

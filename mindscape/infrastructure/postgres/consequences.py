@@ -13,6 +13,7 @@ from mindscape.domain.memory.lane import ReprocessRequested, Stage
 from mindscape.domain.memory.messages import MessageRemembered, MessageSighted
 from mindscape.domain.memory.sensitivity import MessageClassified, MessageReclassified, Sensitivity
 from mindscape.domain.topics import decode_payload
+from mindscape.projections.packing import LONGEST, unpack
 
 Placed = Sequence[tuple[int, Record, Any]]
 """Each with its position and its payload."""
@@ -75,6 +76,15 @@ _REQUEUE = f"""
     FROM mindscape.levels WHERE workspace = %(w)s AND position = ANY(%(messages)s::bigint[])
     ON CONFLICT (workspace, position) DO UPDATE
     SET stage = least(j.stage, excluded.stage), round = excluded.round, blocked = false
+"""
+_SHORT = """
+    SELECT position, label, CASE WHEN octet_length(body) <= %(longest)s THEN body END FROM mindscape.content
+    WHERE workspace = %(w)s AND position = ANY(%(positions)s::bigint[]) ORDER BY position
+"""
+_EXPIRE = """
+    UPDATE mindscape.content SET body = NULL, body_salt = NULL,
+        label = (%(labels)s::text[])[width_bucket(position, %(positions)s::bigint[])]
+    WHERE workspace = %(w)s AND position = ANY(%(positions)s::bigint[])
 """
 
 
@@ -151,12 +161,12 @@ def _erased(cursor: Cursor[Any], workspace: str, placed: Placed) -> None:
 
 
 def _expired(cursor: Cursor[Any], workspace: str, placed: Placed) -> None:
+    """A label that was packed with its body moves out first."""
     for *_, expiry in placed:
-        cursor.execute(
-            "UPDATE mindscape.content SET body = NULL, body_salt = NULL "
-            "WHERE workspace = %s AND position = ANY(%s::bigint[])",
-            (workspace, list(expiry.positions)),
-        )
+        own = {"w": workspace, "positions": list(expiry.positions), "longest": LONGEST}
+        rows = cursor.execute(_SHORT, own).fetchall()
+        labels = [unpack(label, body)[0] for _, label, body in rows]
+        cursor.execute(_EXPIRE, own | {"positions": [row[0] for row in rows], "labels": labels})
 
 
 _CONSEQUENCES: dict[str, Callable[[Cursor[Any], str, Placed], None]] = {

@@ -30,7 +30,7 @@ from mindscape.infrastructure.postgres.appending import Head, Sealed, lock_head,
 from mindscape.infrastructure.postgres.consequences import erased_among, follow_up
 from mindscape.infrastructure.postgres.engines import cursor_of, single_statement, transaction
 from mindscape.projections.erasure import select_reach
-from mindscape.projections.log import content, each, events, heads, workspaces
+from mindscape.projections.log import content, each, events, heads, whole_label, workspaces
 from mindscape.projections.prebuilt import given
 from mindscape.projections.snapshot import AnyRow
 
@@ -46,7 +46,8 @@ def _select_stream(desc: bool) -> Executable:
     e = events.c
     beside = and_(content.c.workspace == e.workspace, content.c.position == e.position)
     label, body = (
-        select(content.c[part]).where(beside).scalar_subquery().label(part) for part in ("label", "body")
+        select(part).where(beside).scalar_subquery().label(part.name)
+        for part in (whole_label, content.c.body)
     )
     statement = select(events, label, body).where(
         e.workspace == given("in_workspace"),

@@ -16,6 +16,7 @@ from mindscape.projections.memory.graph.sight import as_curation, beside, select
 from mindscape.projections.memory.graph.tables import Standing, is_own, mentions
 from mindscape.projections.memory.vectors import vectors, written
 from mindscape.projections.memory.withdrawals import unwithdrawn
+from mindscape.projections.packing import as_text
 
 if TYPE_CHECKING:
     from mindscape.domain.memory.recall.roster import Column as Numbers
@@ -44,7 +45,7 @@ class Interests:
         chosen = true() if positions is None else among(episodes.c.position, positions)
         latest = self._latest.where(chosen).limit(_MOST_HELD).subquery()
         words = beside(content, self._workspace, latest.c.position, "body")
-        statement = select(latest, func.left(words.c.body, _LONGEST_HELD)).select_from(
+        statement = select(latest, func.left(as_text(words.c.body), _LONGEST_HELD)).select_from(
             latest.join(words, true())
         )
         rows = self._connection.execute(statement.order_by(latest.c.position.desc()))

@@ -16,6 +16,7 @@ from mindscape.domain.topics import decode_payload
 from mindscape.projections.clearance import readable
 from mindscape.projections.consulted import consulted
 from mindscape.projections.log import content, each, events
+from mindscape.projections.packing import as_text
 from mindscape.projections.prebuilt import Prebuilt, Statement, given, happened
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
@@ -76,7 +77,7 @@ def _select_turns(snapshot: Snapshot, is_latest: bool) -> Statement:
     chosen = select(own).where(true() if is_latest else ~asked | (own.c.position < given("before")))
     last = chosen.order_by(own.c.position.desc()).limit(given("most") if is_latest else None).subquery()
     # A question's body is its bundle, which only few ask for.
-    words = _words(snapshot, last.c.position, func.coalesce(_c.label, _c.body))
+    words = _words(snapshot, last.c.position, func.coalesce(_c.label, as_text(_c.body)))
     return select(last, words).order_by(last.c.position)
 
 

@@ -11,7 +11,7 @@ from mindscape.domain.spans import Outcome, SpanBody, SpanKind, SpanLabel, SpanO
 from mindscape.projections.clearance import readable
 from mindscape.projections.consulted import consulted
 from mindscape.projections.events import bodies_at, events_at, labels_at
-from mindscape.projections.log import among, as_logged, content, each, select_logged
+from mindscape.projections.log import among, as_logged, content, each, select_logged, whole_label
 from mindscape.projections.log import events as log
 from mindscape.projections.prebuilt import Prebuilt, Statement, given
 from mindscape.projections.snapshot import Snapshot
@@ -97,7 +97,7 @@ def _select_whole(snapshot: Snapshot) -> Statement:
     wanted, c = each(given("positions"), BigInteger), content.c
     event = select_logged(snapshot.workspace).where(log.c.position == wanted.c.key).limit(1).lateral()
     words = (
-        select(c.label, case((among(c.position, given("opened")), c.body)).label("body"))
+        select(whole_label, case((among(c.position, given("opened")), c.body)).label("body"))
         .where(c.workspace == snapshot.workspace, c.position == wanted.c.key, readable(snapshot, c.position))
         .limit(1)
         .lateral()

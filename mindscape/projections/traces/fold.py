@@ -8,7 +8,7 @@ from mindscape.projections.folding import Batch, Logged, Projection
 from mindscape.projections.traces.firsts import Firsts
 from mindscape.projections.traces.knots import Knots
 from mindscape.projections.traces.rollups import seal_blocks
-from mindscape.projections.traces.tables import NAME, as_number, metadata, shares, spans
+from mindscape.projections.traces.tables import NAME, adoptions, as_number, metadata, shares, spans
 from mindscape.projections.traces.tallies import Tallies
 
 
@@ -22,8 +22,14 @@ class TraceFold:
         span_rows: list[tuple[Any, ...]] = []
         share_rows: list[tuple[Any, ...]] = []
         whole = [event for event in batch.events if event.topic == SpanObserved.topic]
-        for event, loop_us, changes in self._tallies.add(batch, whole):
-            span_rows.append(_span_row(event, event.payload, loop_us, None))
+        adopted = []
+        for event, tally, changes in self._tallies.add(batch, whole):
+            span = event.payload
+            span_rows.append(_span_row(event, span, tally.loop_closed_at, None))
+            if tally.adopted:
+                adopted.append(
+                    (event.position, span.trace_id, tally.nodes[span.span_id].agent, tally.adopted)
+                )
             share_rows += [_share_row(event, owner_of(node.span), share) for node, share in changes]
         glimpses = [event for event in batch.events if event.topic == SpanGlimpsed.topic]
         for event, revisions, owed in self._knots.add(batch, glimpses):
@@ -31,6 +37,7 @@ class TraceFold:
             share_rows += [_share_row(event, owner, share) for owner, share in owed]
         batch.append(spans, span_rows)
         batch.append(shares, share_rows)
+        batch.append(adoptions, adopted)
         self._firsts.apply(batch)
         seal_blocks(batch)
 

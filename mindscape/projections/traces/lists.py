@@ -1,5 +1,6 @@
 """Traces, newest first."""
 
+from functools import partial
 from typing import Any
 
 from sqlalchemy import Select, func, select
@@ -10,6 +11,7 @@ from mindscape.projections.paging import Page, Window
 from mindscape.projections.snapshot import AnyRow, Snapshot
 from mindscape.projections.traces.membership import is_users, opens_trace, select_members
 from mindscape.projections.traces.search import has_spans, in_period, of_duration
+from mindscape.projections.traces.sifting import Sieve
 from mindscape.projections.traces.summaries import figures
 from mindscape.projections.traces.tables import NAME, openings
 
@@ -37,7 +39,17 @@ def _select(snapshot: Snapshot, criteria: Criteria) -> Select[*tuple[Any, ...]]:
     return statement
 
 
+def _sieve(snapshot: Snapshot, criteria: Criteria) -> Sieve:
+    return Sieve(snapshot, criteria, partial(_page, snapshot, criteria))
+
+
 async def trace_page(snapshot: Snapshot, criteria: Criteria, window: Window) -> Page[AnyRow]:
+    if criteria.reads_content:
+        return await _sieve(snapshot, criteria).page(window)
+    return await _page(snapshot, criteria, window)
+
+
+async def _page(snapshot: Snapshot, criteria: Criteria, window: Window) -> Page[AnyRow]:
     statement = window.narrow(
         _select(snapshot, criteria), [openings.c.start_ns, openings.c.trace_id], descending=True
     )
@@ -45,6 +57,8 @@ async def trace_page(snapshot: Snapshot, criteria: Criteria, window: Window) -> 
 
 
 async def trace_count(snapshot: Snapshot, criteria: Criteria) -> int:
+    if criteria.reads_content:
+        return await _sieve(snapshot, criteria).count()
     [(count,)] = await snapshot.rows(
         select(func.count()).select_from(_select(snapshot, criteria).subquery()), NAME
     )

@@ -9,12 +9,13 @@ from sqlalchemy import BigInteger, ColumnElement, Select, cast, func, or_, selec
 
 from mindscape.domain.instants import DAY
 from mindscape.domain.portals import Portal, portal_of
+from mindscape.domain.prices import PriceBook
 from mindscape.domain.spans import Outcome, SpanKind
 from mindscape.projections.log import each
 from mindscape.projections.paging import Page, Window
 from mindscape.projections.snapshot import AnyRow, Snapshot, nanos
 from mindscape.projections.traces.membership import parts_of, visible
-from mindscape.projections.traces.rollups import Selection, rolled_up
+from mindscape.projections.traces.rollups import Selection, summed_up
 from mindscape.projections.traces.tables import NAME, spans
 
 LONGEST_FLIGHT = DAY
@@ -34,7 +35,7 @@ class Traffic:
 
 async def portal_traffic(snapshot: Snapshot, selection: Selection) -> list[Traffic]:
     """The busiest first. A portal is there from the start of its first call."""
-    c = rolled_up(snapshot, selection).c
+    c = summed_up(snapshot, selection, PriceBook([])).c
     begun, calls, errors = (cast(func.sum(c[name]), BigInteger) for name in ("spans", "tool_calls", "errors"))
     organism = func.coalesce(c.agent, c.service)
     statement = select(c.tool, organism, calls, errors).where(c.tool.is_not(None)).group_by(c.tool, organism)

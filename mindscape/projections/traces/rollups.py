@@ -5,16 +5,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import (
+    ARRAY,
     BigInteger,
     ColumnElement,
     FromClause,
     Select,
     Subquery,
+    Table,
     and_,
     case,
     func,
     insert,
     literal,
+    null,
     select,
     true,
     union_all,
@@ -22,15 +25,16 @@ from sqlalchemy import (
 
 from mindscape.domain.events import SYSTEM
 from mindscape.domain.instants import FOREVER
-from mindscape.domain.prices import SLOT
+from mindscape.domain.prices import SLOT, PriceBook
 from mindscape.projections.folding import Batch
 from mindscape.projections.log import among
+from mindscape.projections.prebuilt import Statement
 from mindscape.projections.snapshot import Snapshot
-from mindscape.projections.traces.tables import COUNTS, DIMENSIONS, TOKENS, rollups, shares
+from mindscape.projections.traces.attribution import attributed
+from mindscape.projections.traces.tables import COUNTS, DIMENSIONS, TOKENS, eras, rollups, shares
 
 BLOCK = 4096
-
-_slot = shares.c.start_us - shares.c.start_us % SLOT
+BLOCKS_IN_AN_ERA = 64
 
 
 @dataclass(frozen=True)
@@ -58,30 +62,42 @@ class Selection:
                 yield among(table.c[name], keys)
 
 
+def _slot(start_us: ColumnElement[int]) -> ColumnElement[int]:
+    return start_us - start_us % SLOT
+
+
+def _within(table: FromClause, last: Any, length: int) -> ColumnElement[bool]:
+    return and_(table.c.position > last - length, table.c.position <= last)
+
+
 def seal_blocks(batch: Batch) -> None:
-    """Roll up each block whose last position the batch has reached."""
-    s = shares.c
+    """Roll up each block, and each era, whose last position the batch has reached."""
+    s, r, era = attributed.c, rollups.c, BLOCK * BLOCKS_IN_AN_ERA
+
+    def seal(table: Table, source: FromClause, length: int, slot: Any, *times: Any) -> None:
+        c = source.c
+        key = (*(c[name] for name in DIMENSIONS), c.tier)
+        amounts = (func.sum(c[name]) for name in COUNTS + TOKENS)
+        summed = select(literal(batch.workspace), literal(last, BigInteger), slot, *key, *times, *amounts)
+        summed = summed.where(c.workspace == batch.workspace, _within(source, last, length))
+        summed = summed.group_by(*key, *([slot] if table is rollups else []))
+        batch.connection.execute(insert(table).from_select(table.columns.keys(), summed))
+
     for last in range(batch.after // BLOCK * BLOCK + BLOCK, batch.upto + 1, BLOCK):
-        key = (_slot.label("slot"), *(s[name] for name in DIMENSIONS), s.tier)
-        summed = select(
-            literal(batch.workspace),
-            literal(last, BigInteger),
-            *key,
-            func.min(s.start_us),
-            func.max(s.start_us),
-            func.max(s.ended_us),
-            *(func.sum(s[name]) for name in COUNTS + TOKENS),
-        ).where(s.workspace == batch.workspace, s.position > last - BLOCK, s.position <= last)
-        batch.connection.execute(insert(rollups).from_select(rollups.columns.keys(), summed.group_by(*key)))
+        times = (func.min(s.start_us), func.max(s.start_us), func.max(s.ended_us))
+        seal(rollups, attributed, BLOCK, _slot(s.start_us).label("slot"), *times)
+        if last % era == 0:
+            times = (func.min(r.first_start_us), func.max(r.last_start_us), func.max(r.last_ended_us))
+            seal(eras, rollups, era, func.min(r.slot_us), *times)
 
 
-def select_shares(snapshot: Snapshot, selection: Selection) -> Select[*tuple[Any, ...]]:
-    """Shares as they stand at the snapshot's instant, in the columns that `rolled_up` gives."""
-    s = shares.c
+def select_shares(snapshot: Snapshot, selection: Selection, table: FromClause = shares) -> Statement:
+    """Shares as they stand at the instant, in the columns of `rolled_up`. Only `attributed` has agents."""
+    s = table.c
     ended = s.ended_us <= snapshot.cut
     statement = select(
-        _slot.label("slot_us"),
-        *(s[name] for name in DIMENSIONS),
+        _slot(s.start_us).label("slot_us"),
+        *(null().label(name) if name == "agent" and table is shares else s[name] for name in DIMENSIONS),
         s.tier,
         s.spans,
         *(
@@ -89,54 +105,96 @@ def select_shares(snapshot: Snapshot, selection: Selection) -> Select[*tuple[Any
             for name in COUNTS[1:] + TOKENS
         ),
     ).where(
-        snapshot.known(shares),
+        snapshot.known(table),
         s.begun_us <= snapshot.cut,
         s.start_us >= selection.since,
         s.start_us < selection.until,
     )
-    return statement.where(*selection.conditions(shares))
+    return statement.where(*selection.conditions(table))
 
 
-def _touches(snapshot: Snapshot, selection: Selection) -> ColumnElement[bool]:
-    r = rollups.c
+def _touches(snapshot: Snapshot, selection: Selection, table: FromClause) -> ColumnElement[bool]:
+    r = table.c
     return and_(
-        snapshot.known(rollups),
-        r.slot_us > selection.since - SLOT,
-        r.slot_us <= min(snapshot.cut, selection.until),
+        snapshot.known(table),
         r.first_start_us <= min(snapshot.cut, selection.until - 1),
         r.last_start_us >= selection.since,
-        *selection.conditions(rollups),
+        *selection.conditions(table),
     )
 
 
-def _with_open_block(snapshot: Snapshot, sealed: Select[int]) -> FromClause:
-    last = snapshot.position // BLOCK * BLOCK + BLOCK
-    return union_all(sealed.distinct(), select(literal(last, BigInteger))).cte()
+def _in_period(snapshot: Snapshot, selection: Selection) -> ColumnElement[bool]:
+    """The rollups that it touches, found by their quarter-hours."""
+    slot = rollups.c.slot_us
+    slots = slot > selection.since - SLOT, slot <= min(snapshot.cut, selection.until)
+    return and_(_touches(snapshot, selection, rollups), *slots)
 
 
-def _scan(chosen: Select[*tuple[Any, ...]], blocks: FromClause) -> Select[*tuple[Any, ...]]:
-    in_block = and_(shares.c.position > blocks.c.position - BLOCK, shares.c.position <= blocks.c.position)
-    # OFFSET keeps the subquery apart, so that each block is one range of the index.
-    found = chosen.where(in_block).offset(0).lateral()
-    return select(found).select_from(blocks.join(found, true()))
-
-
-def with_traces(snapshot: Snapshot, selection: Selection) -> Subquery:
-    """The shares themselves, with their `trace_id`. Rollups tell which blocks hold any."""
-    blocks = _with_open_block(snapshot, select(rollups.c.position).where(_touches(snapshot, selection)))
-    return _scan(select_shares(snapshot, selection).add_columns(shares.c.trace_id), blocks).subquery()
-
-
-def rolled_up(snapshot: Snapshot, selection: Selection) -> Subquery:
-    r, touches = rollups.c, _touches(snapshot, selection)
-    inside = and_(
+def _is_inside(snapshot: Snapshot, selection: Selection, table: FromClause) -> ColumnElement[bool]:
+    r = table.c
+    return and_(
         r.last_ended_us <= snapshot.cut,
         r.first_start_us >= selection.since,
         r.last_start_us < selection.until,
     )
-    edges = _with_open_block(snapshot, select(r.position).where(touches, ~inside))
-    whole = select(
-        r.slot_us, *(r[name] for name in DIMENSIONS), r.tier, *(r[name] for name in COUNTS + TOKENS)
+
+
+def _with_the_open_one(snapshot: Snapshot, sealed: Select[int], length: int) -> FromClause:
+    """Blocks or eras, by their last positions."""
+    last = snapshot.position // length * length + length
+    return union_all(sealed.distinct(), select(literal(last, BigInteger))).cte()
+
+
+def _scan(chosen: Statement, table: FromClause, stretches: FromClause, length: int) -> Statement:
+    # OFFSET keeps the subquery apart, so that each stretch is one range of the index.
+    found = chosen.where(_within(table, stretches.c.position, length)).offset(0).lateral()
+    return select(found).select_from(stretches.join(found, true()))
+
+
+def _select_whole(table: FromClause, but: FromClause) -> Statement:
+    columns = (table.c[name] for name in ("slot_us", *DIMENSIONS, "tier", *COUNTS, *TOKENS))
+    return select(*columns).where(table.c.position.not_in(select(but.c.position)))
+
+
+def with_traces(snapshot: Snapshot, selection: Selection) -> Subquery:
+    """The shares themselves, with their `trace_id`. Rollups tell which blocks hold any."""
+    sealed = select(rollups.c.position).where(_in_period(snapshot, selection))
+    chosen = select_shares(snapshot, selection, attributed).add_columns(attributed.c.trace_id)
+    return _scan(chosen, attributed, _with_the_open_one(snapshot, sealed, BLOCK), BLOCK).subquery()
+
+
+def _by_blocks(
+    snapshot: Snapshot,
+    selection: Selection,
+    sealed: FromClause,
+    chosen: ColumnElement[bool],
+    table: FromClause,
+) -> tuple[Statement, Statement]:
+    """The chosen rollups of the blocks that lie inside, and the shares of those that are cut through."""
+    cut = select(sealed.c.position).where(chosen, ~_is_inside(snapshot, selection, sealed))
+    edges = _with_the_open_one(snapshot, cut, BLOCK)
+    scanned = _scan(select_shares(snapshot, selection, table), table, edges, BLOCK)
+    return _select_whole(sealed, edges).where(chosen), scanned
+
+
+def rolled_up(snapshot: Snapshot, selection: Selection) -> Subquery:
+    parts = _by_blocks(snapshot, selection, rollups, _in_period(snapshot, selection), attributed)
+    return union_all(*parts).subquery()
+
+
+def summed_up(
+    snapshot: Snapshot, selection: Selection, prices: PriceBook, *, by_agent: bool = True
+) -> Subquery:
+    """For totals of any period. A row's `slot_us` then only stands for a time at which its rates held."""
+    e, length, changes = eras.c, BLOCK * BLOCKS_IN_AN_ERA, literal(prices.changes, ARRAY(BigInteger))
+    has_one_rate = and_(
+        func.width_bucket(e.slot_us, changes) == func.width_bucket(e.last_start_us, changes),
+        ~among(func.lower(func.coalesce(e.model, ""), type_=e.model.type), prices.hourly_models),
     )
-    whole = whole.where(touches, r.position.not_in(select(edges.c.position)))
-    return union_all(whole, _scan(select_shares(snapshot, selection), edges)).subquery()
+    touched = _touches(snapshot, selection, eras)
+    cut = select(e.position).where(touched, ~and_(_is_inside(snapshot, selection, eras), has_one_rate))
+    opened = _with_the_open_one(snapshot, cut, length)
+    own = select(rollups).where(_touches(snapshot, selection, rollups))
+    blocks = _scan(own, rollups, opened, length).cte()
+    parts = _by_blocks(snapshot, selection, blocks, true(), attributed if by_agent else shares)
+    return union_all(_select_whole(eras, opened).where(touched), *parts).subquery()

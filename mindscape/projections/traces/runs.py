@@ -1,6 +1,7 @@
 """Runs: the traces that share a conversation id, the one with the latest trace first."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import Any
 
 from sqlalchemy import (
@@ -32,6 +33,7 @@ from mindscape.projections.traces.membership import (
     within,
 )
 from mindscape.projections.traces.search import has_spans, in_period, of_duration
+from mindscape.projections.traces.sifting import Sieve
 from mindscape.projections.traces.summaries import figures
 from mindscape.projections.traces.tables import NAME, namings, spans
 
@@ -102,7 +104,21 @@ def _select(snapshot: Snapshot, criteria: Criteria) -> Select[*tuple[Any, ...]]:
     return statement
 
 
+def _sieve(snapshot: Snapshot, criteria: Criteria) -> Sieve:
+    async def owners_of(ids: Sequence[str]) -> dict[str, str]:
+        rows = await snapshot.rows(select_members(snapshot, each(ids)), NAME)
+        return {row.trace_id: row.run_id for row in rows}
+
+    return Sieve(snapshot, criteria, partial(_page, snapshot, criteria), owners_of)
+
+
 async def run_page(snapshot: Snapshot, criteria: Criteria, window: Window) -> Page[AnyRow]:
+    if criteria.reads_content:
+        return await _sieve(snapshot, criteria).page(window)
+    return await _page(snapshot, criteria, window)
+
+
+async def _page(snapshot: Snapshot, criteria: Criteria, window: Window) -> Page[AnyRow]:
     statement = window.narrow(
         _select(snapshot, criteria), [namings.c.start_ns, namings.c.trace_id], descending=True
     )
@@ -110,6 +126,8 @@ async def run_page(snapshot: Snapshot, criteria: Criteria, window: Window) -> Pa
 
 
 async def run_count(snapshot: Snapshot, criteria: Criteria) -> int:
+    if criteria.reads_content:
+        return await _sieve(snapshot, criteria).count()
     [(count,)] = await snapshot.rows(
         select(func.count()).select_from(_select(snapshot, criteria).subquery()), NAME
     )

@@ -1,3 +1,6 @@
+from collections.abc import Iterator
+from typing import Any
+
 from sqlalchemy import ARRAY, BigInteger, Boolean, Column, Index, Integer, MetaData, SmallInteger, text
 
 from mindscape.projections.folding import Name, fact_table
@@ -137,16 +140,41 @@ shares = fact_table(
     Index("usage_shares_by_trace", "workspace", "trace_id"),
 )
 
+# A span has come that names the agent of spans below it. `origins` are their events, each of which wrote one
+# share. Most spans are sent before their agent's, so signed rows for this would triple the table above.
+adoptions = fact_table(
+    "usage_adoptions",
+    metadata,
+    Column("trace_id", Name, nullable=False),
+    Column("agent", Name, nullable=False),
+    Column("origins", ARRAY(BigInteger), nullable=False),
+    Index("usage_adoptions_by_position", "workspace", "position"),
+    Index("usage_adoptions_by_trace", "workspace", "trace_id"),
+)
+
+
+def _summed() -> Iterator[Column[Any]]:
+    yield from (Column(name, Name) for name in DIMENSIONS)
+    yield Column("tier", Integer, nullable=False)
+    for name in ("first_start_us", "last_start_us", "last_ended_us", *COUNTS, *TOKENS):
+        yield Column(name, BigInteger, nullable=False)
+
+
 # The shares of one block of positions, summed by quarter-hour. `position` is the block's last.
 rollups = fact_table(
     "usage_rollups",
     metadata,
     Column("slot_us", BigInteger, nullable=False),
-    *(Column(name, Name) for name in DIMENSIONS),
-    Column("tier", Integer, nullable=False),
-    Column("first_start_us", BigInteger, nullable=False),
-    Column("last_start_us", BigInteger, nullable=False),
-    Column("last_ended_us", BigInteger, nullable=False),
-    *(Column(name, BigInteger, nullable=False) for name in COUNTS + TOKENS),
+    *_summed(),
     Index("usage_rollups_by_slot", "workspace", "slot_us"),
+    Index("usage_rollups_by_position", "workspace", "position"),
+)
+
+# The rollups of one era of blocks, summed over all its time. `slot_us` is their first.
+eras = fact_table(
+    "usage_eras",
+    metadata,
+    Column("slot_us", BigInteger, nullable=False),
+    *_summed(),
+    Index("usage_eras_by_position", "workspace", "position"),
 )

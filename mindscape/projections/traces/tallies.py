@@ -21,14 +21,13 @@ class Tallies:
 
     def add(
         self, batch: Batch, events: Sequence[Logged]
-    ) -> Iterator[tuple[Logged, int | None, list[tuple[Node, Share]]]]:
-        """Each event, with when it closed a loop, and how it changes the totals."""
+    ) -> Iterator[tuple[Logged, Tally, list[tuple[Node, Share]]]]:
+        """Each event, with its trace as it has left it, and how it changes the totals."""
         self._recall(batch, {event.payload.trace_id for event in events} - self._traces.keys())
         for event in events:
             tally = self._traces[event.payload.trace_id]
             self._traces.move_to_end(event.payload.trace_id)
-            changes = tally.add(event.payload)
-            yield event, tally.loop_closed_at, changes
+            yield event, tally, tally.add(event.payload, event.position)
         self._size += len(events)
         while self._size > CACHED_SPANS and len(self._traces) > 1:
             self._size -= len(self._traces.popitem(last=False)[1].nodes)
@@ -42,6 +41,6 @@ class Tallies:
         folded = select(s.position).where(
             s.workspace == batch.workspace, s.trace_id == wanted.c.key, s.call.is_(None)
         )
-        for _, span in read_again(batch, wanted, folded):
-            self._traces[span.trace_id].add(span)
+        for position, span in read_again(batch, wanted, folded):
+            self._traces[span.trace_id].add(span, position)
             self._size += 1

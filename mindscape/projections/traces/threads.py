@@ -13,10 +13,11 @@ from mindscape.domain.spans import SpanKind, Tokens
 from mindscape.domain.waste import Call, Result, Thread
 from mindscape.projections.log import each
 from mindscape.projections.snapshot import AnyRow, Snapshot
+from mindscape.projections.traces.attribution import attributed
 from mindscape.projections.traces.content import Parts
 from mindscape.projections.traces.membership import parts_of, within
 from mindscape.projections.traces.rollups import Selection
-from mindscape.projections.traces.tables import LARGE_RESULT, NAME, TOKENS, shares, spans
+from mindscape.projections.traces.tables import LARGE_RESULT, NAME, TOKENS, spans
 
 ThreadKey = tuple[str, str | None]
 """A run, or a trace that is in none; and a subagent's id, or else the agent that made the calls."""
@@ -71,12 +72,14 @@ def _chosen(selection: Selection, table: Any, start_us: ColumnElement[Any]) -> C
 
 def _select_calls(snapshot: Snapshot, ids: Sequence[str], selection: Selection) -> Select[*tuple[Any, ...]]:
     """Shares summed by span, so that a call counts here just as it does in the totals."""
-    wanted, s, span = each(ids), shares.c, spans.c
-    chosen = _chosen(selection, shares, s.start_us).label("chosen")
+    wanted, s, span = each(ids), attributed.c, spans.c
+    chosen = _chosen(selection, attributed, s.start_us).label("chosen")
     key = (s.start_us, s.span, s.agent, s.provider, s.model, s.tier)
     net = (
         select(*key, chosen, *(cast(func.sum(s[name]), BigInteger).label(name) for name in TOKENS))
-        .where(snapshot.known(shares), s.trace_id == wanted.c.key, s.tier >= 0, s.ended_us <= snapshot.cut)
+        .where(
+            snapshot.known(attributed), s.trace_id == wanted.c.key, s.tier >= 0, s.ended_us <= snapshot.cut
+        )
         .group_by(*key, "chosen")
         .having(func.sum(s.llm_calls) > 0)
         .lateral()

@@ -16,7 +16,7 @@ from mindscape.domain.matching import place_of, texts_in
 from mindscape.domain.notes import NoteObserved
 from mindscape.domain.spans import SpanBody, SpanLabel, SpanObserved
 from mindscape.domain.topics import decode_payload
-from mindscape.projections.log import content, each, events
+from mindscape.projections.log import content, each, events, whole_label
 from mindscape.projections.notes import notes_of_traces
 from mindscape.projections.snapshot import AnyRow, Snapshot
 from mindscape.projections.traces.membership import parts_of, select_namings, within
@@ -109,7 +109,7 @@ async def observations_at(
         wanted = each(some, BigInteger)
         logged = select(e.position, e.topic, e.topic_version, e.payload, e.actor, e.occurred_at, e.utc_offset)
         event = logged.where(e.workspace == snapshot.workspace, e.position == wanted.c.key).limit(1).lateral()
-        kept = select(c.label, c.body if bodies else literal(None).label("body"))
+        kept = select(whole_label, c.body if bodies else literal(None).label("body"))
         beside = and_(c.workspace == snapshot.workspace, c.position == wanted.c.key)
         words = kept.where(beside).limit(1).lateral()
         statement = select(event, words).select_from(wanted.join(event, true()).outerjoin(words, true()))

@@ -32,8 +32,9 @@ from mindscape.domain.usage import Usage
 from mindscape.projections.log import among, each
 from mindscape.projections.snapshot import Snapshot
 from mindscape.projections.traces import rollups as blocks
+from mindscape.projections.traces.attribution import attributed
 from mindscape.projections.traces.membership import select_members
-from mindscape.projections.traces.rollups import Selection, rolled_up, select_shares
+from mindscape.projections.traces.rollups import Selection, rolled_up, select_shares, summed_up
 from mindscape.projections.traces.tables import COUNTS, DIMENSIONS, NAME, TOKENS, as_number, rollups, shares
 
 KeyOf = Callable[[Subquery], ColumnElement[Any]]
@@ -74,15 +75,20 @@ async def usage_groups(
     time_zone: str = "UTC",
 ) -> dict[str | None, Usage]:
     """Without a grouping, the total stands under the key None."""
+    apart = DIMENSIONS if by is Grouping.AGENT else ("service", "tool")
     if run_id is not None:
         members = select_members(snapshot, each([run_id]))
         if trace_id is not None:
             members = members.where(members.selected_columns.trace_id == trace_id)
-        source = shares_of(snapshot, selection, members.subquery(), "trace_id")
+        source = shares_of(snapshot, selection, members.subquery(), "trace_id", apart)
     elif trace_id is not None:
-        source = shares_of(snapshot, selection, each([trace_id]), "key")
+        source = shares_of(snapshot, selection, each([trace_id]), "key", apart)
     else:
-        source = rolled_up(snapshot, replace(selection, own_processes=selection.service is not None))
+        selection = replace(selection, own_processes=selection.service is not None)
+        if by is Grouping.DAY:
+            source = rolled_up(snapshot, selection)
+        else:
+            source = summed_up(snapshot, selection, prices, by_agent=by is Grouping.AGENT)
     return await total(snapshot, prices, source, key_for(by, time_zone))
 
 
@@ -118,8 +124,9 @@ def shares_of(
 
     Each trace's are summed on their own, which sorts far less; those that differ in `apart` stay apart.
     """
-    chosen = select_shares(snapshot, selection).add_columns(shares.c.span)
-    own = chosen.where(shares.c.trace_id == traces.c[column]).correlate(traces).lateral()
+    table = attributed if "agent" in apart else shares
+    chosen = select_shares(snapshot, selection, table).add_columns(table.c.span)
+    own = chosen.where(table.c.trace_id == traces.c[column]).correlate(traces).lateral()
     key = [own.c[name] for name in dict.fromkeys(("slot_us", "provider", "model", "tier", *apart))]
     amounts = (func.sum(own.c[name]).label(name) for name in COUNTS + TOKENS)
     summed = select(*key, *amounts).group_by(*key).lateral()

@@ -16,6 +16,7 @@ from mindscape.domain.senses.forms import ChannelKind
 from mindscape.domain.senses.omi.deliveries import live_of, memory_of
 from mindscape.infrastructure.channels.credentials import CredentialFiles
 from mindscape.infrastructure.speech.spool import SpoolFolder
+from tests.support.memory import content_in
 
 
 def segment(text, start, end, speaker=0, **more):
@@ -81,10 +82,7 @@ class Wearable:
         Obedience({organism: lambda *_: Answer(True, "Done.")}).turn(self.workspace)
 
     def holds(self, text):
-        found = (
-            "SELECT FROM mindscape.content WHERE workspace = %s AND position(%s IN concat(label, body)) > 0"
-        )
-        return bool(self.installation.sql(f"SELECT 1 WHERE EXISTS ({found})", self.workspace.name, text))
+        return any(text in kept for kept in content_in(self.installation.url, self.workspace.name))
 
 
 @pytest.fixture

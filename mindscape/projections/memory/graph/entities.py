@@ -37,6 +37,7 @@ from mindscape.projections.memory.graph.sight import (
     looked_up,
 )
 from mindscape.projections.memory.graph.tables import Standing, is_own
+from mindscape.projections.packing import as_text
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
 _SPOTS = 2**40 * MOST_FINDINGS
@@ -50,7 +51,7 @@ def spot(found: FromClause) -> ColumnElement[int]:
 
 def name_at(workspace: str, spot: ColumnElement[int]) -> ColumnElement[str]:
     """The mention's name, and after tabs its aliases. Null if it was erased a moment ago."""
-    line = func.split_part(content.c.body, "\n", cast(spot % MOST_FINDINGS + 1, Integer))
+    line = func.split_part(as_text(content.c.body), "\n", cast(spot % MOST_FINDINGS + 1, Integer))
     own = select(line).where(content.c.workspace == workspace, content.c.position == spot // MOST_FINDINGS)
     return own.correlate_except(content).scalar_subquery()
 
