@@ -2,7 +2,7 @@
 #
 #   make run [HOST=0.0.0.0] [PORT=8000] [ARGS=--no-worker]
 #   make test [ARGS='-k waterfall']
-#   make bench [NAME=client] [ARGS=--help]    a module of benchmarks/; ingest by default
+#   make bench [NAME=client] [ARGS=--help]    a module of benchmarks/; speed by default
 #   make chaos [ROUNDS=200] [SEED=7]          kill its processes and fill its disk, under load
 #   make schema          write graphql/schema.graphql from the code
 #   make constraints     pin the versions that .venv holds now
@@ -11,7 +11,7 @@
 HOST :=
 PORT :=
 ARGS :=
-NAME := ingest
+NAME := speed
 ROUNDS := 200
 SEED :=
 

@@ -1,25 +1,14 @@
-"""Spans made queryable per second through `mindscape serve`, beside raw COPY of the same spans."""
+"""Timing how spans are made queryable, and raw COPY of the same spans."""
 
-import argparse
-import os
-import platform
-import statistics
 import struct
 import time
-from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import httpx
 import psycopg
 from opentelemetry.proto.trace.v1.trace_pb2 import Span
 
-from benchmarks import workload
-from mindscape.infrastructure.home import Home
-from tests.support.scratch import scratch_folder
-from tests.support.server import Server
-
-TARGET = 0.04
-
-_SIZE = """
+SIZE = """
     SELECT sum(pg_total_relation_size(oid)) FROM pg_class
     WHERE relkind = 'r' AND relnamespace::regnamespace::text LIKE 'mindscape%'
 """
@@ -50,63 +39,31 @@ def time_raw_copy(database: psycopg.Connection, streams: list[bytes]) -> float:
     return seconds
 
 
-def time_ingest(server: Server, bodies: list[bytes], count: int, senders: int) -> float:
-    with httpx.Client(base_url=server.url, timeout=60, trust_env=False) as http:
+def require_durability(database: psycopg.Connection) -> None:
+    for setting in ("fsync", "synchronous_commit"):
+        if database.execute(f"SHOW {setting}").fetchone() != ("on",):
+            raise SystemExit(f"{setting} is off, so nothing measured would be durable.")
 
-        def send(body: bytes) -> int:
-            response = http.post(
-                "/v1/traces", content=body, headers={"Content-Type": "application/x-protobuf"}
-            )
-            return int(response.raise_for_status().headers["Mindscape-Position"])
 
-        began = time.perf_counter()
-        with ThreadPoolExecutor(senders) as threads:
-            head = max(threads.map(send, bodies))
-        owner = {"Authorization": f"Bearer {server.token}"}
-        status = {"query": "{ status { projected } }"}
-        while http.post("/graphql", json=status, headers=owner).json()["data"]["status"]["projected"] < head:
-            time.sleep(0.02)
-        seconds = time.perf_counter() - began
-    usage = server.graphql("{ mind { usage { spans unpricedCalls } } }")["data"]["mind"]["usage"]
+def size_on_disk(database: psycopg.Connection) -> int:
+    [(size,)] = database.execute(SIZE)
+    return int(size)
+
+
+def time_ingest(http: httpx.Client, bodies: list[bytes], count: int) -> float:
+    """One request at a time, until every projection has the last span. `http` holds an owner's token."""
+
+    def ask(query: str) -> Any:
+        return http.post("/graphql", json={"query": query}).json()["data"]
+
+    began = time.perf_counter()
+    for body in bodies:
+        answer = http.post("/v1/traces", content=body, headers={"Content-Type": "application/x-protobuf"})
+        head = int(answer.raise_for_status().headers["Mindscape-Position"])
+    while ask("{ status { projected } }")["status"]["projected"] < head:
+        time.sleep(0.02)
+    seconds = time.perf_counter() - began
+    usage = ask("{ mind { usage { spans unpricedCalls } } }")["mind"]["usage"]
     if usage != {"spans": count, "unpricedCalls": 0}:
         raise SystemExit(f"The spans are not all queryable: {usage}")
     return seconds
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--spans", type=int, default=100_000)
-    parser.add_argument("--batch", type=int, default=512)
-    parser.add_argument("--senders", type=int, default=1, help="requests in flight at once")
-    parser.add_argument("--rounds", type=int, default=3, help="each on a new installation")
-    options = parser.parse_args()
-
-    batches = workload.batches(options.spans, options.batch)
-    bodies, streams = [workload.export(batch) for batch in batches], [copy_stream(batch) for batch in batches]
-    size = statistics.mean(span.ByteSize() for batch in batches for span in batch)
-    print(f"{options.spans:,} spans of {size:.0f} bytes, {options.batch} a batch, {options.senders} at once")
-    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
-
-    shares = []
-    for _ in range(options.rounds):
-        with scratch_folder() as home, Server(home, MINDSCAPE_REMEMBER_RUNS="on") as server:
-            address = Home(home).server()
-            with psycopg.connect(address.database_url, autocommit=True) as database:
-                for setting in ("fsync", "synchronous_commit"):
-                    if database.execute(f"SHOW {setting}").fetchone() != ("on",):
-                        raise SystemExit(f"{setting} is off, so nothing measured would be durable.")
-                raw = options.spans / time_raw_copy(database, streams)
-                ours = options.spans / time_ingest(server, bodies, options.spans, options.senders)
-                [(disk,)] = database.execute(_SIZE)
-        shares.append(ours / raw)
-        print(
-            f"queryable {ours:7,.0f}/s   raw COPY {raw:8,.0f}/s   {ours / raw:5.1%}   "
-            f"{disk / options.spans:,.0f} bytes a span on disk"
-        )
-    share = statistics.median(shares)
-    verdict = "met" if share >= TARGET else "missed"
-    print(f"Median: {share:.1%} of raw COPY. The target of {TARGET:.0%} is {verdict}.")
-
-
-if __name__ == "__main__":
-    main()

@@ -8,7 +8,7 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 
-from benchmarks.ingest import _SIZE
+from benchmarks.ingest import SIZE
 from mindscape.application.health import HealthMonitor
 from mindscape.bootstrap import collect_garbage_rarely, open_storage, prepare_database
 from mindscape.domain.events import SYSTEM, Cause
@@ -35,12 +35,12 @@ def idle_day(installation: Installation, gauge: Gauge) -> int:
     storage, projector = installation.storage, installation.projector()
     storage.workspaces.create("sample", Cause(SYSTEM, CAUSE.at))
     monitor, midnight = HealthMonitor(storage.views, storage.workspaces, projector, gauge), CAUSE.at
-    [(before,)] = installation.sql(_SIZE)
+    [(before,)] = installation.sql(SIZE)
     for elapsed in range(0, DAY, INTERVAL):
         monitor.visit(ALWAYS_SAMPLED, midnight + timedelta(microseconds=elapsed))
         for name in ALWAYS_SAMPLED:
             projector.step(name)
-    [(after,)] = installation.sql(_SIZE)
+    [(after,)] = installation.sql(SIZE)
     return int(after - before)
 
 

@@ -118,9 +118,10 @@ def time_verdicts(send: Send, expected: str | None, calls: int, pause: float) ->
 
 
 def prepare(server: Server, spans: int, actions: int) -> None:
-    time_ingest(server, [workload.export(batch) for batch in workload.batches(spans, 512)], spans, 1)
-    server.cli("connect", "claude-code", "--yes", "--no-at-login", check=True)
     owner = Tenant(server, "default")
+    owner.http.headers.update(owner.headers)
+    time_ingest(owner.http, [workload.export(batch) for batch in workload.batches(spans, 512)], spans)
+    server.cli("connect", "claude-code", "--yes", "--no-at-login", check=True)
     applied = owner.command("applyPolicy", text=policy())
     granted = owner.command("setTier", agent="claude-code", action="tests.run", tier="T4")
     if errors := applied["errors"] + granted["errors"]:

@@ -6,9 +6,11 @@ import re
 import secrets
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import partial
 
+from mindscape.application.together import Together
 from mindscape.application.workspaces import Workspace, Workspaces
-from mindscape.domain.access import Bounds, Principal, Role, token_digest
+from mindscape.domain.access import Bounds, Keyring, Principal, Role, token_digest
 from mindscape.domain.errors import Forbidden, NotFound, Unauthenticated
 from mindscape.domain.events import Cause
 from mindscape.domain.memory.messages import scope_id
@@ -43,6 +45,7 @@ class Authenticator:
     def __init__(self, workspaces: Workspaces, owner_token: str | None) -> None:
         self._workspaces = workspaces
         self._owner_digest = owner_token and token_digest(owner_token)
+        self._keys = Together(partial(asyncio.to_thread, self._keys_of))
 
     async def identify(self, credentials: Credentials) -> Principal:
         token = credentials.token
@@ -51,7 +54,7 @@ class Authenticator:
         if self._owner_digest and hmac.compare_digest(token_digest(token), self._owner_digest):
             name = await self._existing(credentials.workspace or DEFAULT_WORKSPACE)
             return Principal("owner", Role.OWNER, name, owns_installation=True)
-        principal = await asyncio.to_thread(self._holder, token)
+        principal = await self._holder(token)
         if credentials.workspace not in (None, principal.workspace):
             raise Forbidden(f"This token opens only the workspace {principal.workspace!r}.")
         served.set(principal.workspace)
@@ -67,15 +70,19 @@ class Authenticator:
         served.set(name)
         return name
 
-    def _holder(self, secret: str) -> Principal:
+    def _keys_of(self, name: str) -> tuple[Workspace, Keyring]:
+        workspace = self._workspaces.get(name)
+        return workspace, workspace.keyring()
+
+    async def _holder(self, secret: str) -> Principal:
         unknown = Unauthenticated(f"This token is not known here. {_WHERE}")
         if (shape := _TOKEN.fullmatch(secret)) is None:
             raise unknown
         try:
-            workspace = self._workspaces.get(shape["workspace"])
+            workspace, keyring = await self._keys(shape["workspace"])
         except NotFound:
             raise unknown from None
-        token = workspace.keyring().tokens.get(token_digest(secret))
+        token = keyring.tokens.get(token_digest(secret))
         if token is None:
             raise unknown
         if token.revoked_at is not None:

@@ -3,9 +3,11 @@
 import asyncio
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass, replace
 
 from mindscape.application.reading import Reader, wait_for
+from mindscape.application.together import Together
 from mindscape.domain.access import Principal
 from mindscape.domain.errors import Refused
 from mindscape.domain.instants import FOREVER, SECOND
@@ -19,6 +21,9 @@ Guard = Callable[[], Awaitable[object]]
 
 PACE = 0.1
 """Views are sent at most this often, so a burst of events is coalesced."""
+
+_PACE_OF_EACH = 0.0015
+"""A crowd of subscribers is served more seldom, so that it leaves the process time to take spans."""
 
 RECHECK = 15.0
 """Notifications can be lost, for one behind a connection pooler."""
@@ -35,6 +40,9 @@ class _Census:
 class Follower:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
+        self._progress = Together(reader.progress)
+        self._viewers = 0
+        self._beats: dict[float, asyncio.Event] = {}
         self._censuses: dict[str, _Census] = {}
         self._counting: dict[str, asyncio.Lock] = {}
 
@@ -45,7 +53,7 @@ class Follower:
             raise Refused("A position is 0 or more.", field="after")
         while True:
             signal = self._reader.pulse.appended(who.workspace)
-            progress = await self._reader.progress(who.workspace)
+            progress = await self._progress(who.workspace)
             after = progress.head if after is None else after
             await guard()
             while after < progress.head:
@@ -63,29 +71,42 @@ class Follower:
     async def snapshots(self, who: Principal, guard: Guard) -> AsyncGenerator[Snapshot]:
         """The present, and again when projections advance or something that was read from it expires."""
         sent: Snapshot | None = None
-        while True:
-            signal = self._reader.pulse.projected(who.workspace)
-            progress = await self._reader.progress(who.workspace)
-            snapshot = self._reader.as_of(who, progress, progress.readable)
-            await guard()
-            if sent is None or not _answers_for(sent, snapshot):
-                sent, began = snapshot, time.monotonic()
-                yield snapshot
-                # A costly selection takes at most half of the time.
-                spent = time.monotonic() - began
-                await asyncio.sleep(max(PACE - spent, min(spent, 5)))
-            await wait_for(signal, min(RECHECK, (sent.expires - self._reader.clock()) / SECOND))
+        self._viewers += 1
+        try:
+            while True:
+                signal = self._reader.pulse.projected(who.workspace)
+                progress = await self._progress(who.workspace)
+                snapshot = self._reader.as_of(who, progress, progress.readable)
+                await guard()
+                if sent is None or not _answers_for(sent, snapshot):
+                    sent, began = snapshot, time.monotonic()
+                    yield snapshot
+                    await self._rest(began)
+                await wait_for(signal, min(RECHECK, (sent.expires - self._reader.clock()) / SECOND))
+        finally:
+            self._viewers -= 1
+
+    async def _rest(self, began: float) -> None:
+        """Until a beat that all subscribers wait for, so that they share their reads."""
+        now, pace = time.monotonic(), max(PACE, self._viewers * _PACE_OF_EACH)
+        # A costly selection takes at most half of the time.
+        beat = (now + min(now - began, 5)) // pace * pace + pace
+        if beat not in self._beats:
+            self._beats[beat] = asyncio.Event()
+            asyncio.get_running_loop().call_later(beat - now, lambda: self._beats.pop(beat).set())
+        await self._beats[beat].wait()
 
     async def changed_organisms(
         self, who: Principal, guard: Guard
     ) -> AsyncGenerator[tuple[Snapshot, list[Organism]]]:
         known: dict[str, Organism] | None = None
-        async for snapshot in self.snapshots(who, guard):
-            census = await self._census(snapshot, _stands_in)
-            changed = [each for each in census.organisms if known is None or known.get(each.name) != each]
-            if changed or known is None:
-                yield snapshot, changed
-            known = {each.name: each for each in census.organisms}
+        async with aclosing(self.snapshots(who, guard)) as snapshots:
+            async for snapshot in snapshots:
+                census = await self._census(snapshot, _stands_in)
+                changed = [it for it in census.organisms if known is None or known.get(it.name) != it]
+                if changed or known is None:
+                    yield snapshot, changed
+                known = {each.name: each for each in census.organisms}
 
     async def organisms(self, snapshot: Snapshot) -> list[Organism]:
         if snapshot.at is not None:

@@ -20,6 +20,7 @@ from mindscape.graphql.control.replaying import PolicyQueries
 from mindscape.graphql.control.results import ResultMutations
 from mindscape.graphql.control.tiers import TierMutations
 from mindscape.graphql.describing import object_type
+from mindscape.graphql.executing import Executor
 from mindscape.graphql.keeping import KeepingMutations, KeepingQueries
 from mindscape.graphql.known_queries import KnownQueries
 from mindscape.graphql.limits import Limits
@@ -144,5 +145,6 @@ schema = Schema(
     Mutation,
     Subscription,
     extensions=[KnownQueries, Limits],
+    execution_context_class=Executor,
     config=StrawberryConfig(scalar_map=SCALARS),
 )

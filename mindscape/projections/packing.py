@@ -11,6 +11,7 @@ import zstandard
 from sqlalchemy import ColumnElement, LargeBinary, Text, TypeDecorator, and_, case, func, literal, type_coerce
 from zstandard import FRAME_HEADER
 
+from mindscape.domain.errors import Refused
 from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.spans import SpanObserved
 from mindscape.domain.vocabulary import VOCABULARY
@@ -37,6 +38,8 @@ _codec = _Codec()
 
 def pack(topic: str, label: str | None, body: str | None) -> tuple[str | None, bytes | None]:
     """The two columns."""
+    if "\0" in (body or "") or "\0" in (label or ""):
+        raise Refused("Stored text cannot hold NUL.")
     if topic in _TOPICS and label is not None and body is not None and len(body) < LONGEST:
         name, comma, previews = label.partition('","')
         joined = f"{comma}{previews}\0{body}".encode()

@@ -90,7 +90,7 @@ def test_a_damaged_file_changes_nothing_and_one_saved_otherwise_is_taken(install
         (b"".join(lines[:2] + lines[3:]), "line 3 holds event 3, where 2 belongs"),
         (whole + whole, "line 6 comes after its end"),
         (whole.replace(b"Gent", b"Rome"), "at event 2: The event's body does not match"),
-        (whole.replace(b"Gent", b"\\u0000"), "do not fit together"),
+        (whole.replace(b"Gent", b"\\u0000"), "cannot hold NUL"),
         (whole.replace(b'"actor":"owner"', b'"actor":"other"'), "at event 1: The event does not match"),
         (whole.replace(b'"stage":0', b'"stage":1'), "do not match the checksum"),
         (whole.replace(b'"version":1', b'"version":2'), "later release"),

@@ -29,6 +29,7 @@ class ApiServer(uvicorn.Server):
                 # Tokenless ingest rests on the true peer, which a forwarding header must not replace.
                 proxy_headers=False,
                 ws_max_size=settings.max_body_bytes,
+                ws_per_message_deflate=False,  # Most messages are small, and it doubles their cost.
                 ws_ping_interval=20,
                 ws_ping_timeout=20,
                 # Subscriptions never end by themselves.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import Select, select
+from sqlalchemy.dialects.postgresql import distinct_on
 
 from mindscape.domain.instants import from_micros
 from mindscape.domain.talk.patterns.library import LIBRARY_TOPICS, Change, PatternChanged
@@ -23,7 +24,12 @@ def select_changes(snapshot: Snapshot) -> Select[*tuple[Any, ...]]:
         chosen = chosen.where(_e.occurred_at <= from_micros(snapshot.at))
     # Or the planner would walk every stream of the workspace, to be spared the sort.
     own = chosen.add_columns(_e.stream_id).offset(0).subquery()
-    last = select(own).distinct(own.c.stream_id).order_by(own.c.stream_id, own.c.position.desc()).subquery()
+    last = (
+        select(own)
+        .ext(distinct_on(own.c.stream_id))
+        .order_by(own.c.stream_id, own.c.position.desc())
+        .subquery()
+    )
     body = select(_c.body).where(_c.workspace == snapshot.workspace, _c.position == last.c.position)
     return select(last, body.scalar_subquery().label("body"))
 

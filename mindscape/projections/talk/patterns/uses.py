@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 from sqlalchemy import ColumnElement, Float, FromClause, Select, Uuid, and_, cast, func, select, true
+from sqlalchemy.dialects.postgresql import distinct_on
 
 from mindscape.domain.talk.patterns.reviews import HALF_LIFE, Tally, UseId
 from mindscape.domain.talk.tracks.patterns import Match, Patterns
@@ -70,7 +71,11 @@ async def tallies(snapshot: Snapshot, person: str | None = None) -> dict[str, Ta
 
 async def verdicts(snapshot: Snapshot, patterns: Collection[str]) -> dict[str, Tally]:
     """Of the reviewed uses alone, which are few, whatever the token may read."""
-    last = select(_r.result, _r.rank, _r.confirmed).where(snapshot.seen(reviews)).distinct(_r.result, _r.rank)
+    last = (
+        select(_r.result, _r.rank, _r.confirmed)
+        .where(snapshot.seen(reviews))
+        .ext(distinct_on(_r.result, _r.rank))
+    )
     it = last.order_by(_r.result, _r.rank, _r.position.desc()).subquery()
     own = snapshot.known(uses), _u.position == it.c.result, _u.rank == it.c.rank
     use = select(_u.pattern).where(*own).limit(1).lateral()
