@@ -53,8 +53,8 @@ def interpret(span: WireSpan) -> tuple[SpanObserved, SpanLabel, Reading]:
     )
     label = SpanLabel(
         span.name[:MAX_NAME] or "(unnamed)",
-        preview(gist(given, "user")),
-        preview(gist(returned, "assistant")),
+        None if given is None else preview(gist(given, "user")),
+        None if returned is None else preview(gist(returned, "assistant")),
         preview(message),
         _name(reading.user or resource.get("user.id")),
     )
@@ -115,4 +115,6 @@ def _environment(attributes: dict[str, Any]) -> Any:
 
 def _name(value: Any) -> str | None:
     """Names are indexed, so they are kept short. The attribute stays whole."""
-    return str(value)[:MAX_NAME] or None if isinstance(value, (str, int)) else None
+    if value is None or not isinstance(value, (str, int)):
+        return None
+    return str(value)[:MAX_NAME] or None

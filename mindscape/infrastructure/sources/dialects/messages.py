@@ -1,6 +1,5 @@
 """Lists of chat messages, in the shapes that producers give them."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -64,19 +63,26 @@ def _messages(value: Any) -> list[Message]:
     )
 
 
-def _parts(message: Message) -> Iterator[Message]:
+def _parts(message: Message) -> list[Message]:
+    parts: list[Message] = []
     for key in ("content", "parts", "tool_calls"):
-        inner = message.get(key)
+        if (inner := message.get(key)) is None:
+            continue
         if isinstance(inner, str):
-            yield {"text": inner}
+            parts.append({"text": inner})
         elif isinstance(inner, list):
-            yield from (part for part in inner if isinstance(part, dict))
+            parts += [part for part in inner if isinstance(part, dict)]
+    return parts
 
 
 def _said(message: Message) -> str:
-    spoken = (part for part in _parts(message) if part.get("type", "text") == "text")
-    texts = (part.get("text") or part.get("content") for part in spoken)
-    return " ".join(text for text in texts if isinstance(text, str))
+    texts = []
+    for part in _parts(message):
+        if part.get("type", "text") == "text" and isinstance(
+            text := part.get("text") or part.get("content"), str
+        ):
+            texts.append(text)
+    return " ".join(texts)
 
 
 def _tool_name(part: Message) -> str | None:
@@ -87,6 +93,8 @@ def _tool_name(part: Message) -> str | None:
 
 def gist(value: Any, role: str) -> str:
     """What `role` said last, or else the value itself as text."""
+    if isinstance(value, str):
+        return value
     if isinstance(value, dict) and isinstance(value.get("prompt"), str):
         return str(value["prompt"])
     for message in reversed(_messages(value)):
@@ -97,8 +105,6 @@ def gist(value: Any, role: str) -> str:
                 tools := [name for part in _parts(message) if (name := _tool_name(part))]
             ):
                 return f"Calls {', '.join(tools)}"
-    if isinstance(value, str):
-        return value
     try:
         return "" if value is None else msgspec.json.encode(value).decode()
     except (UnicodeError, RecursionError):
@@ -115,7 +121,8 @@ def fresh_tool_results(value: Any) -> dict[str, str | None]:
         results = [part for part in _parts(message) if part.get("type") in _RESULT_TYPES]
         if not results and message["role"] == "tool":
             results = [message]
-        ids.extend(id for result in results if (id := _call_id(result)))
+        if results:
+            ids.extend(id for result in results if (id := _call_id(result)))
     return dict.fromkeys(reversed(ids))
 
 

@@ -1,6 +1,7 @@
 """What a dialect makes of a span."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from mindscape.domain.spans import SpanKind
@@ -46,31 +47,35 @@ class Names:
             key: (rank, field, _KINDS.get(field, _name)) for rank, (key, field) in enumerate(ordered)
         }
         self._keys = frozenset(self._meanings)
+        self._in_order = lru_cache(maxsize=256)(self._ordered)
+
+    def _ordered(self, keys: frozenset[str]) -> list[tuple[str, str, Any]]:
+        return [(key, *self._meanings[key][1:]) for key in sorted(keys, key=self._meanings.__getitem__)]
 
     def fill(self, reading: Reading, attributes: Attributes) -> None:
         # A span has few of the names, so those are found first.
-        for key in sorted(self._keys.intersection(attributes), key=self._meanings.__getitem__):
-            _, field, convert = self._meanings[key]
-            if getattr(reading, field) is None:
-                setattr(reading, field, key if convert is None else convert(attributes[key]))
+        if found := self._keys.intersection(attributes):
+            for key, field, convert in self._in_order(found):
+                if getattr(reading, field) is None:
+                    setattr(reading, field, key if convert is None else convert(attributes[key]))
 
 
 def count(value: Any) -> int | None:
+    if type(value) is int:
+        return value if 0 <= value <= _MOST_TOKENS else None
     if isinstance(value, str) and len(value) < 20 and value.isdecimal():
-        value = int(value)
-    if isinstance(value, bool) or not isinstance(value, (int, float)) or not 0 <= value <= _MOST_TOKENS:
-        return None
-    return int(value)
+        return count(int(value))
+    return int(value) if isinstance(value, float) and 0 <= value <= _MOST_TOKENS else None
 
 
 def _name(value: Any) -> str | None:
-    return str(value) or None if isinstance(value, (str, int)) and not isinstance(value, bool) else None
+    return value or None if type(value) is str else str(value) if type(value) is int else None
 
 
 _COUNTS = ("input_tokens", "output_tokens", "cache_read", "cache_write", "cache_write_1h", "reasoning")
 _KINDS: dict[str, Any] = dict.fromkeys(_COUNTS, count) | {"input": None, "output": None}
 
 
-def flattened(attributes: Attributes, prefix: str, *first_keys: str) -> str | None:
-    """`prefix`, if a list was flattened under it."""
-    return prefix if any(f"{prefix}.0.{key}" in attributes for key in first_keys) else None
+def flattened(attributes: Attributes, prefix: str, role: str, content: str) -> str | None:
+    """`prefix`, if a list of messages with such keys was flattened under it."""
+    return prefix if f"{prefix}.0.{role}" in attributes or f"{prefix}.0.{content}" in attributes else None

@@ -152,7 +152,17 @@ class _Reader:
         )
 
     def _attributes(self, pairs: Iterable[Any], depth: int = 0) -> Attributes:
-        return {_text(pair.key): self._value(pair.value, depth) for pair in pairs}
+        found = {}
+        for pair in pairs:
+            key, value = pair.key, pair.value
+            if type(key) is not str or "\0" in key:
+                found[_text(key)] = self._value(value, depth)
+            # Most values are plain texts and numbers, which are not worth two calls each.
+            elif (plain := value.string_value) and "\0" not in plain:
+                found[key] = plain
+            else:
+                found[key] = value.int_value or self._value(value, depth)
+        return found
 
     def _value(self, value: Any, depth: int) -> Any:
         if isinstance(value, bytes):
