@@ -11,18 +11,17 @@ from multiprocessing import get_context
 from zoneinfo import ZoneInfo
 
 from benchmarks.graph import QUERIES, Marked, Meter, message
+from benchmarks.scratch import scratch_installation
 from mindscape.application.memory.journal import Milestone
 from mindscape.application.night.consolidation import Consolidation
 from mindscape.application.night.night import Night
 from mindscape.application.workspaces import Workspace
-from mindscape.bootstrap import collect_garbage_rarely, open_storage, prepare_database
+from mindscape.bootstrap import collect_garbage_rarely, open_storage
 from mindscape.domain.memory.graph.building import Builder, Draft, Known
 from mindscape.domain.memory.messages import offer_messages
-from mindscape.infrastructure.postgres.embedded import EmbeddedPostgres
 from mindscape.projections.memory.episodes import as_kept, select_kept
 from mindscape.projections.traces.turns import in_slices
 from tests.support.installation import CAUSE, Installation
-from tests.support.scratch import ROUTE, scratch_folder
 
 LATER = datetime(2030, 1, 1, 3, tzinfo=UTC)
 
@@ -90,20 +89,18 @@ def main() -> None:
     parser.add_argument("--scopes", type=int, default=1000, help="of five messages each")
     options = parser.parse_args()
     collect_garbage_rarely()
-    with scratch_folder() as home, EmbeddedPostgres(home, ROUTE.channel) as url:
-        prepare_database(url)
-        with open_storage(url) as storage, closing(Installation(url, storage)) as installation:
-            workspace = installation.workspace()
-            tell(installation, workspace, "default", range(options.messages))
-            read(installation, workspace, "Before")
-            night(installation, workspace, "The first night", 0)
-            read(installation, workspace, "After")
-            tell(installation, workspace, "default", range(options.messages, options.messages + 200))
-            night(installation, workspace, "After 200 more messages", 1)
-            for scope in range(options.scopes):
-                tell(installation, workspace, str(scope), range(5))
-            night(installation, workspace, "After many new scopes", 2)
-            night(installation, workspace, "A quiet night", 3)
+    with scratch_installation() as installation:
+        workspace = installation.workspace()
+        tell(installation, workspace, "default", range(options.messages))
+        read(installation, workspace, "Before")
+        night(installation, workspace, "The first night", 0)
+        read(installation, workspace, "After")
+        tell(installation, workspace, "default", range(options.messages, options.messages + 200))
+        night(installation, workspace, "After 200 more messages", 1)
+        for scope in range(options.scopes):
+            tell(installation, workspace, str(scope), range(5))
+        night(installation, workspace, "After many new scopes", 2)
+        night(installation, workspace, "A quiet night", 3)
 
 
 if __name__ == "__main__":

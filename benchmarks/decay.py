@@ -3,23 +3,21 @@
 import argparse
 import threading
 import tracemalloc
-from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 from benchmarks.graph import Meter, build
+from benchmarks.scratch import scratch_installation
 from mindscape.application.memory.journal import Milestone
 from mindscape.application.night.decay import TemporalDecay
 from mindscape.application.night.night import Night
 from mindscape.application.workspaces import Workspace
-from mindscape.bootstrap import collect_garbage_rarely, open_storage, prepare_database
+from mindscape.bootstrap import collect_garbage_rarely
 from mindscape.domain.events import Cause
 from mindscape.domain.memory.messages import scope_id
 from mindscape.domain.night.salience import renewals
-from mindscape.infrastructure.postgres.embedded import EmbeddedPostgres
 from tests.support.installation import Installation
-from tests.support.scratch import ROUTE, scratch_folder
 
 LATER = datetime(2030, 1, 1, 3, tzinfo=UTC)
 
@@ -56,20 +54,18 @@ def main() -> None:
     parser.add_argument("--messages", type=int, default=100_000)
     options = parser.parse_args()
     collect_garbage_rarely()
-    with scratch_folder() as home, EmbeddedPostgres(home, ROUTE.channel) as url:
-        prepare_database(url)
-        with open_storage(url) as storage, closing(Installation(url, storage)) as installation:
-            workspace = installation.workspace()
-            build(installation, workspace, options.messages)
-            night(installation, workspace, "The first night", LATER)
-            renew(installation, workspace, LATER + timedelta(hours=9))
-            night(installation, workspace, "A quiet night", LATER + timedelta(days=1))
-            for name, selection in QUERIES.items():
-                meter = Meter(installation)
-                for _ in range(3):
-                    with meter.lap():
-                        installation.ask(workspace, f"{{ mind {{ {selection} }} }}")
-                meter.report(name)
+    with scratch_installation() as installation:
+        workspace = installation.workspace()
+        build(installation, workspace, options.messages)
+        night(installation, workspace, "The first night", LATER)
+        renew(installation, workspace, LATER + timedelta(hours=9))
+        night(installation, workspace, "A quiet night", LATER + timedelta(days=1))
+        for name, selection in QUERIES.items():
+            meter = Meter(installation)
+            for _ in range(3):
+                with meter.lap():
+                    installation.ask(workspace, f"{{ mind {{ {selection} }} }}")
+            meter.report(name)
 
 
 if __name__ == "__main__":

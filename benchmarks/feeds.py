@@ -6,19 +6,17 @@ python -m benchmarks.feeds [development]     which also prints its mistakes
 import json
 import sys
 from collections import Counter
-from contextlib import closing
 from pathlib import Path
 
+from benchmarks.scratch import scratch_installation
 from mindscape.application.senses.feeds.tagger import Tagger
-from mindscape.bootstrap import make_embedder, open_storage, prepare_database
+from mindscape.bootstrap import make_embedder
 from mindscape.domain.senses.feeds.funnel import Drop
 from mindscape.domain.senses.feeds.items import Item
-from mindscape.infrastructure.postgres.embedded import EmbeddedPostgres
 from mindscape.settings import Settings
 from tests.support.installation import Installation
 from tests.support.memory import Memory, said
 from tests.support.models import NoEmbedder
-from tests.support.scratch import ROUTE, scratch_folder
 
 
 def measure(installation: Installation, is_development: bool) -> None:
@@ -48,10 +46,8 @@ def measure(installation: Installation, is_development: bool) -> None:
 
 
 def main() -> None:
-    with scratch_folder() as home, EmbeddedPostgres(home, ROUTE.channel) as url:
-        prepare_database(url)
-        with open_storage(url) as storage, closing(Installation(url, storage)) as installation:
-            measure(installation, "development" in sys.argv)
+    with scratch_installation() as installation:
+        measure(installation, "development" in sys.argv)
 
 
 if __name__ == "__main__":

@@ -5,22 +5,21 @@ import random
 import statistics
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 from string import ascii_lowercase
 
+from benchmarks.scratch import scratch_installation
 from mindscape.application.memory.journal import Journal
 from mindscape.application.memory.ports import Vectors
 from mindscape.application.memory.understanding import Understander
 from mindscape.application.workspaces import Workspace
-from mindscape.bootstrap import collect_garbage_rarely, open_storage, prepare_database
+from mindscape.bootstrap import collect_garbage_rarely
 from mindscape.domain.memory.messages import Episode, Message, offer_messages
 from mindscape.domain.memory.readings import Claim, EntityKind, Mention, Reading
-from mindscape.infrastructure.postgres.embedded import EmbeddedPostgres
 from mindscape.projections.memory.episodes import as_kept, select_kept
 from tests.support.installation import CAUSE, Installation
-from tests.support.scratch import ROUTE, scratch_folder
 
 BATCH = 64
 TIMED = 50
@@ -134,12 +133,10 @@ def main() -> None:
     parser.add_argument("--messages", type=int, default=100_000)
     options = parser.parse_args()
     collect_garbage_rarely()
-    with scratch_folder() as home, EmbeddedPostgres(home, ROUTE.channel) as url:
-        prepare_database(url)
-        with open_storage(url) as storage, closing(Installation(url, storage)) as installation:
-            workspace = installation.workspace()
-            build(installation, workspace, options.messages)
-            read(installation, workspace)
+    with scratch_installation() as installation:
+        workspace = installation.workspace()
+        build(installation, workspace, options.messages)
+        read(installation, workspace)
 
 
 if __name__ == "__main__":

@@ -4,23 +4,22 @@ import argparse
 import statistics
 import time
 from collections.abc import Iterator
-from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from itertools import islice
+from pathlib import Path
 
 from benchmarks.ingest import SIZE
+from benchmarks.scratch import scratch_installation
 from mindscape.application.health import HealthMonitor
-from mindscape.bootstrap import collect_garbage_rarely, open_storage, prepare_database
+from mindscape.bootstrap import collect_garbage_rarely
 from mindscape.domain.events import SYSTEM, Cause
 from mindscape.domain.health import ALWAYS_SAMPLED, INTERVAL
 from mindscape.domain.instants import DAY
 from mindscape.domain.testimony import Glimpse
 from mindscape.infrastructure.machine import Gauge
-from mindscape.infrastructure.postgres.embedded import EmbeddedPostgres
 from tests.support.glimpses import glimpse
 from tests.support.installation import CAUSE, Installation
 from tests.support.otlp import seconds_to
-from tests.support.scratch import ROUTE, scratch_folder
 
 AGENTS = 10
 CALLS = 24
@@ -69,25 +68,21 @@ def main() -> None:
     parser.add_argument("--events", type=int, default=200_000)
     options = parser.parse_args()
     collect_garbage_rarely()
-    with scratch_folder() as home, EmbeddedPostgres(home, ROUTE.channel) as url:
-        prepare_database(url)
-        with open_storage(url) as storage, closing(Installation(url, storage)) as installation:
-            print(f"An idle day, in two workspaces: {idle_day(installation, Gauge(home)):,} bytes on disk")
-            workspace = installation.workspace()
-            glimpses = turns(options.events)
-            while batch := list(islice(glimpses, 2000)):
-                installation.testify(workspace, *batch)
-            installation.project(workspace)
-            installation.sql("ANALYZE")
-            for name, selection in QUERIES.items():
-                seconds = []
-                for _ in range(30):
-                    began = time.perf_counter()
-                    installation.ask(workspace, f"{{ mind {{ {selection} }} }}")
-                    seconds.append(time.perf_counter() - began)
-                print(
-                    f"{name}, of {options.events:,} events: median {statistics.median(seconds) * 1000:.0f} ms"
-                )
+    with scratch_installation() as installation:
+        print(f"An idle day, in two workspaces: {idle_day(installation, Gauge(Path.cwd())):,} bytes on disk")
+        workspace = installation.workspace()
+        glimpses = turns(options.events)
+        while batch := list(islice(glimpses, 2000)):
+            installation.testify(workspace, *batch)
+        installation.project(workspace)
+        installation.sql("ANALYZE")
+        for name, selection in QUERIES.items():
+            seconds = []
+            for _ in range(30):
+                began = time.perf_counter()
+                installation.ask(workspace, f"{{ mind {{ {selection} }} }}")
+                seconds.append(time.perf_counter() - began)
+            print(f"{name}, of {options.events:,} events: median {statistics.median(seconds) * 1000:.0f} ms")
 
 
 if __name__ == "__main__":

@@ -4,13 +4,13 @@ import argparse
 import statistics
 import time
 from collections.abc import Iterator
-from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 from typing import Any
 from uuid import uuid4
 
-from mindscape.bootstrap import collect_garbage_rarely, open_storage, prepare_database
+from benchmarks.scratch import scratch_installation
+from mindscape.bootstrap import collect_garbage_rarely
 from mindscape.domain.control.actions import Action
 from mindscape.domain.control.reputation import Word
 from mindscape.domain.control.requests import Request
@@ -19,9 +19,7 @@ from mindscape.domain.control.trust import Trust
 from mindscape.domain.control.verdicts import judge
 from mindscape.domain.events import Cause, Event
 from mindscape.domain.instants import to_micros
-from mindscape.infrastructure.postgres.embedded import EmbeddedPostgres
 from tests.support.installation import Installation
-from tests.support.scratch import ROUTE, scratch_folder
 
 YEAR = timedelta(days=365)
 PAIR = "ada", "email.send"
@@ -76,12 +74,10 @@ def main() -> None:
     parser.add_argument("--actions", type=int, default=100_000)
     count = parser.parse_args().actions
     collect_garbage_rarely()
-    with scratch_folder() as home, EmbeddedPostgres(home, ROUTE.channel) as url:
-        prepare_database(url)
-        with open_storage(url) as storage, closing(Installation(url, storage)) as installation:
-            for withdrawn in (False, True):
-                print(f"{count:,} actions, all {'withdrawn' if withdrawn else 'decided'}")
-                measure(installation, actions(count, withdrawn))
+    with scratch_installation() as installation:
+        for withdrawn in (False, True):
+            print(f"{count:,} actions, all {'withdrawn' if withdrawn else 'decided'}")
+            measure(installation, actions(count, withdrawn))
 
 
 if __name__ == "__main__":

@@ -5,6 +5,9 @@ from typing import Any
 
 import re2
 
+from mindscape.domain.errors import Refused
+from mindscape.domain.text import checked_name
+
 MASK = "[masked]"
 
 # A secret may follow an escaped line break, in JSON that is itself the value of an attribute.
@@ -93,6 +96,14 @@ def mask(value: Any) -> Any:
             for key, item in value.items()
         }
     return value
+
+
+def lasting_name(name: str, field: str, advice: str = "") -> str:
+    """A name in a payload can never be erased, so one that would be masked is refused."""
+    name = checked_name(name, field)
+    if mask(name) != name:
+        raise Refused(f"That looks like a secret, and a name is kept for good.{advice}", field=field)
+    return name
 
 
 def _mask_text(text: str) -> str:

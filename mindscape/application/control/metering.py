@@ -6,12 +6,9 @@ added to it, whoever spent it. That can only be too much, and it is totalled ane
 
 import asyncio
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
-
-from sqlalchemy import Executable
 
 from mindscape.application.ports import Log
 from mindscape.domain.control.policy.budgets import Budget, Period
@@ -21,13 +18,13 @@ from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.instants import MINUTE
 from mindscape.domain.prices import PriceBook, price_of
 from mindscape.domain.spans import SpanObserved
+from mindscape.projections.blocking import BlockingSnapshot
 from mindscape.projections.checkpoints import as_progress, select_progress
 from mindscape.projections.control.spending import CHARGES, spent_under
 from mindscape.projections.control.unprojected import cost_of, may_adopt, unprojected_cost
 from mindscape.projections.log import as_logged, events, select_logged
 from mindscape.projections.prebuilt import given
 from mindscape.projections.prices import PRICES
-from mindscape.projections.snapshot import AnyRow, Snapshot
 from mindscape.projections.traces.tables import NAME as TRACES
 
 _MOST_FOLLOWED = 2000
@@ -37,17 +34,6 @@ _FRESH = MINUTE
 
 _SPANS = (SpanObserved.topic, SpanGlimpsed.topic)
 _GAINED = select_logged(given("in_workspace")).where(events.c.position > given("after")).limit(_MOST_FOLLOWED)
-
-
-class _LogSnapshot(Snapshot):
-    def __init__(self, log: Log, workspace: str, position: int, now: int) -> None:
-        self._log = log
-        self.workspace, self.position, self.at, self.now = workspace, position, None, now
-
-    async def rows(
-        self, statement: Executable, projection: str | None = None, values: Mapping[str, Any] | None = None
-    ) -> Sequence[AnyRow]:
-        return self._log.rows(statement, values)
 
 
 @dataclass(frozen=True)
@@ -121,7 +107,7 @@ class Meter:
     async def _total(self, budget: Budget, run: str | None, now: int) -> _Total | None:
         needed = [CHARGES.name, TRACES] if budget.counts_calls else [CHARGES.name]
         position = as_progress(self._log.rows(select_progress(self._workspace)), needed).projected
-        snapshot = _LogSnapshot(self._log, self._workspace, position, now)
+        snapshot = BlockingSnapshot(self._log.rows, self._workspace, position, now)
         if (unprojected := await unprojected_cost(snapshot, self._prices, budget, run)) is None:
             return None
         spent = await spent_under(snapshot, self._prices, budget, [run] if run else None)

@@ -15,7 +15,7 @@ from mindscape.domain.control.verdicts import Judgement, Verdict
 from mindscape.domain.errors import LimitExceeded, Refused
 from mindscape.domain.events import Cause, Event, Payload
 from mindscape.domain.instants import SECOND, to_micros
-from mindscape.domain.masking import mask
+from mindscape.domain.masking import lasting_name, mask
 from mindscape.domain.steps import checked_id
 from mindscape.domain.text import checked_name, storable, storable_value
 from mindscape.domain.workspaces import keyed_id
@@ -113,10 +113,7 @@ class Request:
 
 
 def checked_class(action: str) -> str:
-    action = checked_name(action, "action")
-    if mask(action) != action:
-        raise Refused("That looks like a secret. Name a class of action, such as email.send.", field="action")
-    return action
+    return lasting_name(action, "action", " Name a class of action, such as email.send.")
 
 
 def checked_reason(reason: str | None, field: str = "reason") -> str | None:

@@ -14,7 +14,7 @@ from mindscape.domain.control.requests import checked_reason
 from mindscape.domain.errors import Refused
 from mindscape.domain.events import OBSERVED, Cause, Event, Payload, stream_id
 from mindscape.domain.instants import EPOCH
-from mindscape.domain.masking import mask
+from mindscape.domain.masking import lasting_name, mask
 from mindscape.domain.text import checked_name
 from mindscape.domain.workspaces import keyed_id
 
@@ -85,7 +85,10 @@ class Result:
     def event(self, workspace_key: bytes, spare_id: UUID, cause: Cause) -> Event[ResultReported]:
         """`spare_id` serves a result without a key."""
         self._check()
-        name, project = _public(self.name, "name"), self.project and checked_name(self.project, "project")
+        name, project = (
+            lasting_name(self.name, "name"),
+            self.project and checked_name(self.project, "project"),
+        )
         counts = [self.passes, self.failures, self.skips]
         passes, failures, skips = counts if counts == [None] * 3 else [count or 0 for count in counts]
         reported = ResultReported(
@@ -99,8 +102,8 @@ class Result:
             self.attempt,
             self.commit and self.commit.lower(),
             project_key(workspace_key, project) if project else None,
-            _public(self.agent, "agent") if self.agent else None,
-            _public(self.run_id, "run_id") if self.run_id else None,
+            lasting_name(self.agent, "agent") if self.agent else None,
+            lasting_name(self.run_id, "run_id") if self.run_id else None,
         )
         words = ResultWords(
             mask(folder_of(project)) if project else None, checked_reason(self.detail, "detail")
@@ -124,11 +127,3 @@ class Result:
             raise Refused("Give the commit's hash: 7 to 64 hex digits.", field="commit")
         if self.at is not None and self.at < EPOCH:
             raise Refused("Give a time after 1970.", field="at")
-
-
-def _public(name: str, field: str) -> str:
-    """A name in a payload can never be erased."""
-    name = checked_name(name, field)
-    if mask(name) != name:
-        raise Refused("That looks like a secret, and a name is kept for good.", field=field)
-    return name

@@ -1,26 +1,13 @@
 """The organisms of the night."""
 
-from mindscape.domain.control.own_organisms import OWN_OVERRIDES
+from functools import partial
+
 from mindscape.domain.organisms import Zone
-from mindscape.domain.reports import Registration
+from mindscape.domain.own_cast import own_organism
 
 _HOUR = 3600
 
-
-def _own(name: str, label: str, zone: Zone, creature: str | None, about: str, *feeds: str) -> Registration:
-    return Registration(
-        name=f"mindscape.{name}",
-        label=label,
-        description=about,
-        zone=zone,
-        creature=creature,
-        connections=[f"mindscape.{fed}" for fed in feeds],
-        overrides=OWN_OVERRIDES[f"mindscape.{name}"],
-        silent_after_seconds=_HOUR,
-        key="1",
-    )
-
-
+_own = partial(own_organism, silent_after=_HOUR)
 _T, _A = Zone.THINKING, Zone.ACTING
 
 GARDEN = _own("garden", "Nightly Garden", _T, None, "Leads the night's work, and keeps the diary.", "decay")

@@ -1,29 +1,16 @@
 """The organisms that listen. Each is dormant until it is set up."""
 
 from dataclasses import replace
+from functools import partial
 
-from mindscape.domain.control.own_organisms import OWN_OVERRIDES
 from mindscape.domain.organisms import Zone
+from mindscape.domain.own_cast import own_organism
 from mindscape.domain.reports import Registration
 
 _MONTH = 31 * 24 * 3600
 """A channel that stays broken is not reported again."""
 
-
-def _own(name: str, label: str, zone: Zone, creature: str | None, about: str, *feeds: str) -> Registration:
-    return Registration(
-        name=f"mindscape.{name}",
-        label=label,
-        description=about,
-        zone=zone,
-        creature=creature,
-        connections=[f"mindscape.{fed}" for fed in feeds],
-        overrides=OWN_OVERRIDES[f"mindscape.{name}"],
-        silent_after_seconds=_MONTH,
-        key="1",
-    )
-
-
+_own = partial(own_organism, silent_after=_MONTH)
 _L, _T, _A = Zone.LISTENING, Zone.THINKING, Zone.ACTING
 
 OMI = _own("omi", "Omi Stream Receiver", _L, "jellyfish", "Takes what the wearable hears.", "speech", "queue")

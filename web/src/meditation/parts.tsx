@@ -3,6 +3,7 @@ import { useCommander } from "../memory/asking";
 import { Refusal } from "../memory/Dialog";
 import { type Brief, RevertProposal } from "./reading";
 import { OUTCOMES, titleOf } from "./words";
+import "../readable/readable.css";
 
 export function Tag({ tone, children }: { tone?: string; children: ReactNode }) {
   return (
@@ -38,7 +39,7 @@ export function Diff({ text }: { text: string }) {
     const mark = key < 2 ? "" : words[0];
     return createElement(mark === "+" ? "ins" : mark === "-" ? "del" : "span", { key }, `${words}\n`);
   };
-  return <pre className="meditation-diff">{text.replace(/\n$/, "").split("\n").map(line)}</pre>;
+  return <pre className="readable-patch">{text.replace(/\n$/, "").split("\n").map(line)}</pre>;
 }
 
 export function Copy({ label, text }: { label: string; text: string }) {
