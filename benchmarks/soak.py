@@ -1,6 +1,7 @@
 """Three hours of mixed traffic in a few minutes, to see if anything leaks: `python -m benchmarks.soak`."""
 
 import argparse
+import signal
 import statistics
 import sys
 import time
@@ -62,6 +63,7 @@ def main() -> int:
     options, samples = parser.parse_args(), []
     if options.minutes < 3:
         parser.error("--minutes must be 3 or more.")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the server is stopped too.
     with (
         scripted_chat() as chat,
         scratch_folder() as home,
