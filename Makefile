@@ -22,6 +22,9 @@ PYTHON := $(shell for python in python3 python3.14 python3.13 python3.12 python3
 
 .PHONY: run test pages lint bench chaos schema constraints python environment tools
 
+# Without bytecode, each run would compile the code and rewrite the tests' assertions again.
+unexport PYTHONDONTWRITEBYTECODE
+
 # Two installs into one .venv would collide. The checks of `test` share theirs.
 ifndef SIDE_BY_SIDE
 .NOTPARALLEL:

@@ -18,6 +18,7 @@ __all__ = ["ROOT", "WEB", "build", "install_packages", "node_on_path", "path_wit
 
 WEB = ROOT / "web"
 BUNDLE = ROOT / "mindscape" / "static"
+CHECKS = ("lint", "typecheck", "test")
 FETCHED_NODE = "nodejs 24.*"
 
 
@@ -43,6 +44,17 @@ def build() -> None:
         install_packages()
         _say("Building the page.")
         run_npm("run", "--silent", "build", quiet=True)
+        stamp.write()
+
+
+def check(script: str) -> None:
+    """Unless it has passed on these very files. The tests read the frozen events too."""
+    inputs = [*sources(), *(ROOT / "tests" / "domain" / "frozen").glob("*.json")]
+    stamp = Stamp.of(WEB / "node_modules" / f".passed-{script}", inputs)
+    if stamp.is_fresh():
+        _say(f"The page is as it was when `npm run {script}` passed.")
+    else:
+        run_npm("run", "--silent", script)
         stamp.write()
 
 
@@ -92,7 +104,10 @@ def _say(line: str) -> None:
 def main(scripts: list[str]) -> None:
     for script in scripts:
         install_packages()
-        run_npm("run", "--silent", script)
+        if script in CHECKS:
+            check(script)
+        else:
+            run_npm("run", "--silent", script)
     build()
 
 

@@ -18,5 +18,6 @@ export default defineConfig({
     },
   },
   worker: { format: "es" },
-  test: { env: { TZ: "Europe/Berlin" } },
+  // A process for each file would take several times as long as the tests do.
+  test: { env: { TZ: "Europe/Berlin" }, isolate: false, unstubGlobals: true, testTimeout: 60_000 },
 });

@@ -3,9 +3,12 @@
 import threading
 from contextlib import contextmanager
 
+import psycopg
+
 from mindscape.application.night.commands import request_night
 from mindscape.application.night.gardener import Gardener
 from mindscape.domain.night.garden import Ending
+from mindscape.infrastructure.postgres.appending import CHANNEL
 from tests.support.installation import CAUSE
 
 
@@ -15,9 +18,13 @@ def projecting(installation, workspace):
     done, projector = threading.Event(), installation.projector()
 
     def fold():
-        while not done.is_set():
-            if not projector.step(workspace.name):
-                done.wait(0.005)
+        with psycopg.connect(installation.url, autocommit=True) as listener:
+            listener.execute(f"LISTEN {CHANNEL}")
+            while not done.is_set():
+                while projector.step(workspace.name) and not done.is_set():
+                    pass
+                while not (done.is_set() or list(listener.notifies(timeout=0.02, stop_after=1))):
+                    pass
 
     thread = threading.Thread(target=fold)
     thread.start()
