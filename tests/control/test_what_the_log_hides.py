@@ -36,7 +36,10 @@ def test_erased_arguments_are_neither_approved_nor_used_as_null(tenant):
     ada, mail = Pair(tenant), {"to": "quince"}
     pending, approved = ada.ask(arguments=mail), ada.decide(ada.ask(arguments=mail))["action"]
     edited = ada.decide(ada.ask(arguments={"to": "cy"}), arguments=mail)["action"]
+    bare = ada.ask(arguments=None)
     erase(tenant, "quince")
+    listed = tenant.mind("actions { nodes { id argumentsReadable } }", None, tenant.settle())["actions"]
+    assert [each["id"] for each in listed["nodes"] if each["argumentsReadable"]] == [bare["id"]]
     unread = ada.decide(pending)
     assert "erased" in refusal(unread)
     assert "erased" in unread["action"]["reasons"][0]["message"]

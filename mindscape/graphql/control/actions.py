@@ -103,6 +103,11 @@ class Action:
             raise Refused("A length is 0 or more.", field="length")
         return (await self._text(self.position if requested else self.arguments_at))[:length]
 
+    @resolver
+    async def arguments_readable(self) -> bool:
+        """False if they are erased, or above this token's ceiling. They then read as null."""
+        return await self.view.event_bodies.load(self.arguments_at) is not None
+
     async def _text(self, position: int) -> str:
         return await self.view.event_bodies.load(position) or "null"
 

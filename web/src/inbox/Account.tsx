@@ -24,9 +24,13 @@ export function Account({ action }: { action: Whole }) {
         </Part>
       )}
       <Part title={edited ? "Arguments, as approved" : "Arguments"}>
-        <Arguments label="Arguments" json={action.argumentsText} />
+        {action.argumentsReadable ? (
+          <Arguments label="Arguments" json={action.argumentsText} />
+        ) : (
+          <p className="account-quiet">They are erased, or your token may not read them.</p>
+        )}
       </Part>
-      {edited && (
+      {edited && action.argumentsReadable && (
         <Part title="As the agent sent them">
           <Arguments label="Requested arguments" json={action.requestedText} />
         </Part>
@@ -37,7 +41,7 @@ export function Account({ action }: { action: Whole }) {
             <Exact text={reason} />
           </p>
         ) : (
-          <p className="account-quiet">It gave none.</p>
+          <p className="account-quiet">{action.argumentsReadable ? "It gave none." : "None can be read."}</p>
         )}
       </Part>
       <Part title="The verdict's reasons">

@@ -13,7 +13,7 @@ import { type Cursor, useCursor } from "./cursor";
 import { OpenAction } from "./OpenAction";
 import { Badge, Row } from "./Row";
 import { listReading, PAGE, type Pair } from "./readings";
-import { nameOf, timeLeft } from "./words";
+import { nameOf, previewOf, timeLeft } from "./words";
 
 export const LISTS = {
   waiting: {
@@ -80,7 +80,7 @@ export function Actions({ list, cursor, pairs, decides, head }: Props) {
                     cursor={cursor}
                     about={each}
                     badge={<Badge story={each} />}
-                    detail={each.preview === "null" ? "" : each.preview}
+                    detail={previewOf(each)}
                     when={
                       each.verdict === "PENDING" && each.expiresAt
                         ? timeLeft(each.expiresAt, now)

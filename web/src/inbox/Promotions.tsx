@@ -11,7 +11,7 @@ import { Row } from "./Row";
 import { DecidePromotion, EvidenceQuery, type Pair } from "./readings";
 import { Sheet, TrustLink } from "./Sheet";
 import { useSender } from "./sending";
-import { formatScore, nameOf, TIER_NAMES } from "./words";
+import { formatScore, nameOf, previewOf, TIER_NAMES } from "./words";
 
 type Proposal = Pair & { id: string; next: NonNullable<Pair["next"]> };
 
@@ -122,7 +122,7 @@ function Evidence({ proposal }: { proposal: Proposal }) {
             word && (
               <li key={position}>
                 <span>{word.charAt(0) + word.slice(1).toLowerCase()}</span>
-                <code className="clip">{action && <Exact text={action.preview} />}</code>
+                <code className="clip">{action && <Exact text={previewOf(action)} />}</code>
                 <small>{formatMoment(fromIso(at))}</small>
                 <small>{formatScore(score)}</small>
               </li>

@@ -15,7 +15,7 @@ const ListFields = graphql(
     actions(verdicts: $verdicts, unreviewed: $unreviewed, answered: $answered, first: 50, after: $after) {
       totalCount
       pageInfo { hasNextPage endCursor }
-      nodes { ...ActionStory preview: argumentsText(length: 200) }
+      nodes { ...ActionStory argumentsReadable preview: argumentsText(length: 200) }
     }
   }`,
   [StoryFields],
@@ -38,7 +38,7 @@ export const listReading = {
 
 const WholeFields = graphql(
   `fragment WholeAction on Action {
-    ...ActionStory costUsd runId traceId tool argumentsText
+    ...ActionStory costUsd runId traceId tool argumentsReadable argumentsText
     requestedText: argumentsText(requested: true)
     reasons { effect rule message }
   }`,
@@ -73,7 +73,7 @@ export const EvidenceQuery = graphql(
   `query InboxEvidence($at: DateTime, $agent: String!, $action: String!) {
     mind(at: $at) {
       trust(agent: $agent, action: $action) {
-        history(first: 12) { nodes { position at word score action { id preview: argumentsText(length: 200) } } }
+        history(first: 12) { nodes { position at word score action { id argumentsReadable preview: argumentsText(length: 200) } } }
       }
     }
   }`,

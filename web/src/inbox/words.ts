@@ -65,3 +65,8 @@ export function timeLeft(expiresAt: string, now: Instant): string {
 export function formatScore(score: number, digits = 2): string {
   return (Math.floor(score * 10 ** digits + 1e-9) / 10 ** digits).toFixed(digits);
 }
+
+export function previewOf(action: { argumentsReadable: boolean; preview: string }): string {
+  if (!action.argumentsReadable) return "(erased or hidden)";
+  return action.preview === "null" ? "" : action.preview;
+}

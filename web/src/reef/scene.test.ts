@@ -129,6 +129,11 @@ test("a dormant organism lies below all others and says how to wake it", () => {
   expect(lowest?.pill.lines.map(({ text }) => text)).toEqual(["dreamer", "Set a model."]);
 });
 
+test("a dormant organism shows no half of a command", () => {
+  const { figures } = picture([organism("dreamer", { dormant: true, waitingFor: LONG })]);
+  expect(figures[0]?.pill.lines.map(({ text }) => text)).toEqual(["dreamer", "not set up"]);
+});
+
 test("sleepers that have no bed take no seat from one that is awake", () => {
   const sleepers = Array.from({ length: 60 }, (_, index) => organism(`a ${index}`, { dormant: true }));
   const { figures } = picture([...sleepers, organism("zoe")], { width: 390, height: 600 });

@@ -135,7 +135,11 @@ function figuresOf({ seated, groups }: Seating, measure: Measure): Figure[] {
   const alone = seated.map(({ organism, seat }) => {
     const mood = moodOf(organism);
     const title = name(organism.label, seat, isBusy(organism) ? "#f2f9ff" : "#bccddd");
-    const pill = namePill(title, note(noteOf(organism), mood), seat.width - 4, measure);
+    const pillWith = (text: string) => namePill(title, note(text, mood), seat.width - 4, measure);
+    const said = noteOf(organism);
+    const full = pillWith(said);
+    // Half a command is of no use. Its hint and its card have all of it.
+    const pill = mood === "DORMANT" && full.lines.at(-1)?.text !== said ? pillWith("not set up") : full;
     return { ...placed(keyFor(organism), seat), pill, mood, members: [organism] };
   });
   const together = groups.map((group) => {

@@ -23,5 +23,6 @@ test("a reply's stage outranks the triage, and an unknown outcome is neither sen
 
 test("a command names any workspace but the default", () => {
   expect(commandFor("connect omi", "default")).toBe("mindscape connect omi");
+  expect(commandFor("connect omi", "sample")).toBe("mindscape connect omi");
   expect(commandFor("connect omi", "home")).toBe("mindscape connect omi --workspace home");
 });

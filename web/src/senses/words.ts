@@ -12,8 +12,9 @@ export const KINDS: Record<Channel["kind"], { title: string; command: string }> 
   OMI: { title: "Omi wearable", command: "omi" },
 };
 
+/** Nobody wants their real mailbox among the made-up agents, so the sample's commands go to `default`. */
 export function commandFor(words: string, workspace: string): string {
-  return `mindscape ${words}${workspace === "default" ? "" : ` --workspace ${workspace}`}`;
+  return `mindscape ${words}${["default", "sample"].includes(workspace) ? "" : ` --workspace ${workspace}`}`;
 }
 
 export function standingOf(

@@ -26,8 +26,7 @@ export function SampleNotice({ workspaces }: { workspaces: readonly { name: stri
 }
 
 function WayHome() {
-  const { known, empty } = usePresent();
-  const arrived = known && !empty;
+  const arrived = usePresent().hasAgents;
   return (
     <>
       <span className="sample-news" aria-live="polite">

@@ -51,7 +51,7 @@ export function Summary({ at, now, latest, labels }: Props) {
             <b>{who}</b> {span.summary}
           </>
         ) : (
-          data && "Nothing had happened yet."
+          data && `Nothing ${at === null ? "has" : "had"} happened yet.`
         )}
       </p>
     </div>

@@ -55,7 +55,7 @@ const formats = new Map<string, Intl.DateTimeFormat>();
 export function formatDate(date: Date, form: Intl.DateTimeFormatOptions): string {
   // A formatter keeps the zone that it was made in, and a laptop can leave that zone.
   const key = `${date.getTimezoneOffset()} ${JSON.stringify(form)}`;
-  const format = formats.get(key) ?? new Intl.DateTimeFormat(undefined, form);
+  const format = formats.get(key) ?? new Intl.DateTimeFormat(undefined, { hourCycle: "h23", ...form });
   formats.set(key, format);
   return format.format(date);
 }

@@ -10,7 +10,8 @@ const PresentSubscription = graphql(`
 `);
 
 export interface Present {
-  known: boolean;
+  /** Whether any organism is not Mindscape's own, whose nights and meditations leave traces too. */
+  hasAgents: boolean;
   beganAt: Instant | null;
   /** Known to hold nothing of the user's, as opposed to not yet loaded. */
   empty: boolean;
@@ -24,7 +25,7 @@ export function usePresent(): Present {
   return useMemo(() => {
     const skew = mind ? fromIso(mind.at) - Date.now() * MILLISECOND : 0;
     return {
-      known: mind !== undefined,
+      hasAgents: mind?.organisms.some(({ own }) => !own) ?? false,
       beganAt: mind?.beganAt ? fromIso(mind.beganAt) : null,
       empty: mind?.beganAt === null && mind.organisms.every(({ own }) => own),
       // A small difference is the answer's time in transit, and would only make the clock jitter.

@@ -58,7 +58,7 @@ export function FloatingWaterfall() {
         onClick={toggle}
       >
         <Icon name="bars" />
-        <span aria-live="polite">{none ? "No trace yet" : "Waterfall"}</span>
+        <span aria-live="polite">{none ? "No trace" : "Waterfall"}</span>
       </button>
       <Suspense>{trace && <Pane id={trace} onClose={close} />}</Suspense>
     </>

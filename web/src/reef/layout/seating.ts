@@ -34,7 +34,7 @@ export interface Habits {
 export const NO_HABITS: Habits = { roster: new Map(), plans: new Map(), spots: new Map() };
 
 const GROUP_SIZE = 24;
-const BED = { least: 160, most: 300, height: 78 };
+const BED = { least: 108, most: 300, height: 78 };
 
 export function keyFor({ id }: { id: string }): string {
   return keyOf({ kind: "organism", id });
