@@ -81,7 +81,7 @@ def test_metrics_tell_what_happened(watched):
 
     page = (CHECKOUT / "docs/reference/monitoring.md").read_text()
     offered = {it.name + "_total" * (it.type == "counter") for it in read.families if "mindscape" in it.name}
-    assert offered == set(re.findall(r"mindscape_\w+", page))
+    assert offered == set(re.findall(r"mindscape_(?!replica_)\w+", page))  # This server has no replica.
 
 
 def test_a_token_of_a_workspace_learns_of_nothing_else(watched):
