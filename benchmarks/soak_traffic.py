@@ -66,7 +66,7 @@ class Traffic:
             assert said["reply"]["text"], said
         else:
             self._approval(minute)
-        if minute % 20 == 10:
+        if minute % 20 == 2:
             self._main.ask("mutation { dream { position } }")
 
     def _do(self, name: str, fields: str = "", /, **input: object) -> dict:

@@ -13,7 +13,13 @@ for _library in ("OPENBLAS", "OMP"):
 pytest_plugins = ["tests.support.postgres", "tests.support.fixtures"]
 
 
-LONGEST = ("test_installing.py", "test_first_run.py", "test_time_travel_law.py", "test_scenarios.py")
+LONGEST = (
+    "test_installing.py",
+    "test_faults.py",
+    "test_first_run.py",
+    "test_time_travel_law.py",
+    "test_scenarios.py",
+)
 
 
 def pytest_addoption(parser):
