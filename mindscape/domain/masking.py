@@ -39,8 +39,8 @@ _SHAPES: list[tuple[tuple[str, ...], str]] = [
     (
         ("private key-----",),
         # To its end, whatever a tool put before each line. If cut short, as far as it looks like a key.
-        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:(?:(?!-----(?:BEGIN|END) )[^\"]){0,20000}+"
-        r"-----END [A-Z ]{0,20}PRIVATE KEY-----|(?:[A-Za-z0-9+/=\s→]|\\+[nrt])*+)",
+        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:(?>(?!-----(?:BEGIN|END) )[^\"]){0,20000}+"
+        r"-----END [A-Z ]{0,20}PRIVATE KEY-----|(?>[A-Za-z0-9+/=\s→]|\\+[nrt])*+)",
     ),
     (("cookie: ",), r"(?P<keep>(?i:cookie): )[\w.-]{1,100}=[^\n\"'\\]{4,}+"),
     # As in a .env file, and in ~/.aws/credentials.
@@ -54,7 +54,7 @@ _SHAPES: list[tuple[tuple[str, ...], str]] = [
     (
         _FIELD_HINTS,
         rf"(?P<keep>(?i:{_FIELDS})(?:\\{{0,3}}[\"'])? ?[:=] ?(?P<quote>\\{{0,3}}[\"']))"
-        r"(?![\s,;+)}\]])(?:(?!(?P=quote))(?:\\.|[^\\\n])){4,}+",
+        r"(?![\s,;+)}\]])(?>(?!(?P=quote))(?:\\.|[^\\\n])){4,}+",
     ),
     # Without quotes, it takes a digit to tell a secret from prose or code, except in a URL.
     (_FIELD_HINTS, rf"(?P<keep>(?i:{_FIELDS})(?:=|: ))(?=[\w.~+/-]{{0,40}}\d)[\w.~+/-]{{8,}}+(?![(\[%])"),

@@ -38,6 +38,7 @@ BULK = 1000
 """A bulk append commits after this many events, which lets other writers in."""
 
 _LAST_VERSION = 2**63 - 1
+_SELECT_HEAD = select(workspaces.c.head).where(workspaces.c.workspace == given("in_workspace"))
 
 
 @cache
@@ -172,7 +173,7 @@ class PostgresLog(Log):
         return [Notification(*row) for row in self.rows(statement.order_by(e.position).limit(limit))]
 
     def max_notification_id(self) -> int | None:
-        [(head,)] = self.rows(select(workspaces.c.head).where(workspaces.c.workspace == self._workspace))
+        [(head,)] = self.rows(_SELECT_HEAD, {"in_workspace": self._workspace})
         return head or None
 
     def subscribe(

@@ -1,6 +1,6 @@
 """Who waits for the owner's decision, and what waits to be done after it."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 from sqlalchemy import Uuid, cast, exists, func, select
 from sqlalchemy.dialects.postgresql import distinct_on
@@ -31,6 +31,7 @@ async def asking_agents(snapshot: Snapshot) -> dict[str, Asking]:
     return {agent: Asking(*rest) for agent, *rest in await _select_pending.rows(snapshot)}
 
 
+@lru_cache(maxsize=64)
 def select_approved(workspace: str, agent: str, after: int) -> Statement:
     """An agent's actions that have no outcome, each with the position of its approval."""
     r, a, e = requests.c, answers.c, events.c

@@ -30,10 +30,13 @@ class WithdrawalFold:
 
 WITHDRAWALS = Projection("withdrawals", 1, frozenset({MessagesWithdrawn.topic}), metadata, WithdrawalFold)
 
+# Made once, since making an alias takes longer than the rest of the condition.
+_SOME, _OWN = withdrawals.alias(), withdrawals.alias()
+
 
 def unwithdrawn(message: ColumnElement[Any], workspace: str, position: int, cut: int) -> ColumnElement[bool]:
     """It costs nothing until a message has been withdrawn."""
-    some, own = withdrawals.alias(), withdrawals.alias()
+    some, own = _SOME, _OWN
     any_withdrawn = select(some.c.position).where(some.c.workspace == workspace).exists()
     withdrawing = select(own.c.position).where(
         own.c.workspace == workspace,

@@ -9,7 +9,7 @@ _DEEPEST = 6
 
 _BARE = re.compile(r"[^\s\\'\"`$;&|()<>]+")
 _QUOTED = re.compile(r"[^\\\"`$]+")
-_ANSI = re.compile(r"\$'((?:[^'\\]|\\.)*+)'", re.DOTALL)
+_ANSI = re.compile(r"\$'((?>[^'\\]|\\.)*+)'", re.DOTALL)
 _ESCAPE = re.compile(r"\\(?:[nt'\\]|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[0-3]?[0-7]{1,2})")
 _HERE = re.compile(r"<<-?[ \t]*(['\"\\]?)([A-Za-z_][\w.-]*)['\"]?")
 _HARMLESS = re.compile(r"(?:>&[12]|&?> ?/dev/null)(?![^\s;&|)])")

@@ -44,11 +44,12 @@ Query = Select[*tuple[Any, ...]]
 Admits = Callable[[FromClause], ColumnElement[bool]]
 
 _TYPED = msgspec.json.Decoder(Typed)
+_SOME, _LATER = rereadings.alias(), rereadings.alias()
 
 
 def unreplaced(table: FromClause, workspace: str, position: int) -> ColumnElement[bool]:
     """The findings of each message's latest round. It costs nothing until a message has been read again."""
-    some, later = rereadings.alias(), rereadings.alias()
+    some, later = _SOME, _LATER
     any_reread = select(some.c.position).where(some.c.workspace == workspace).exists()
     replacing = select(later.c.position).where(
         later.c.workspace == workspace,
