@@ -41,3 +41,15 @@ def test_every_link_leads_somewhere():
             assert not anchor or anchor in [
                 re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings
             ]
+
+
+def test_every_file_that_the_recipes_name_exists():
+    recipes = PAGES[CHECKOUT / "docs/architecture.md"] + PAGES[CHECKOUT / "docs/reference/internals.md"]
+    named = re.findall(r"`([a-z_/]+/(?:[a-z_]+\.(?:py|ts))?)`", recipes)
+    assert len(named) >= 20
+    built = {"mindscape/static/"}
+    roots = (CHECKOUT, CHECKOUT / "mindscape")
+    assert {name for name in named if not any((root / name).exists() for root in roots)} <= {
+        "sources/",
+        *built,
+    }

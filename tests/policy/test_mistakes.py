@@ -91,3 +91,5 @@ def test_an_alias_repeats_a_list():
 def test_the_manuals_example_applies():
     [text] = re.findall(r"(?s)```yaml\n(.*?)```", (CHECKOUT / "docs/reference/policy.md").read_text())
     assert [gate.id for gate in read_draft(text).gates] == ["no-force-push", "large-refunds"]
+    [text] = re.findall(r"(?s)```yaml\n(.*?)```", (CHECKOUT / "docs/trust.md").read_text())
+    assert [gate.id for gate in read_draft(text).gates] == ["no-force-push"]
