@@ -2,12 +2,15 @@
 
 import random
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 
 from opentelemetry.proto.trace.v1.trace_pb2 import TracesData
 
 from benchmarks.workload import STEPS, batches
 from tests.support.acting import Pair
 from tests.support.enforcing import ROUTE, call
+from tests.support.glimpses import glimpse
+from tests.support.otlp import seconds_to
 from tests.support.server import Server
 from tests.support.talk import say
 from tests.support.tenant import Tenant
@@ -44,7 +47,13 @@ class Traffic:
         self._do("switchService", service="history", remember=False)
         for start in range(0, len(self._history), 100):
             self._export(self._main, "history", self._history[start : start + 100], self._began)
-        self.settle()
+        start = seconds_to(self._began)
+        calls = (
+            glimpse(number, "tool", trace=number // 20 + 1, start=start, end=start + 1, service="history")
+            for number in range(1, len(self._history) * _TRACE // 3 + 1)
+        )
+        while some := list(islice(calls, 1000)):
+            self._main.testify(*some)
 
     def settle(self) -> int:
         """Returns the number of events, once all are projected."""
