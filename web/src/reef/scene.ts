@@ -137,9 +137,10 @@ function figuresOf({ seated, groups }: Seating, measure: Measure): Figure[] {
     const title = name(organism.label, seat, isBusy(organism) ? "#f2f9ff" : "#bccddd");
     const pillWith = (text: string) => namePill(title, note(text, mood), seat.width - 4, measure);
     const said = noteOf(organism);
-    const full = pillWith(said);
     // Half a command is of no use. Its hint and its card have all of it.
-    const pill = mood === "DORMANT" && full.lines.at(-1)?.text !== said ? pillWith("not set up") : full;
+    const pills = (mood === "DORMANT" ? [said, "not set up"] : []).map(pillWith);
+    const whole = pills.find(({ lines }) => lines.every(({ text }) => !text.endsWith("…")));
+    const pill = whole ?? pillWith(mood === "DORMANT" ? "" : said);
     return { ...placed(keyFor(organism), seat), pill, mood, members: [organism] };
   });
   const together = groups.map((group) => {
