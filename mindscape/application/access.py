@@ -6,7 +6,6 @@ import re
 import secrets
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import partial
 
 from mindscape.application.together import Together
 from mindscape.application.workspaces import Workspace, Workspaces
@@ -45,7 +44,7 @@ class Authenticator:
     def __init__(self, workspaces: Workspaces, owner_token: str | None) -> None:
         self._workspaces = workspaces
         self._owner_digest = owner_token and token_digest(owner_token)
-        self._keys = Together(partial(asyncio.to_thread, self._keys_of))
+        self._keys = Together(lambda name: asyncio.to_thread(self._keys_of, name))
 
     async def identify(self, credentials: Credentials) -> Principal:
         token = credentials.token

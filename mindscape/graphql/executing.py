@@ -26,7 +26,7 @@ def _plain_fields(parent: GraphQLObjectType) -> dict[str, tuple[str, Callable[[A
 class Executor(StrawberryGraphQLCoreExecutionContext):
     """An extension's `resolve` is not called for plain fields."""
 
-    def execute_field(self, parent: GraphQLObjectType, source: Any, details: Any, *place: Any) -> Any:  # type: ignore[override]
+    def execute_field(self, parent: GraphQLObjectType, source: Any, details: Any, *place: Any) -> Any:
         if plain := _plain_fields(parent).get(details[0].node.name.value):
             attribute, write, is_nullable = plain
             try:
