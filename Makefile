@@ -4,6 +4,7 @@
 #   make test [ARGS='-k waterfall']
 #   make bench [NAME=client] [ARGS=--help]    a module of benchmarks/; speed by default
 #   make chaos [ROUNDS=200] [SEED=7]          kill its processes and fill its disk, under load
+#   make fuzz [EFFORT=50] [SEED=7]            bad input for every parser, field and route, and each limit
 #   make schema          write graphql/schema.graphql from the code
 #   make constraints     pin the versions that .venv holds now
 
@@ -14,13 +15,14 @@ ARGS :=
 NAME := speed
 ROUNDS := 200
 SEED :=
+EFFORT := 50
 
 BIN := .venv/bin
 NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 PYTHON := $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
 	$$python $(NEW_ENOUGH) 2>/dev/null && echo $$python && break; done)
 
-.PHONY: run test pages lint bench chaos schema constraints python environment tools
+.PHONY: run test pages lint bench chaos fuzz schema constraints python environment tools
 
 # Without bytecode, each run would compile the code and rewrite the tests' assertions again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -55,6 +57,9 @@ bench: tools
 
 chaos: tools
 	@exec $(BIN)/python -m tests.chaos --rounds '$(ROUNDS)' $(if $(SEED),--seed '$(SEED)') $(ARGS)
+
+fuzz: tools
+	@FUZZ_ROUNDS='$(EFFORT)' FUZZ_SEED='$(SEED)' exec $(BIN)/pytest tests/robustness --timeout 0 $(ARGS)
 
 # By way of a draft, so that a failure leaves the committed schema as it was.
 schema: environment

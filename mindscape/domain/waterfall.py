@@ -48,7 +48,8 @@ def waterfall(spans: Iterable[S]) -> list[Row[S]]:
     while pending:
         row = pending.pop()
         rows.append(row)
-        for child in reversed(children.get(row.span.span_id, ())):
+        # Taken out, since two spans may share an id, and one of them may stand below the other.
+        for child in reversed(children.pop(row.span.span_id, ())):
             inherited = row.agent if child.service == row.span.service else None
             pending.append(Row(child, row.depth + 1, child.agent or inherited))
     return rows

@@ -9,7 +9,7 @@ from strawberry.schema.config import StrawberryConfig
 from strawberry.schema.exceptions import CannotGetOperationTypeError, InvalidOperationTypeError
 from strawberry.types import ExecutionContext
 
-from mindscape.domain.errors import MindscapeError, Refused
+from mindscape.domain.errors import LimitExceeded, MindscapeError, Refused
 from mindscape.graphql.access import AccessMutations, AccessQueries
 from mindscape.graphql.backups import BackupQueries
 from mindscape.graphql.board.changing import BoardMutations
@@ -130,6 +130,9 @@ class Schema(strawberry.Schema):
             cause = error.original_error
             if isinstance(cause, MindscapeError):
                 error.extensions = {"code": cause.code}
+            elif error.message == "Validation aborted.":  # All that graphql-core says of its own limits.
+                error.message = "The query repeats a field, or nests fragments, too often to be checked."
+                error.extensions = {"code": LimitExceeded.code}
             elif cause is None or isinstance(cause, _CALLERS_OWN):
                 error.extensions = {"code": Refused.code}
             else:

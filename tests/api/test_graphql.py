@@ -150,12 +150,6 @@ def test_a_request_to_the_wrong_route_is_told_the_right_ones(tenant, path):
     assert tenant.http.head("/health").status_code == 200
 
 
-def test_a_query_deeper_than_the_limit_is_refused(installation):
-    query = "{ mind { traces { nodes { usage { spans } } } } }"
-    [error] = installation.execute(installation.workspace(), query, max_query_depth=4).errors
-    assert "5 fields deep" in error.message
-
-
 def test_a_refused_command_names_its_field_and_records_nothing(tenant):
     assert tenant.command("setPrice", model="m", input="1", output="1", cacheRead="-1") == {
         "position": None,

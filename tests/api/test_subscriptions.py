@@ -82,15 +82,6 @@ def test_a_subscription_ends_when_its_token_is_revoked(tenant, field):
         )
 
 
-def test_a_socket_holds_at_most_fifty_subscriptions(tenant):
-    with tenant.socket() as socket:
-        for number in range(51):
-            socket.subscribe(EVENTS % 1, str(number))
-        refusal = socket.receive()
-    assert (refusal["id"], refusal["type"]) == ("50", "error")
-    assert "MINDSCAPE_MAX_SUBSCRIPTIONS" in refusal["payload"][0]["message"]
-
-
 def test_a_client_that_never_reads_holds_nobody_up_and_later_misses_nothing(tenant):
     bulky = [span(number, {"text": f"{number} " * 30_000}) for number in range(1, 301)]
     with tenant.socket(max_queue=1, max_size=None, compression=None) as deaf, tenant.socket() as keen:

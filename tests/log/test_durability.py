@@ -2,7 +2,6 @@
 
 import json
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from urllib.parse import urlsplit
 
@@ -92,16 +91,3 @@ def test_while_the_database_is_away_exporters_are_told_to_retry_and_then_all_goe
             assert socket.until(lambda mind: mind["usage"]["spans"] == 2)
         assert tenant.http.get("/health").status_code == 200
         assert "Traceback" not in server.stderr
-
-
-def test_an_overloaded_server_tells_exporters_to_retry(postgres_url):
-    with serving(postgres_url, MINDSCAPE_MAX_PENDING_EXPORTS=1) as server, ThreadPoolExecutor() as threads:
-        tenant = Tenant(server)
-        with psycopg.connect(server.database_url) as slow:
-            slow.execute("SELECT FROM mindscape.workspaces WHERE workspace = %s FOR UPDATE", [tenant.name])
-            first = threads.submit(tenant.post, export(span(1)))
-            eventually(lambda: slow.execute("SELECT count(*) FROM pg_locks WHERE NOT granted").fetchone()[0])
-            refused = tenant.post(export(span(2)))
-        assert (refused.status_code, refused.headers["Retry-After"]) == (503, "2")
-        assert "MINDSCAPE_MAX_PENDING_EXPORTS" in refused.json()["message"]
-        assert first.result().status_code == 200

@@ -13,6 +13,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 from mindscape.application.spans import record_spans
 from mindscape.application.testimony import record_testimony
 from mindscape.domain.access import Principal
+from mindscape.entrypoints.http.density import JSON_ITEMS, OTLP_FIELDS, check_density
 from mindscape.entrypoints.http.intake import Intake
 from mindscape.infrastructure.sources.otlp.export import Export, read_export
 from mindscape.infrastructure.sources.otlp.logs import read_logs
@@ -29,6 +30,7 @@ Signal = Callable[[Intake, Principal, bytes, bool], Answer]
 
 
 def record_traces(intake: Intake, sender: Principal, body: bytes, is_json: bool) -> Answer:
+    _check_density(intake, body, is_json)
     export = read_export(body, is_json=is_json, nesting=intake.services.settings.max_nesting)
     position, added, known = _record(intake, sender, export)
     reply = ExportTraceServiceResponse()
@@ -40,6 +42,7 @@ def record_traces(intake: Intake, sender: Principal, body: bytes, is_json: bool)
 
 
 def record_logs(intake: Intake, sender: Principal, body: bytes, is_json: bool) -> Answer:
+    _check_density(intake, body, is_json)
     export = read_logs(
         body,
         is_json=is_json,
@@ -57,6 +60,7 @@ def record_logs(intake: Intake, sender: Principal, body: bytes, is_json: bool) -
 
 
 def decline_metrics(intake: Intake, sender: Principal, body: bytes, is_json: bool) -> Answer:
+    _check_density(intake, body, is_json)
     reply = ExportMetricsServiceResponse()
     reply.partial_success.rejected_data_points = count_points(body, is_json=is_json)
     reply.partial_success.error_message = (
@@ -64,6 +68,11 @@ def decline_metrics(intake: Intake, sender: Principal, body: bytes, is_json: boo
         "OTEL_METRICS_EXPORTER=none stops sending them."
     )
     return Answer(reply, {})
+
+
+def _check_density(intake: Intake, body: bytes, is_json: bool) -> None:
+    limit = intake.services.settings.max_otlp_bytes
+    check_density(body, JSON_ITEMS if is_json else OTLP_FIELDS, limit, "MINDSCAPE_MAX_OTLP_BYTES")
 
 
 def _record(intake: Intake, sender: Principal, export: Export) -> tuple[int, int, int]:

@@ -9,6 +9,7 @@ from litestar import Request
 from mindscape.application.access import Credentials
 from mindscape.domain import errors
 from mindscape.domain.errors import LimitExceeded, MindscapeError
+from mindscape.entrypoints.http.density import JSON_ITEMS, check_density
 
 WORKSPACE_HEADER = "mindscape-workspace"
 
@@ -62,14 +63,21 @@ def too_large(limit: int, variable: str) -> LimitExceeded:
     return LimitExceeded(f"The body is larger than {limit} bytes ({variable}).")
 
 
-async def read_body(request: Request[Any, Any, Any], limit: int, variable: str) -> bytes:
+def check_length(request: Request[Any, Any, Any], limit: int, variable: str) -> None:
+    """By what the request declares, before any of its body is read."""
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and int(declared) > limit:
         raise too_large(limit, variable)
+
+
+async def read_body(request: Request[Any, Any, Any], limit: int, variable: str) -> bytes:
+    check_length(request, limit, variable)
     chunks, size = [], 0
     async for chunk in request.stream():
         size += len(chunk)
         if size > limit:
             raise too_large(limit, variable)
         chunks.append(chunk)
-    return b"".join(chunks)
+    body = b"".join(chunks)
+    check_density(body, JSON_ITEMS, limit, variable)
+    return body

@@ -15,7 +15,7 @@ from mindscape.domain.access import Right
 from mindscape.domain.errors import Refused
 from mindscape.domain.events import Cause
 from mindscape.entrypoints.http.intake import Intake
-from mindscape.entrypoints.http.requests import credentials_in, read_body, too_large
+from mindscape.entrypoints.http.requests import check_length, credentials_in, read_body, too_large
 
 _EMPTY = "It is empty, so there is no audio in it."
 _CHUNK = 1 << 20
@@ -45,6 +45,7 @@ async def take_recording(request: Request[Any, Any, Any], state: State) -> dict[
     except ValueError:
         raise Refused("Give a time such as 2026-03-02T09:30:00Z.") from None
     intake.require_room()
+    check_length(request, most, "MINDSCAPE_MAX_SPOOL_BYTES")
     services.settings.home.mkdir(parents=True, exist_ok=True)
     # In the home, since the usual temporary folder may be memory.
     with TemporaryFile(dir=services.settings.home) as file:

@@ -20,6 +20,8 @@ from mindscape.domain.errors import Refused
 ROOTS = ("mind", "status", "viewer", "talk", "garden", "keeping")
 
 WRITING_ARGUMENTS = {("Mind", "recall"): ("agent", "traceId", "parentId", "runId")}
+WRITING_FIELDS = {("Dream", "narrative")}
+"""Its first reading asks a language model for it, but not for a reader that only looks, as a model does."""
 
 
 def check_within_fence(schema: GraphQLSchema, document: DocumentNode) -> None:

@@ -94,7 +94,7 @@ class ExportReader:
             stream = unpacked(file)
             while line := stream.readline(longest + 1):
                 self._number += 1
-                if len(line) > longest:
+                if len(line) - line.endswith(b"\n") > longest:
                     raise LimitExceeded(
                         f"Line {self._number} is longer than {longest} bytes (MINDSCAPE_MAX_LINE_BYTES)."
                     )

@@ -8,13 +8,13 @@ from unicodedata import normalize
 
 from mindscape.domain.errors import LimitExceeded, Refused
 from mindscape.domain.senses.speech.segments import Utterance, joined
-from mindscape.infrastructure.sources.packing import unpacked
+from mindscape.infrastructure.sources.packing import DAMAGED, unpacked
 
 _START = re.compile(rb"(\xef\xbb\xbf)?\s*(WEBVTT|(\d+\s+)?\d+:\d+:\d+[,.]\d+\s*-->)")
 _TIMING = re.compile(r"\d+:[\d:.,]*\s*-+>|.*-->\s*\d+:")
 _TIME = r"(?:(\d{1,4}):)?([0-5]?\d):([0-5]?\d)[,.](\d{1,3})"
 _TIMES = re.compile(rf"{_TIME}\s*-->\s*{_TIME}(?!\d)")
-_VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^>]+)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]+)>")
 _MARKUP = re.compile(r"</?[A-Za-z][^<>]*>|<\d[\d:.]*>|\{\\[^{}]*\}")
 _CHANGE = re.compile(r"(?:[-\u2013\u2014]|>>+)\s*(?=\D)")
 _LABEL = re.compile(r"\[?([^\W\d][\w.'\u2019 ()/-]{0,39})\]?:(?:\s+|$)")
@@ -45,8 +45,11 @@ def read_subtitles(path: Path, most_bytes: int) -> tuple[list[Utterance], list[i
     """Also returns the line of each cue whose times could not be read."""
     import webvtt
 
-    with path.open("rb") as file:
-        data = unpacked(file).read(most_bytes + 1)
+    try:
+        with path.open("rb") as file:
+            data = unpacked(file).read(most_bytes + 1)
+    except DAMAGED:
+        raise Refused("Its packed data is damaged or cut short.") from None
     if len(data) > most_bytes:
         raise LimitExceeded(f"Subtitles hold at most {most_bytes:,} bytes (MINDSCAPE_MAX_LINE_BYTES).")
     try:
