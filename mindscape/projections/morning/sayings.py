@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import or_, select
 
+from mindscape.domain.errors import Refused
 from mindscape.domain.instants import from_micros, to_micros
 from mindscape.domain.memory.gists import Gist, gist_of
 from mindscape.domain.memory.graph.curation import Triple
@@ -63,6 +64,8 @@ def day_of(doing: AnyRow, zone: ZoneInfo) -> date:
 
 def today_of(snapshot: Snapshot, zone: ZoneInfo) -> date:
     now: datetime = from_micros(snapshot.now)
+    if not date.min.year < now.year < date.max.year:
+        raise Refused("That instant is too near the end of the calendar to have days around it.", field="at")
     snapshot.expire_by(to_micros(next_instant(now, time(), zone)))
     return local_day(snapshot.now, zone)
 
