@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from mindscape.domain.errors import MindscapeError
 from mindscape.domain.waterfall import waterfall
 from mindscape.infrastructure.sources.subtitles import read_subtitles
+from mindscape.infrastructure.sources.transcripts.watching import Tails
 from tests.robustness.effort import LONG, ROUNDS, chance, drawn, tally
 from tests.robustness.mutating import any_json, any_text, garbled, mutated, reworded
 from tests.robustness.parsers import PARSERS, Bench, packed, serialised
@@ -125,6 +126,10 @@ def test_spans_that_share_an_id_or_form_a_loop_each_get_one_row():
         ]
         with watchdog():
             assert sorted(row.span.start_ns for row in waterfall(spans)) == list(range(6))
+
+
+def test_a_watched_folder_with_an_impossible_name_holds_nothing(tmp_path):
+    assert list(Tails(1000).changed([(tmp_path / ("x" * 300), None)])) == []
 
 
 @pytest.mark.parametrize("piece", ["<v ", "<v."])

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from hashlib import sha256
+from os.path import isdir
 from pathlib import Path
 from typing import Any
 
@@ -70,7 +71,8 @@ class Tails:
             found = [
                 (path, stat)
                 for root, since in roots
-                for path, stat in (files_below(root, lambda _: None) if root.is_dir() else _stat(root))
+                # Path.is_dir raises for a name that is too long, or where it may not look.
+            for path, stat in (files_below(root, lambda _: None) if isdir(root) else _stat(root))  # noqa: PTH112
                 if stat.st_mtime_ns >= (since or 0) and not is_companion(path)
             ]
             spent = time.monotonic() - now
