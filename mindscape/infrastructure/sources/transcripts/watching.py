@@ -72,7 +72,7 @@ class Tails:
                 (path, stat)
                 for root, since in roots
                 # Path.is_dir raises for a name that is too long, or where it may not look.
-            for path, stat in (files_below(root, lambda _: None) if isdir(root) else _stat(root))  # noqa: PTH112
+                for path, stat in (files_below(root, lambda _: None) if isdir(root) else _stat(root))  # noqa: PTH112
                 if stat.st_mtime_ns >= (since or 0) and not is_companion(path)
             ]
             spent = time.monotonic() - now
