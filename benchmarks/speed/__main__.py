@@ -41,9 +41,11 @@ def _measure_apart(program: Path, home: Path, url: str) -> None:
 
 
 def _measure_large(home: Path, sizes: list[int], peer: Figures) -> None:
-    ours, opening = Mindscape(home), None
-    with ours.running():
-        for size in sizes:
+    opening = None
+    for size in sizes:
+        (own := home / str(size)).mkdir(mode=0o711, parents=True, exist_ok=True)
+        ours = Mindscape(own)
+        with ours.running():
             traces = history.fill(ours, size)
             time.sleep(10)  # Reactors hold back during a flood, and catch up after it.
             large.measure_reads(ours, traces, peer)
@@ -59,8 +61,8 @@ def main() -> None:
     parser.add_argument("--spans", type=int, default=100_000, help="for each round of ingest")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--seconds", type=int, default=60, help="of spans for the subscribers")
-    parser.add_argument("--sizes", type=int, nargs="+", default=[10**6, 10**7], help="spans in the long log")
-    parser.add_argument("--home", type=Path, help="keeps the long log, 2.4 GB for each million")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[10**6, 10**7], help="spans in each long log")
+    parser.add_argument("--home", type=Path, help="keeps the long logs, 2.4 GB for each million")
     parser.add_argument("--apart", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
     program = options.phoenix or installed_phoenix()

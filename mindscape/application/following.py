@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Hashable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 
@@ -42,6 +42,7 @@ class Follower:
         self._reader = reader
         self._progress = Together(reader.progress)
         self._viewers = 0
+        self._recalling: dict[Hashable, asyncio.Task[list[Organism]]] = {}
         self._beats: dict[float, asyncio.Event] = {}
         self._censuses: dict[str, _Census] = {}
         self._counting: dict[str, asyncio.Lock] = {}
@@ -110,8 +111,16 @@ class Follower:
 
     async def organisms(self, snapshot: Snapshot) -> list[Organism]:
         if snapshot.at is not None:
-            return await organisms(snapshot)
+            return await self._of_the_past(snapshot)
         return (await self._census(snapshot, _was_just_taken)).organisms
+
+    async def _of_the_past(self, snapshot: Snapshot) -> list[Organism]:
+        """A page that moves in time asks for them in several queries at once."""
+        key = (snapshot.workspace, snapshot.position, snapshot.at, snapshot.clearance, *snapshot.halted)
+        if key not in self._recalling:
+            self._recalling[key] = task = asyncio.create_task(organisms(snapshot))
+            task.add_done_callback(lambda _: self._recalling.pop(key).cancelled() or task.exception())
+        return await asyncio.shield(self._recalling[key])
 
     async def _census(self, snapshot: Snapshot, serves: Callable[[Snapshot, Snapshot], bool]) -> _Census:
         """Taken once for all of a workspace's subscribers, but for those with a ceiling."""

@@ -22,6 +22,7 @@ from mindscape.projections.log import (
     workspaces,
 )
 from mindscape.projections.paging import Page, Window
+from mindscape.projections.prebuilt import Prebuilt, Statement, given
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
 _AFFAIRS = sorted(
@@ -74,10 +75,15 @@ async def event_rows(snapshot: Snapshot, positions: Sequence[int]) -> Sequence[A
     return rows
 
 
+@Prebuilt
+def _select_logged_at(snapshot: Snapshot) -> Statement:
+    return select_logged(snapshot.workspace).where(among(events.c.position, given("positions")))
+
+
 async def events_at(snapshot: Snapshot, positions: Sequence[int]) -> dict[int, Logged]:
     if not positions:
         return {}
-    rows = await snapshot.rows(select_logged(snapshot.workspace).where(among(events.c.position, positions)))
+    rows = await _select_logged_at.rows(snapshot, positions=positions)
     return {event.position: event for event in as_logged(rows)}
 
 
@@ -89,24 +95,26 @@ async def last_of(snapshot: Snapshot, kind: type[Payload]) -> Logged | None:
 
 
 async def labels_at(snapshot: Snapshot, positions: Sequence[int]) -> list[str | None]:
-    return await _content_at(snapshot, whole_label, positions)
+    return await _content_at(snapshot, "label", positions)
 
 
 async def bodies_at(snapshot: Snapshot, positions: Sequence[int]) -> list[str | None]:
-    return await _content_at(snapshot, content.c.body, positions)
+    return await _content_at(snapshot, "body", positions)
 
 
-async def _content_at(
-    snapshot: Snapshot, part: ColumnElement[str], positions: Sequence[int]
-) -> list[str | None]:
+@Prebuilt
+def _select_content(snapshot: Snapshot, part: str) -> Statement:
+    c = content.c
+    own = c.workspace == snapshot.workspace, among(c.position, given("positions"))
+    return select(c.position, whole_label if part == "label" else c.body).where(
+        *own, readable(snapshot, c.position)
+    )
+
+
+async def _content_at(snapshot: Snapshot, part: str, positions: Sequence[int]) -> list[str | None]:
     if not positions:
         return []
-    statement = select(content.c.position, part).where(
-        content.c.workspace == snapshot.workspace,
-        among(content.c.position, positions),
-        readable(snapshot, content.c.position),
-    )
-    found = {position: text for position, text in await snapshot.rows(statement)}  # noqa: C416
+    found = {row[0]: row[1] for row in await _select_content.rows(snapshot, part, positions=positions)}
     consulted(position for position, text in found.items() if text)
     return [found.get(position) for position in positions]
 

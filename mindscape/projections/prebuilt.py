@@ -44,6 +44,10 @@ class _Blank(Snapshot):
     def cut_ns(self) -> Any:
         return _number("cut_ns")
 
+    @property
+    def now_ns(self) -> Any:
+        return _number("now_ns")
+
 
 class Prebuilt:
     """`build` gets a snapshot whose workspace, position and instant are parameters, and then the `shape`."""
@@ -64,5 +68,5 @@ class Prebuilt:
             clearance = replace(clearance, conversation=_CONVERSATION)
         statement = self._built(clearance, snapshot.at is None, *shape)
         values |= {"in_workspace": snapshot.workspace, "known_by": snapshot.position, "cut": snapshot.cut}
-        values |= {"cut_ns": snapshot.cut_ns, "now": snapshot.now}
+        values |= {"cut_ns": snapshot.cut_ns, "now": snapshot.now, "now_ns": snapshot.now_ns}
         return await snapshot.rows(statement, self._projection, values)

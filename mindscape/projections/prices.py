@@ -5,6 +5,7 @@ from sqlalchemy import BigInteger, Column, Connection, Index, MetaData, Text, se
 
 from mindscape.domain.prices import Price, PriceBook, RateListed, RateSet, Tariff, price_of
 from mindscape.projections.folding import Batch, Name, Projection, fact_table
+from mindscape.projections.prebuilt import Prebuilt
 from mindscape.projections.snapshot import Snapshot
 
 metadata = MetaData()
@@ -36,13 +37,17 @@ class PriceFold:
 PRICES = Projection("prices", 1, frozenset({RateListed.topic, RateSet.topic}), metadata, PriceFold)
 
 
+_KNOWN = Prebuilt(
+    lambda it: select(rates).where(it.known(rates), rates.c.effective_us <= it.cut), PRICES.name
+)
+
+
 async def price_book(snapshot: Snapshot) -> PriceBook:
-    statement = select(rates).where(snapshot.known(rates), rates.c.effective_us <= snapshot.cut)
     return PriceBook(
         Price(
             row.position, row.effective_us, row.model, row.provider, row.edition, _TARIFFS.decode(row.tariffs)
         )
-        for row in await snapshot.rows(statement, PRICES.name)
+        for row in await _KNOWN.rows(snapshot)
     )
 
 

@@ -79,6 +79,10 @@ class Snapshot:
     def cut_ns(self) -> int:
         return nanos(self.cut + 1) - 1
 
+    @property
+    def now_ns(self) -> int:
+        return nanos(self.now)
+
     def known(self, table: FromClause) -> ColumnElement[bool]:
         return and_(table.c.workspace == self.workspace, table.c.position <= self.position)
 

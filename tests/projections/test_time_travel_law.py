@@ -27,7 +27,7 @@ EXAMPLES = int(os.environ.get("LAW_EXAMPLES", 6))
 
 def small_blocks():
     """The live tables then answer from rollups and their edges, and the rebuilt ones from plain rows."""
-    return patch.multiple(rollups, BLOCK=4, BLOCKS_IN_AN_ERA=2)
+    return patch.multiple(rollups, BLOCK=4, FANOUT=2)
 
 
 @pytest.mark.timeout(60 * EXAMPLES)

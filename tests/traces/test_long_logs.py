@@ -19,7 +19,7 @@ HOUR = 3600
 def short_stretches():
     with (
         patch.multiple(sifting, _FIRST_STRETCH=2, _STRETCH=3),
-        patch.multiple(rollups, BLOCK=4, BLOCKS_IN_AN_ERA=3),
+        patch.multiple(rollups, BLOCK=4, FANOUT=2),
     ):
         yield
 
@@ -36,7 +36,7 @@ def hours(installation):
     for dollars, hour in ((1, 0), (3, 10)):
         effective = datetime.fromisoformat(instant(hour * HOUR))
         set_price(workspace, "own", None, Rate(Decimal(dollars), Decimal(0)), effective, CAUSE)
-    with patch.multiple(rollups, BLOCK=4, BLOCKS_IN_AN_ERA=3):
+    with patch.multiple(rollups, BLOCK=4, FANOUT=2):
         installation.project(workspace)
     return lambda selection, at=None: installation.ask(
         workspace, f"query ($at: DateTime) {{ mind(at: $at) {{ {selection} }} }}", {"at": at}

@@ -89,6 +89,7 @@ def read_engine(
         "postgresql+psycopg://",
         async_creator=connect,
         isolation_level="AUTOCOMMIT",
+        skip_autocommit_rollback=True,
         pool_size=10,
         max_overflow=0,
         pool_timeout=seconds,

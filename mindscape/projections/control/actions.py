@@ -1,7 +1,8 @@
 """Queries of actions."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -17,6 +18,7 @@ from mindscape.projections.consulted import consulted
 from mindscape.projections.control.tables import ACTIONS, answers, requests
 from mindscape.projections.log import among, content, each, events
 from mindscape.projections.paging import Page, Window
+from mindscape.projections.prebuilt import Prebuilt, Statement
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
 _last_answers = answers.alias("last_answers")
@@ -82,25 +84,49 @@ def _story(snapshot: Snapshot, told: dict[int, Event[Any]]) -> Story | None:
     return Story(action, told)
 
 
+@partial(Prebuilt, projection=ACTIONS.name)
+def _select_page(snapshot: Snapshot, criteria: ActionCriteria, window: Window) -> Statement:
+    position = (_last_answers if criteria.answered else requests).c.position
+    statement = select(requests, position.label("place")).where(_chosen(snapshot, criteria))
+    return window.narrow(statement, [position], descending=True)
+
+
 async def action_page(snapshot: Snapshot, criteria: ActionCriteria, window: Window) -> Page[AnyRow]:
     """Newest first, by request or else by answer."""
-    position = (_last_answers if criteria.answered else requests).c.position
-    statement = select(requests, position.label("place")).where(await _chosen(snapshot, criteria))
-    rows = await snapshot.rows(window.narrow(statement, [position], descending=True), ACTIONS.name)
+    await _note_expiry(snapshot, criteria)
+    verdicts = None if criteria.verdicts is None else frozenset(criteria.verdicts)
+    rows = await _select_page.rows(snapshot, replace(criteria, verdicts=verdicts), window)
     return window.page(rows, lambda row: (row.place, ""))
 
 
 async def action_count(snapshot: Snapshot, criteria: ActionCriteria) -> int:
-    [(count,)] = await snapshot.rows(
-        select(func.count()).where(await _chosen(snapshot, criteria)), ACTIONS.name
-    )
+    await _note_expiry(snapshot, criteria)
+    [(count,)] = await snapshot.rows(select(func.count()).where(_chosen(snapshot, criteria)), ACTIONS.name)
     return int(count)
 
 
-async def _chosen(snapshot: Snapshot, criteria: ActionCriteria) -> ColumnElement[bool]:
-    r, a = requests.c, answers.c
-    seen = and_(snapshot.known(requests), r.at_us <= snapshot.cut)
-    answer = and_(snapshot.known(answers), a.id == r.id, a.at_us <= snapshot.cut)
+def _is_seen(snapshot: Snapshot) -> ColumnElement[bool]:
+    return and_(snapshot.known(requests), requests.c.at_us <= snapshot.cut)
+
+
+def _answers_it(snapshot: Snapshot) -> ColumnElement[bool]:
+    return and_(snapshot.known(answers), answers.c.id == requests.c.id, answers.c.at_us <= snapshot.cut)
+
+
+@partial(Prebuilt, projection=ACTIONS.name)
+def _select_next_expiry(snapshot: Snapshot) -> Statement:
+    waiting = _is_seen(snapshot), requests.c.expires_us > snapshot.now, ~exists().where(_answers_it(snapshot))
+    return select(func.min(requests.c.expires_us)).where(*waiting)
+
+
+async def _note_expiry(snapshot: Snapshot, criteria: ActionCriteria) -> None:
+    if criteria.verdicts is not None:
+        [(expiry,)] = await _select_next_expiry.rows(snapshot)
+        snapshot.expire_by(expiry or snapshot.expires)
+
+
+def _chosen(snapshot: Snapshot, criteria: ActionCriteria) -> ColumnElement[bool]:
+    r, a, seen, answer = requests.c, answers.c, _is_seen(snapshot), _answers_it(snapshot)
     named = {"agent": criteria.agent, "action": criteria.action}
     named |= {"run_id": criteria.run_id, "trace_id": criteria.trace_id}
     conditions = [seen, *(r[name] == value for name, value in named.items() if value is not None)]
@@ -121,7 +147,4 @@ async def _chosen(snapshot: Snapshot, criteria: ActionCriteria) -> ColumnElement
         waiting = r.expires_us > snapshot.now
         if set(criteria.verdicts) == {Verdict.PENDING}:
             conditions.append(waiting)  # It changes no answer, but lets an index leap to them.
-        soonest = select(func.min(r.expires_us)).where(seen, waiting, ~exists().where(answer))
-        [(expiry,)] = await snapshot.rows(soonest, ACTIONS.name)
-        snapshot.expire_by(expiry or snapshot.expires)
     return and_(*conditions)

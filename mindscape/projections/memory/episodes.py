@@ -159,9 +159,11 @@ async def episode_page(
     return window.page(rows, lambda row: (row.position, ""))
 
 
+_COUNT = Prebuilt(lambda *chosen: select(func.count()).where(_chosen(*chosen)), EPISODES.name)
+
+
 async def episode_count(snapshot: Snapshot, scope: str, conversation: str | None = None) -> int:
-    statement = select(func.count()).where(_chosen(snapshot, scope, conversation))
-    [(count,)] = await snapshot.rows(statement, EPISODES.name)
+    [(count,)] = await _COUNT.rows(snapshot, scope, conversation)
     return int(count)
 
 

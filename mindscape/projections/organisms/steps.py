@@ -14,6 +14,7 @@ from mindscape.projections.log import among
 from mindscape.projections.organisms.signs import select_merged
 from mindscape.projections.organisms.tables import NAME, activity, sightings
 from mindscape.projections.paging import Key, Page, Window
+from mindscape.projections.prebuilt import Prebuilt
 from mindscape.projections.snapshot import AnyRow, Snapshot
 from mindscape.projections.traces.content import Parts
 
@@ -95,11 +96,15 @@ def _select_spans(snapshot: Snapshot, choice: Choice, window: Window | None) -> 
     )
 
 
+_STRETCH = Prebuilt(lambda *chosen: select(_select_spans(*chosen)), NAME)
+
+
 async def step_page(snapshot: Snapshot, choice: Choice, window: Window) -> Page[Parts]:
+    choice = replace(choice, kinds=None if choice.kinds is None else frozenset(choice.kinds))
     stretch = replace(by_position(window), size=_GLIMPSES_A_SPAN * (window.size + 1))
     found: list[AnyRow] = []
     while len(found) <= window.size:
-        rows = await snapshot.rows(select(_select_spans(snapshot, choice, stretch)), NAME)
+        rows = await _STRETCH.rows(snapshot, choice, stretch)
         rows = sorted(rows, key=lambda row: (row.begun_us, row.position), reverse=not window.from_end)
         found += [row for row in rows if row.leads]
         if len(rows) <= stretch.size:

@@ -11,6 +11,13 @@ which turns "what was running" into one short index scan for each scale."""
 
 metadata = MetaData()
 
+
+def _only_by(lane: str, name: str, time: str) -> Index:
+    """The lane is never null. Without the condition, a statement that names none would scan all of a name."""
+    where = text(f"{lane} IS NOT NULL")
+    return Index(name, "workspace", "name", lane, time, "position", postgresql_where=where)
+
+
 # A row whenever an organism is seen earlier than before in some role, zone and kind of span.
 # A report or a request to act has neither of the last two.
 sightings = fact_table(
@@ -33,14 +40,14 @@ activity = fact_table(
     Column("call", BigInteger),
     # A digest of the trace id, on one row of each event. The fold finds a trace's spans again by it.
     Column("trace", BigInteger),
-    Column("scale", SmallInteger, nullable=False),
+    Column("scale", SmallInteger),
     Column("paused", Boolean, nullable=False),
     Column("failed", Boolean, nullable=False),
     Column("name", Name, nullable=False),
-    Column("kind", Name, nullable=False),
-    Index("organism_activity_by_start", "workspace", "name", "kind", "begun_us", "position"),
+    Column("kind", Name),
+    _only_by("kind", "organism_activity_by_start", "begun_us"),
     Index("organism_activity_by_trace", "workspace", "trace", postgresql_where=text("trace IS NOT NULL")),
-    Index("organism_activity_by_end", "workspace", "name", "scale", "ended_us", "position"),
+    _only_by("scale", "organism_activity_by_end", "ended_us"),
     Index("organism_pauses", "workspace", "name", "ended_us", "position", postgresql_where=text("paused")),
 )
 

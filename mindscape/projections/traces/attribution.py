@@ -20,10 +20,13 @@ def _attributed() -> Subquery:
             return moved.c[name] * signs.c.sign
         return a[name] if name in a else moved.c[name]
 
-    moves = select(*(column(each.name).label(each.name) for each in shares.c))
+    moves = select(*(column(each.name).label(each.name) for each in shares.c), a.earliest_us)
     moves = moves.select_from(adoptions.join(moved, true()).join(signs, true()))
-    return union_all(select(shares), moves).subquery("attributed")
+    return union_all(select(shares, shares.c.begun_us.label("earliest_us")), moves).subquery("attributed")
 
 
 attributed = _attributed()
-"""Has the columns of `shares`, and the same sums wherever agents are not told apart."""
+"""Has the columns of `shares`, and the same sums wherever agents are not told apart.
+
+No row counts before its `earliest_us`. A condition on that spares looking up what later adoptions moved.
+"""

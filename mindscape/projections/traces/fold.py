@@ -5,6 +5,7 @@ from mindscape.domain.glimpses import SpanGlimpsed
 from mindscape.domain.revisions import Owner, Revision, owner_of
 from mindscape.domain.spans import SpanObserved
 from mindscape.projections.folding import Batch, Logged, Projection
+from mindscape.projections.traces.eras import seal_eras
 from mindscape.projections.traces.firsts import Firsts
 from mindscape.projections.traces.knots import Knots
 from mindscape.projections.traces.rollups import seal_blocks
@@ -27,9 +28,8 @@ class TraceFold:
             span = event.payload
             span_rows.append(_span_row(event, span, tally.loop_closed_at, None))
             if tally.adopted:
-                adopted.append(
-                    (event.position, span.trace_id, tally.nodes[span.span_id].agent, tally.adopted)
-                )
+                agent = tally.nodes[span.span_id].agent
+                adopted.append((event.position, span.start_ns // 1000, span.trace_id, agent, tally.adopted))
             share_rows += [_share_row(event, owner_of(node.span), share) for node, share in changes]
         glimpses = [event for event in batch.events if event.topic == SpanGlimpsed.topic]
         for event, revisions, owed in self._knots.add(batch, glimpses):
@@ -40,6 +40,7 @@ class TraceFold:
         batch.append(adoptions, adopted)
         self._firsts.apply(batch)
         seal_blocks(batch)
+        seal_eras(batch)
 
 
 def _span_row(

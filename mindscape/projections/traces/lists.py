@@ -1,5 +1,6 @@
 """Traces, newest first."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,6 +9,7 @@ from sqlalchemy import Select, func, select
 from mindscape.domain.traces import Criteria
 from mindscape.projections.log import each
 from mindscape.projections.paging import Page, Window
+from mindscape.projections.prebuilt import Prebuilt, Statement
 from mindscape.projections.snapshot import AnyRow, Snapshot
 from mindscape.projections.traces.membership import is_users, opens_trace, select_members
 from mindscape.projections.traces.search import has_spans, in_period, of_duration
@@ -49,11 +51,15 @@ async def trace_page(snapshot: Snapshot, criteria: Criteria, window: Window) -> 
     return await _page(snapshot, criteria, window)
 
 
+@partial(Prebuilt, projection=NAME)
+def _select_page(snapshot: Snapshot, criteria: Criteria, window: Window) -> Statement:
+    key = [openings.c.start_ns, openings.c.trace_id]
+    return window.narrow(_select(snapshot, criteria), key, descending=True)
+
+
 async def _page(snapshot: Snapshot, criteria: Criteria, window: Window) -> Page[AnyRow]:
-    statement = window.narrow(
-        _select(snapshot, criteria), [openings.c.start_ns, openings.c.trace_id], descending=True
-    )
-    return window.page(await snapshot.rows(statement, NAME), lambda row: (row.start_ns, row.id))
+    rows = await _select_page.rows(snapshot, replace(criteria, text=None, attributes=()), window)
+    return window.page(rows, lambda row: (row.start_ns, row.id))
 
 
 async def trace_count(snapshot: Snapshot, criteria: Criteria) -> int:

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from sqlalchemy import BigInteger, ColumnElement, Select, cast, func, or_, select, true
@@ -13,9 +14,11 @@ from mindscape.domain.prices import PriceBook
 from mindscape.domain.spans import Outcome, SpanKind
 from mindscape.projections.log import each
 from mindscape.projections.paging import Page, Window
+from mindscape.projections.prebuilt import Prebuilt, Statement
 from mindscape.projections.snapshot import AnyRow, Snapshot, nanos
+from mindscape.projections.traces.eras import Sizes, period_of, rates_of, shape_of, summed_up
 from mindscape.projections.traces.membership import parts_of, visible
-from mindscape.projections.traces.rollups import Selection, summed_up
+from mindscape.projections.traces.rollups import Selection
 from mindscape.projections.traces.tables import NAME, spans
 
 LONGEST_FLIGHT = DAY
@@ -33,14 +36,19 @@ class Traffic:
     organism_errors: Counter[str] = field(default_factory=Counter)
 
 
-async def portal_traffic(snapshot: Snapshot, selection: Selection) -> list[Traffic]:
-    """The busiest first. A portal is there from the start of its first call."""
-    c = summed_up(snapshot, selection, PriceBook([])).c
+@partial(Prebuilt, projection=NAME)
+def _select_traffic(snapshot: Snapshot, selection: Selection, sizes: Sizes) -> Statement:
+    c = summed_up(snapshot, replace(selection, only_tools=True), sizes).c
     begun, calls, errors = (cast(func.sum(c[name]), BigInteger) for name in ("spans", "tool_calls", "errors"))
     organism = func.coalesce(c.agent, c.service)
-    statement = select(c.tool, organism, calls, errors).where(c.tool.is_not(None)).group_by(c.tool, organism)
+    return select(c.tool, organism, calls, errors).group_by(c.tool, organism).having(begun + calls > 0)
+
+
+async def portal_traffic(snapshot: Snapshot, selection: Selection) -> list[Traffic]:
+    """The busiest first. A portal is there from the start of its first call."""
     found: dict[Portal, Traffic] = {}
-    for tool, name, made, failed in await snapshot.rows(statement.having(begun + calls > 0), NAME):
+    values = period_of(selection) | rates_of(PriceBook([]))
+    for tool, name, made, failed in await _select_traffic.rows(snapshot, *shape_of(selection), **values):
         portal = portal_of(tool)
         traffic = found.setdefault(portal, Traffic(portal))
         traffic.tools[tool] += made

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import (
-    ARRAY,
     BigInteger,
     ColumnElement,
     FromClause,
     Select,
     Subquery,
-    Table,
     and_,
     case,
+    cast,
     func,
     insert,
     literal,
@@ -25,16 +24,17 @@ from sqlalchemy import (
 
 from mindscape.domain.events import SYSTEM
 from mindscape.domain.instants import FOREVER
-from mindscape.domain.prices import SLOT, PriceBook
+from mindscape.domain.prices import SLOT
 from mindscape.projections.folding import Batch
 from mindscape.projections.log import among
 from mindscape.projections.prebuilt import Statement
 from mindscape.projections.snapshot import Snapshot
 from mindscape.projections.traces.attribution import attributed
-from mindscape.projections.traces.tables import COUNTS, DIMENSIONS, TOKENS, eras, rollups, shares
+from mindscape.projections.traces.tables import COUNTS, DIMENSIONS, TOKENS, rollups, shares
 
 BLOCK = 4096
-BLOCKS_IN_AN_ERA = 64
+FANOUT = 8
+"""So many blocks make an era, and so many eras a longer one."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,7 @@ class Selection:
     model: str | None = None
     project_keys: tuple[str, ...] | None = None
     branch_keys: tuple[str, ...] | None = None
+    only_tools: bool = False
 
     def conditions(self, table: FromClause) -> Iterator[ColumnElement[bool]]:
         """On shares or rollups, for all but the period."""
@@ -55,6 +56,8 @@ class Selection:
             yield table.c.service == self.service
         elif not self.own_processes:
             yield table.c.service != SYSTEM
+        if self.only_tools:
+            yield table.c.tool.is_not(None)
         if self.model is not None:
             yield table.c.model == self.model
         for name, keys in (("project_key", self.project_keys), ("branch_key", self.branch_keys)):
@@ -66,29 +69,30 @@ def _slot(start_us: ColumnElement[int]) -> ColumnElement[int]:
     return start_us - start_us % SLOT
 
 
-def _within(table: FromClause, last: Any, length: int) -> ColumnElement[bool]:
+def within(table: FromClause, last: Any, length: int) -> ColumnElement[bool]:
     return and_(table.c.position > last - length, table.c.position <= last)
 
 
 def seal_blocks(batch: Batch) -> None:
-    """Roll up each block, and each era, whose last position the batch has reached."""
-    s, r, era = attributed.c, rollups.c, BLOCK * BLOCKS_IN_AN_ERA
+    """Roll up each block whose last position the batch has reached."""
+    s = attributed.c
+    for last in reached(batch, BLOCK):
+        key = (_slot(s.start_us).label("slot"), *(s[name] for name in DIMENSIONS), s.tier)
+        summed = select(
+            literal(batch.workspace),
+            literal(last, BigInteger),
+            *key,
+            func.min(s.start_us),
+            func.max(s.start_us),
+            func.max(s.ended_us),
+            *(func.sum(s[name]) for name in COUNTS + TOKENS),
+        ).where(s.workspace == batch.workspace, within(attributed, last, BLOCK))
+        batch.connection.execute(insert(rollups).from_select(rollups.columns.keys(), summed.group_by(*key)))
 
-    def seal(table: Table, source: FromClause, length: int, slot: Any, *times: Any) -> None:
-        c = source.c
-        key = (*(c[name] for name in DIMENSIONS), c.tier)
-        amounts = (func.sum(c[name]) for name in COUNTS + TOKENS)
-        summed = select(literal(batch.workspace), literal(last, BigInteger), slot, *key, *times, *amounts)
-        summed = summed.where(c.workspace == batch.workspace, _within(source, last, length))
-        summed = summed.group_by(*key, *([slot] if table is rollups else []))
-        batch.connection.execute(insert(table).from_select(table.columns.keys(), summed))
 
-    for last in range(batch.after // BLOCK * BLOCK + BLOCK, batch.upto + 1, BLOCK):
-        times = (func.min(s.start_us), func.max(s.start_us), func.max(s.ended_us))
-        seal(rollups, attributed, BLOCK, _slot(s.start_us).label("slot"), *times)
-        if last % era == 0:
-            times = (func.min(r.first_start_us), func.max(r.last_start_us), func.max(r.last_ended_us))
-            seal(eras, rollups, era, func.min(r.slot_us), *times)
+def reached(batch: Batch, length: int) -> range:
+    """The last positions of the stretches of that length that end in the batch."""
+    return range(batch.after // length * length + length, batch.upto + 1, length)
 
 
 def select_shares(snapshot: Snapshot, selection: Selection, table: FromClause = shares) -> Statement:
@@ -110,14 +114,17 @@ def select_shares(snapshot: Snapshot, selection: Selection, table: FromClause = 
         s.start_us >= selection.since,
         s.start_us < selection.until,
     )
+    if table is attributed:
+        statement = statement.where(s.earliest_us <= snapshot.cut)
     return statement.where(*selection.conditions(table))
 
 
-def _touches(snapshot: Snapshot, selection: Selection, table: FromClause) -> ColumnElement[bool]:
+def touches(snapshot: Snapshot, selection: Selection, table: FromClause) -> ColumnElement[bool]:
     r = table.c
     return and_(
         snapshot.known(table),
-        r.first_start_us <= min(snapshot.cut, selection.until - 1),
+        r.first_start_us <= snapshot.cut,
+        r.first_start_us < selection.until,
         r.last_start_us >= selection.since,
         *selection.conditions(table),
     )
@@ -127,10 +134,10 @@ def _in_period(snapshot: Snapshot, selection: Selection) -> ColumnElement[bool]:
     """The rollups that it touches, found by their quarter-hours."""
     slot = rollups.c.slot_us
     slots = slot > selection.since - SLOT, slot <= min(snapshot.cut, selection.until)
-    return and_(_touches(snapshot, selection, rollups), *slots)
+    return and_(touches(snapshot, selection, rollups), *slots)
 
 
-def _is_inside(snapshot: Snapshot, selection: Selection, table: FromClause) -> ColumnElement[bool]:
+def is_inside(snapshot: Snapshot, selection: Selection, table: FromClause) -> ColumnElement[bool]:
     r = table.c
     return and_(
         r.last_ended_us <= snapshot.cut,
@@ -139,19 +146,19 @@ def _is_inside(snapshot: Snapshot, selection: Selection, table: FromClause) -> C
     )
 
 
-def _with_the_open_one(snapshot: Snapshot, sealed: Select[int], length: int) -> FromClause:
+def with_the_open_one(snapshot: Snapshot, sealed: Select[int], length: int) -> FromClause:
     """Blocks or eras, by their last positions."""
     last = snapshot.position // length * length + length
-    return union_all(sealed.distinct(), select(literal(last, BigInteger))).cte()
+    return union_all(sealed.distinct(), select(cast(last, BigInteger))).cte()
 
 
-def _scan(chosen: Statement, table: FromClause, stretches: FromClause, length: int) -> Statement:
+def scan(chosen: Statement, table: FromClause, stretches: FromClause, length: int) -> Statement:
     # OFFSET keeps the subquery apart, so that each stretch is one range of the index.
-    found = chosen.where(_within(table, stretches.c.position, length)).offset(0).lateral()
+    found = chosen.where(within(table, stretches.c.position, length)).offset(0).lateral()
     return select(found).select_from(stretches.join(found, true()))
 
 
-def _select_whole(table: FromClause, but: FromClause) -> Statement:
+def select_whole(table: FromClause, but: FromClause) -> Statement:
     columns = (table.c[name] for name in ("slot_us", *DIMENSIONS, "tier", *COUNTS, *TOKENS))
     return select(*columns).where(table.c.position.not_in(select(but.c.position)))
 
@@ -160,10 +167,10 @@ def with_traces(snapshot: Snapshot, selection: Selection) -> Subquery:
     """The shares themselves, with their `trace_id`. Rollups tell which blocks hold any."""
     sealed = select(rollups.c.position).where(_in_period(snapshot, selection))
     chosen = select_shares(snapshot, selection, attributed).add_columns(attributed.c.trace_id)
-    return _scan(chosen, attributed, _with_the_open_one(snapshot, sealed, BLOCK), BLOCK).subquery()
+    return scan(chosen, attributed, with_the_open_one(snapshot, sealed, BLOCK), BLOCK).subquery()
 
 
-def _by_blocks(
+def by_blocks(
     snapshot: Snapshot,
     selection: Selection,
     sealed: FromClause,
@@ -171,30 +178,12 @@ def _by_blocks(
     table: FromClause,
 ) -> tuple[Statement, Statement]:
     """The chosen rollups of the blocks that lie inside, and the shares of those that are cut through."""
-    cut = select(sealed.c.position).where(chosen, ~_is_inside(snapshot, selection, sealed))
-    edges = _with_the_open_one(snapshot, cut, BLOCK)
-    scanned = _scan(select_shares(snapshot, selection, table), table, edges, BLOCK)
-    return _select_whole(sealed, edges).where(chosen), scanned
+    cut = select(sealed.c.position).where(chosen, ~is_inside(snapshot, selection, sealed))
+    edges = with_the_open_one(snapshot, cut, BLOCK)
+    scanned = scan(select_shares(snapshot, selection, table), table, edges, BLOCK)
+    return select_whole(sealed, edges).where(chosen), scanned
 
 
 def rolled_up(snapshot: Snapshot, selection: Selection) -> Subquery:
-    parts = _by_blocks(snapshot, selection, rollups, _in_period(snapshot, selection), attributed)
+    parts = by_blocks(snapshot, selection, rollups, _in_period(snapshot, selection), attributed)
     return union_all(*parts).subquery()
-
-
-def summed_up(
-    snapshot: Snapshot, selection: Selection, prices: PriceBook, *, by_agent: bool = True
-) -> Subquery:
-    """For totals of any period. A row's `slot_us` then only stands for a time at which its rates held."""
-    e, length, changes = eras.c, BLOCK * BLOCKS_IN_AN_ERA, literal(prices.changes, ARRAY(BigInteger))
-    has_one_rate = and_(
-        func.width_bucket(e.slot_us, changes) == func.width_bucket(e.last_start_us, changes),
-        ~among(func.lower(func.coalesce(e.model, ""), type_=e.model.type), prices.hourly_models),
-    )
-    touched = _touches(snapshot, selection, eras)
-    cut = select(e.position).where(touched, ~and_(_is_inside(snapshot, selection, eras), has_one_rate))
-    opened = _with_the_open_one(snapshot, cut, length)
-    own = select(rollups).where(_touches(snapshot, selection, rollups))
-    blocks = _scan(own, rollups, opened, length).cte()
-    parts = _by_blocks(snapshot, selection, blocks, true(), attributed if by_agent else shares)
-    return union_all(_select_whole(eras, opened).where(touched), *parts).subquery()

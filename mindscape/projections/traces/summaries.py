@@ -1,6 +1,7 @@
 """A trace's status and figures, combined on read from the spans that a snapshot sees."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -20,7 +21,8 @@ from sqlalchemy import (
 from mindscape.domain.spans import Outcome, SpanKind
 from mindscape.domain.traces import PATIENCE, TraceStatus
 from mindscape.projections.log import each
-from mindscape.projections.snapshot import AnyRow, Snapshot, nanos
+from mindscape.projections.prebuilt import Prebuilt, Statement, given
+from mindscape.projections.snapshot import AnyRow, Snapshot
 from mindscape.projections.traces.membership import opens_trace, parts_of, run_of, within
 from mindscape.projections.traces.tables import NAME, openings, spans
 
@@ -55,8 +57,8 @@ def figures(snapshot: Snapshot, trace_id: ColumnElement[Any], *needed: ColumnEle
             errors.label("error_count"),
             func.min(s.start_ns).label("start_ns"),
             case(
-                (under_way, nanos(snapshot.now)),
-                (and_(unfinished, awaits_more), func.greatest(nanos(snapshot.now), func.max(s.end_ns))),
+                (under_way, snapshot.now_ns),
+                (and_(unfinished, awaits_more), func.greatest(snapshot.now_ns, func.max(s.end_ns))),
                 else_=func.max(s.end_ns),
             ).label("end_ns"),
             or_(looped, ~rooted).label("rootless_or_looped"),
@@ -69,8 +71,9 @@ def figures(snapshot: Snapshot, trace_id: ColumnElement[Any], *needed: ColumnEle
     )
 
 
-async def trace_summaries(snapshot: Snapshot, ids: Sequence[str]) -> list[AnyRow | None]:
-    wanted, span = each(ids), _SUMMED
+@partial(Prebuilt, projection=NAME)
+def _select_summaries(snapshot: Snapshot) -> Statement:
+    wanted, span = each(given("ids")), _SUMMED
     s = span.c
     own = within(snapshot, span, wanted.c.key)
     by_start, parts = (s.start_ns, s.span_id), parts_of(span)
@@ -93,7 +96,7 @@ async def trace_summaries(snapshot: Snapshot, ids: Sequence[str]) -> list[AnyRow
     )
     is_call = s.kind == SpanKind.LLM.value
     last_call = select(parts).where(own, is_call, s.end_ns <= snapshot.cut_ns)
-    statement = select(
+    return select(
         wanted.c.key.label("id"),
         summary,
         lead,
@@ -105,7 +108,10 @@ async def trace_summaries(snapshot: Snapshot, ids: Sequence[str]) -> list[AnyRow
         first(parts, is_call).label("first_call"),
         last_call.order_by(s.end_ns.desc(), s.span_id).limit(1).scalar_subquery().label("last_call"),
     ).select_from(wanted.join(summary, true()).join(lead, true()))
-    found = {row.id: row for row in await snapshot.rows(statement, NAME)}
+
+
+async def trace_summaries(snapshot: Snapshot, ids: Sequence[str]) -> list[AnyRow | None]:
+    found = {row.id: row for row in await _select_summaries.rows(snapshot, ids=ids)}
     for row in found.values():
         if row.gives_up is not None:
             snapshot.expire_by(row.gives_up)
@@ -136,14 +142,19 @@ class PlacedSpan(NamedTuple):
     outcome: str
 
 
-async def spans_of_traces(snapshot: Snapshot, ids: Sequence[str]) -> list[list[PlacedSpan]]:
-    """Only what orders a waterfall and draws its bars; the rest of a span is read from its event."""
-    wanted, s = each(ids), spans.c
+@partial(Prebuilt, projection=NAME)
+def _select_placed(snapshot: Snapshot) -> Statement:
+    wanted, s = each(given("ids")), spans.c
     parts = parts_of(spans).label("parts")
     columns = select(*(parts if name == "parts" else s[name] for name in PlacedSpan._fields))
     own = columns.where(within(snapshot, spans, wanted.c.key)).offset(0).lateral()
+    return select(own).select_from(wanted.join(own, true()))
+
+
+async def spans_of_traces(snapshot: Snapshot, ids: Sequence[str]) -> list[list[PlacedSpan]]:
+    """Only what orders a waterfall and draws its bars; the rest of a span is read from its event."""
     found: dict[str, list[PlacedSpan]] = {id: [] for id in ids}
-    for row in await snapshot.rows(select(own).select_from(wanted.join(own, true())), NAME):
+    for row in await _select_placed.rows(snapshot, ids=ids):
         span = PlacedSpan._make(row)
         found[span.trace_id].append(span)
     return [found[id] for id in ids]

@@ -145,6 +145,7 @@ shares = fact_table(
 adoptions = fact_table(
     "usage_adoptions",
     metadata,
+    Column("earliest_us", BigInteger, nullable=False),
     Column("trace_id", Name, nullable=False),
     Column("agent", Name, nullable=False),
     Column("origins", ARRAY(BigInteger), nullable=False),
@@ -170,11 +171,12 @@ rollups = fact_table(
     Index("usage_rollups_by_position", "workspace", "position"),
 )
 
-# The rollups of one era of blocks, summed over all its time. `slot_us` is their first.
+# An era is a row of blocks, or of shorter eras, summed over all its time. `slot_us` is their first.
 eras = fact_table(
     "usage_eras",
     metadata,
     Column("slot_us", BigInteger, nullable=False),
     *_summed(),
-    Index("usage_eras_by_position", "workspace", "position"),
+    Column("length", BigInteger, nullable=False),
+    Index("usage_eras_by_position", "workspace", "length", "position"),
 )

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from enum import StrEnum
+from functools import partial
 from typing import Any
 
 from sqlalchemy import (
-    ARRAY,
     BigInteger,
     ColumnElement,
     Connection,
@@ -15,9 +15,7 @@ from sqlalchemy import (
     Subquery,
     case,
     cast,
-    false,
     func,
-    literal,
     null,
     select,
     true,
@@ -30,11 +28,21 @@ from mindscape.domain.prices import PriceBook
 from mindscape.domain.spans import Tokens
 from mindscape.domain.usage import Usage
 from mindscape.projections.log import among, each
-from mindscape.projections.snapshot import Snapshot
+from mindscape.projections.prebuilt import Prebuilt, Statement, given
+from mindscape.projections.snapshot import AnyRow, Snapshot
 from mindscape.projections.traces import rollups as blocks
 from mindscape.projections.traces.attribution import attributed
+from mindscape.projections.traces.eras import (
+    Sizes,
+    is_hourly,
+    period_of,
+    rate_period,
+    rates_of,
+    shape_of,
+    summed_up,
+)
 from mindscape.projections.traces.membership import select_members
-from mindscape.projections.traces.rollups import Selection, rolled_up, select_shares, summed_up
+from mindscape.projections.traces.rollups import Selection, rolled_up, select_shares
 from mindscape.projections.traces.tables import COUNTS, DIMENSIONS, NAME, TOKENS, as_number, rollups, shares
 
 KeyOf = Callable[[Subquery], ColumnElement[Any]]
@@ -88,13 +96,35 @@ async def usage_groups(
         if by is Grouping.DAY:
             source = rolled_up(snapshot, selection)
         else:
-            source = summed_up(snapshot, selection, prices, by_agent=by is Grouping.AGENT)
+            rows = await _select_sums.rows(
+                snapshot, *shape_of(selection), by, **period_of(selection), **rates_of(prices)
+            )
+            return _added_up(prices, rows, 1)
     return await total(snapshot, prices, source, key_for(by, time_zone))
 
 
+@partial(Prebuilt, projection=NAME)
+def _select_sums(snapshot: Snapshot, selection: Selection, sizes: Sizes, by: Grouping | None) -> Statement:
+    source = summed_up(snapshot, selection, sizes, by_agent=by is Grouping.AGENT)
+    return _select_totals(source, [key_for(by, "UTC")])
+
+
+@partial(Prebuilt, projection=NAME)
+def _select_of_traces(snapshot: Snapshot) -> Statement:
+    source = shares_of(snapshot, Selection(), each(given("ids")), "key", ())
+    return _select_totals(source, [lambda source: source.c.key])
+
+
+@partial(Prebuilt, projection=NAME)
+def _select_of_spans(snapshot: Snapshot) -> Statement:
+    s = shares.c
+    chosen = select_shares(snapshot, Selection()).add_columns(func.concat(s.trace_id, s.span).label("key"))
+    chosen = chosen.where(among(s.trace_id, given("traces")), among(s.span, given("numbers")))
+    return _select_totals(chosen.subquery(), [lambda source: source.c.key])
+
+
 async def usage_of_traces(snapshot: Snapshot, prices: PriceBook, ids: Collection[str]) -> dict[str, Usage]:
-    source = shares_of(snapshot, Selection(), each(ids), "key", ())
-    return await total(snapshot, prices, source, lambda source: source.c.key)
+    return _added_up(prices, await _select_of_traces.rows(snapshot, ids=ids, **rates_of(prices)), 1)
 
 
 async def usage_of_runs(snapshot: Snapshot, prices: PriceBook, ids: Collection[str]) -> dict[str, Usage]:
@@ -106,10 +136,9 @@ async def usage_of_spans(
     snapshot: Snapshot, prices: PriceBook, spans: Sequence[tuple[str, str]]
 ) -> list[Usage]:
     """By trace id and span id."""
-    s, keys = shares.c, [(trace_id, as_number(span_id)) for trace_id, span_id in spans]
-    chosen = select_shares(snapshot, Selection()).add_columns(func.concat(s.trace_id, s.span).label("key"))
-    chosen = chosen.where(among(s.trace_id, {id for id, _ in keys}), among(s.span, {id for _, id in keys}))
-    found = await total(snapshot, prices, chosen.subquery(), lambda source: source.c.key)
+    keys = [(trace_id, as_number(span_id)) for trace_id, span_id in spans]
+    ids = {"traces": {id for id, _ in keys}, "numbers": {number for _, number in keys}}
+    found = _added_up(prices, await _select_of_spans.rows(snapshot, **ids, **rates_of(prices)), 1)
     return [found.get(f"{trace_id}{number}") or Usage() for trace_id, number in keys]
 
 
@@ -135,15 +164,17 @@ def shares_of(
 
 async def total(snapshot: Snapshot, prices: PriceBook, source: Subquery, *keys_of: KeyOf) -> dict[Any, Usage]:
     """By one key, or by a tuple of several."""
+    rows = await snapshot.rows(_select_totals(source, keys_of), NAME, rates_of(prices))
+    return _added_up(prices, rows, len(keys_of))
+
+
+def _select_totals(source: Subquery, keys_of: Sequence[KeyOf]) -> Statement:
     c = source.c
     # Calls are summed as far as one rate is sure to apply to them all.
-    period = func.width_bucket(c.slot_us, literal(prices.changes, ARRAY(BigInteger)))
-    hourly = prices.hourly_models
-    by_the_hour = among(func.lower(c.model, type_=c.model.type), hourly) if hourly else false()
-    time_of_day = case((by_the_hour, c.slot_us % DAY))
+    period, time_of_day = rate_period(c.slot_us), case((is_hourly(c.model), c.slot_us % DAY))
     keys = [key_of(source).label(f"key_{index}") for index, key_of in enumerate(keys_of)]
     keys += [period.label("period"), time_of_day.label("time_of_day")]
-    statement = select(
+    return select(
         *keys,
         c.provider,
         c.model,
@@ -151,9 +182,12 @@ async def total(snapshot: Snapshot, prices: PriceBook, source: Subquery, *keys_o
         func.min(c.slot_us).label("slot_us"),
         *(cast(func.sum(c[name]), BigInteger).label(name) for name in COUNTS + TOKENS),
     ).group_by(*(key.name for key in keys), c.provider, c.model, c.tier)
+
+
+def _added_up(prices: PriceBook, rows: Sequence[AnyRow], keys: int) -> dict[Any, Usage]:
     totals: dict[Any, Usage] = defaultdict(Usage)
-    for row in await snapshot.rows(statement, NAME):
-        usage = totals[row[0] if len(keys_of) == 1 else row[: len(keys_of)]]
+    for row in rows:
+        usage = totals[row[0] if keys == 1 else row[:keys]]
         usage.spans += row.spans
         usage.prompts += row.prompts
         usage.tool_calls += row.tool_calls

@@ -153,14 +153,18 @@ async def weightiest(sight: Sight, kinds: Collection[EntityKind] | None, most: i
     return await sight.rows(with_names(sight, chosen))
 
 
-async def strata_rows(sight: Sight, most: int) -> Sequence[AnyRow]:
-    """Each tier's kinds take turns, weightiest first. Each always has one row, for its `total`."""
+def _select_strata(sight: Sight, most: int) -> Query:
     entities = census(sight)
     cell = (entities.c.tier, entities.c.kind)
     turn = func.row_number().over(partition_by=cell, order_by=by_weight(entities)).label("turn")
     turns = select(entities, turn, func.count().over(partition_by=cell).label("total")).subquery()
     chosen = select(turns).order_by(turns.c.turn, *by_weight(turns))
-    return await sight.rows(with_names(sight, chosen.limit(max(most, len(Tier) * len(EntityKind)))))
+    return with_names(sight, chosen.limit(max(most, len(Tier) * len(EntityKind))))
+
+
+async def strata_rows(sight: Sight, most: int) -> Sequence[AnyRow]:
+    """Each tier's kinds take turns, weightiest first. Each always has one row, for its `total`."""
+    return await sight.prebuilt_rows(_select_strata, most)
 
 
 async def strands(sight: Sight, of: Collection[str] | None = None) -> Sequence[AnyRow]:

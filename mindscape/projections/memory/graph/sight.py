@@ -1,6 +1,6 @@
 """One scope's graph as one snapshot sees it, with the owner's corrections applied."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -127,7 +127,15 @@ class Sight:
     curation: Curation
 
     async def rows(self, statement: Executable) -> Sequence[AnyRow]:
-        rows = await self.snapshot.rows(statement, GRAPH.name)
+        return self._consulted(await self.snapshot.rows(statement, GRAPH.name))
+
+    async def prebuilt_rows(self, build: Callable[..., Executable], *shape: Hashable) -> Sequence[AnyRow]:
+        """`build` gets a sight and the shape. Corrections go into statements, so only those without are kept."""
+        if self.curation.corrections:
+            return await self.rows(build(self, *shape))
+        return self._consulted(await _UNCORRECTED.rows(self.snapshot, build, self.scope, *shape))
+
+    def _consulted(self, rows: Sequence[AnyRow]) -> Sequence[AnyRow]:
         if rows and {"names", "spot"} <= set(rows[0]._fields):
             consulted(row.spot // MOST_FINDINGS for row in rows if row.names)
             self.consult_names(row.id for row in rows)
@@ -193,6 +201,9 @@ def _select_seen_corrections(snapshot: Snapshot) -> Query:
 
 
 _CORRECTIONS = Prebuilt(_select_seen_corrections, GRAPH.name)
+_UNCORRECTED = Prebuilt(
+    lambda it, build, scope, *shape: build(Sight(it, scope, Curation()), *shape), GRAPH.name
+)
 TIES = Prebuilt(lambda snapshot: select_ties(given("keys"), partial(seen, snapshot)), GRAPH.name)
 
 
