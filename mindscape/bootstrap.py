@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import sys
 from collections.abc import AsyncIterator, Iterator
 from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
@@ -187,6 +188,8 @@ def collect_garbage_rarely() -> None:
     """For processes that go on to handle batches: by default the collector walks each one many times."""
     gc.freeze()
     gc.set_threshold(50_000, 10, 10)
+    # After each call to the database a thread waits this long for one that computes; by default 5 ms.
+    sys.setswitchinterval(0.001)
 
 
 def prepare_database(url: str) -> None:

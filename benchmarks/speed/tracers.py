@@ -103,7 +103,9 @@ class Mindscape(Tracer):
     def settle(self) -> int:
         """Wait for every projection to reach the head, and return that."""
         head = self.ask("{ status { head } }")["status"]["head"]
-        eventually(lambda: self.ask("{ status { projected } }")["status"]["projected"] >= head, 7200)
+        eventually(
+            lambda: self.ask("{ status { projected } }")["status"]["projected"] >= head, 60 + head / 2000
+        )
         return int(head)
 
 

@@ -4,16 +4,17 @@ import asyncio
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Hashable, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from mindscape.application.reading import Reader, wait_for
-from mindscape.application.together import Together
+from mindscape.application.together import Together, shared
 from mindscape.domain.access import Principal
 from mindscape.domain.errors import Refused
 from mindscape.domain.instants import FOREVER, SECOND
 from mindscape.projections.events import event_page
 from mindscape.projections.organisms.queries import Organism, organisms
-from mindscape.projections.paging import Window
+from mindscape.projections.paging import Page, Window
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
 Guard = Callable[[], Awaitable[object]]
@@ -22,13 +23,18 @@ Guard = Callable[[], Awaitable[object]]
 PACE = 0.1
 """Views are sent at most this often, so a burst of events is coalesced."""
 
-_PACE_OF_EACH = 0.0015
+_PACE_OF_EACH = 0.0012
 """A crowd of subscribers is served more seldom, so that it leaves the process time to take spans."""
 
 RECHECK = 15.0
 """Notifications can be lost, for one behind a connection pooler."""
 
-_EVENTS_AT_ONCE = 200
+_EVENTS_AT_ONCE = 500
+_EVENTS_A_TURN = 8
+"""Sending never waits while a client keeps up, and each step of another request would wait for a page."""
+
+_GIVING_WAY = 0.03
+"""Seconds. A census takes many turns, and all subscribers of organisms wait for it."""
 
 
 @dataclass(frozen=True)
@@ -37,15 +43,33 @@ class _Census:
     organisms: list[Organism]
 
 
+@dataclass(frozen=True)
+class _Stretch:
+    """A page of events. Subscribers that keep up ask for equal ones at the same moment."""
+
+    of_whom: Hashable
+    topics: tuple[str, ...] | None
+    after: int
+    snapshot: Snapshot = field(compare=False)
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, topics: Sequence[str] | None, after: int) -> "_Stretch":
+        reader = (snapshot.workspace, snapshot.position, snapshot.clearance)
+        return cls(reader, None if topics is None else tuple(topics), after, snapshot)
+
+    async def read(self) -> Page[AnyRow]:
+        return await event_page(self.snapshot, self.topics, Window(_EVENTS_AT_ONCE, after=(self.after, "")))
+
+
 class Follower:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
         self._progress = Together(reader.progress)
+        self._pages = Together(_Stretch.read)
         self._viewers = 0
-        self._recalling: dict[Hashable, asyncio.Task[list[Organism]]] = {}
+        self._under_way: dict[Hashable, asyncio.Task[_Census]] = {}
         self._beats: dict[float, asyncio.Event] = {}
         self._censuses: dict[str, _Census] = {}
-        self._counting: dict[str, asyncio.Lock] = {}
 
     async def events(
         self, who: Principal, after: int | None, topics: Sequence[str] | None, guard: Guard
@@ -59,9 +83,11 @@ class Follower:
             await guard()
             while after < progress.head:
                 snapshot = self._reader.as_of(who, progress, progress.head)
-                page = await event_page(snapshot, topics, Window(_EVENTS_AT_ONCE, after=(after, "")))
-                for _, row in page.entries:
+                page = await self._pages(_Stretch.of(snapshot, topics, after))
+                for number, (_, row) in enumerate(page.entries, 1):
                     yield snapshot, row
+                    if number % _EVENTS_A_TURN == 0:
+                        await asyncio.sleep(_GIVING_WAY if self._under_way else 0)
                 if not page.has_next:
                     after = progress.head
                     break
@@ -69,8 +95,13 @@ class Follower:
                 await guard()
             await wait_for(signal, RECHECK)
 
-    async def snapshots(self, who: Principal, guard: Guard) -> AsyncGenerator[Snapshot]:
-        """The present, and again when projections advance or something that was read from it expires."""
+    async def snapshots(
+        self, who: Principal, guard: Guard, first: Callable[[Snapshot], Awaitable[object]] | None = None
+    ) -> AsyncGenerator[Snapshot]:
+        """The present, and again when projections advance or something that was read from it expires.
+
+        `first` is shared work, which is not held against the subscriber.
+        """
         sent: Snapshot | None = None
         self._viewers += 1
         try:
@@ -80,6 +111,8 @@ class Follower:
                 snapshot = self._reader.as_of(who, progress, progress.readable)
                 await guard()
                 if sent is None or not _answers_for(sent, snapshot):
+                    if first is not None and snapshot.clearance.is_full:
+                        await first(snapshot)
                     sent, began = snapshot, time.monotonic()
                     yield snapshot
                     await self._rest(began)
@@ -101,9 +134,10 @@ class Follower:
         self, who: Principal, guard: Guard
     ) -> AsyncGenerator[tuple[Snapshot, list[Organism]]]:
         known: dict[str, Organism] | None = None
-        async with aclosing(self.snapshots(who, guard)) as snapshots:
+        take = partial(self._census, serves=_stands_in)
+        async with aclosing(self.snapshots(who, guard, take)) as snapshots:
             async for snapshot in snapshots:
-                census = await self._census(snapshot, _stands_in)
+                census = await take(snapshot)
                 changed = [it for it in census.organisms if known is None or known.get(it.name) != it]
                 if changed or known is None:
                     yield snapshot, changed
@@ -117,22 +151,35 @@ class Follower:
     async def _of_the_past(self, snapshot: Snapshot) -> list[Organism]:
         """A page that moves in time asks for them in several queries at once."""
         key = (snapshot.workspace, snapshot.position, snapshot.at, snapshot.clearance, *snapshot.halted)
-        if key not in self._recalling:
-            self._recalling[key] = task = asyncio.create_task(organisms(snapshot))
-            task.add_done_callback(lambda _: self._recalling.pop(key).cancelled() or task.exception())
-        return await asyncio.shield(self._recalling[key])
+        return (await self._taken(key, snapshot)).organisms
 
     async def _census(self, snapshot: Snapshot, serves: Callable[[Snapshot, Snapshot], bool]) -> _Census:
         """Taken once for all of a workspace's subscribers, but for those with a ceiling."""
         if not snapshot.clearance.is_full:
             return _Census(snapshot, await organisms(snapshot))
-        async with self._counting.setdefault(snapshot.workspace, asyncio.Lock()):
-            census = self._censuses.get(snapshot.workspace)
-            if census is None or not serves(census.snapshot, snapshot):
+        workspace = snapshot.workspace
+        census = self._censuses.get(workspace)
+        while census is None or not serves(census.snapshot, snapshot):
+            is_own = workspace not in self._under_way
+            census = self._censuses[workspace] = await self._taken(workspace, snapshot)
+            if is_own:
+                break
+        snapshot.expire_by(census.snapshot.expires)
+        return census
+
+    async def _taken(self, key: Hashable, snapshot: Snapshot) -> _Census:
+        """The one under way under that key, else a new one. A lock would let its waiters go one a turn."""
+
+        async def take() -> _Census:
+            try:
                 own = replace(snapshot, expires=FOREVER)
-                census = self._censuses[snapshot.workspace] = _Census(own, await organisms(own))
-            snapshot.expire_by(census.snapshot.expires)
-            return census
+                return _Census(own, await organisms(own))
+            finally:
+                del self._under_way[key]
+
+        if key not in self._under_way:
+            self._under_way[key] = shared(take())
+        return await asyncio.shield(self._under_way[key])
 
 
 def _answers_for(old: Snapshot, new: Snapshot) -> bool:

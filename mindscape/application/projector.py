@@ -17,7 +17,7 @@ from mindscape.projections.log import read_log
 
 BATCH = 2000
 _TRICKLE = 100
-"""So few events cost less to fold than a transaction for each projection would."""
+"""So few events cost less to fold than a transaction would. Projections that want no more share one."""
 
 CHANNEL = "mindscape_projected"
 
@@ -87,10 +87,11 @@ class Projector:
                 if event.topic in projection.topics and (projection.name, event.position) not in skipped
             ]
             due.append(_Stretch(projection, after, last, wanted))
-        is_trickle = len(read) == 1 and len(due) > 1 and due[0].upto - due[0].after <= _TRICKLE
-        if not (is_trickle and self._fold_together(workspace, due)):
-            for stretch in due:
-                self._advance(workspace, *stretch)
+        light = [each for each in due if len(read) == 1 and len(each.events) <= _TRICKLE]
+        if len(light) > 1 and self._fold_together(workspace, light):
+            due = [each for each in due if len(each.events) > _TRICKLE]
+        for stretch in due:
+            self._advance(workspace, *stretch)
         self.stride = Counter(event.topic for event in max(read.values(), key=len, default=[]))
         if read:
             self._announce(workspace)

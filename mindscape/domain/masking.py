@@ -1,6 +1,9 @@
 """Known shapes of secrets, masked before anything is stored."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import Any
 
 import re2
@@ -64,11 +67,13 @@ _PATTERNS = [re.compile(pattern, re.ASCII) for _, pattern in _SHAPES]
 _SECRET_KEY = re.compile(rf"(?:^|[._-])(?:{_FIELDS})$", re.IGNORECASE)
 
 
+_OPTIONS = re2.Options()
+_OPTIONS.case_sensitive, _OPTIONS.encoding = False, re2.Options.Encoding.LATIN1
+
+
 def _hints() -> Any:
     """RE2 looks for all of them in one pass, several times faster than `re` or a search for each."""
-    options = re2.Options()
-    options.case_sensitive, options.encoding = False, re2.Options.Encoding.LATIN1
-    hints = re2.Set.SearchSet(options)
+    hints = re2.Set.SearchSet(_OPTIONS)
     for own, _ in _SHAPES:
         hints.Add("|".join(own).encode())
     hints.Compile()
@@ -76,12 +81,23 @@ def _hints() -> Any:
 
 
 _HINTS = _hints()
+_ANY_HINT = re2.compile("|".join(hint for own, _ in _SHAPES for hint in own).encode(), _OPTIONS)
 
 
 def may_hold_secret(json_text: str | bytes) -> bool:
     """A cheap test on a whole JSON document: false means that `mask` would change nothing in it."""
     encoded = json_text.encode() if isinstance(json_text, str) else json_text
     return _HINTS.Match(encoded) is not None
+
+
+def suspects(json_texts: Iterable[str]) -> Iterator[int]:
+    """The places of those that `may_hold_secret`. Each search lets other threads in, so it makes few."""
+    encoded = [text.encode() for text in json_texts]
+    joined, ends = b"\n".join(encoded), list(accumulate(len(each) + 1 for each in encoded))
+    start = 0
+    while start < len(joined) and (hint := _ANY_HINT.search(joined, start)):
+        yield (place := bisect_right(ends, hint.start()))
+        start = ends[place]
 
 
 def mask(value: Any) -> Any:

@@ -38,12 +38,14 @@ from mindscape.infrastructure.postgres.engines import KEEPALIVE, connection_opti
 from mindscape.projections.catalogue import PROJECTIONS
 from mindscape.projections.prices import listed_models
 from mindscape.projections.traces.fold import TRACES
+from mindscape.projections.traces.turns import OBSERVATIONS
 from mindscape.projections.traces.usage import metered_models
 from mindscape.projections.vitals import REPORT_FOR_WORK
 from mindscape.settings import Settings
 
 _SWEEP_SECONDS = 10
 _WAKE_SECONDS = 0.25
+_WAKE_IN_A_FLOOD = 1.0
 
 logger = logging.getLogger(__name__)
 
@@ -88,6 +90,8 @@ class _Worker:
         self._stop = stop
         self._projector = Projector(storage.views, storage.workspaces, PROJECTIONS)
         self._repriced: set[str] = set()
+        self._has_news: set[str] = set()
+        """Those with other events than spans since they were last woken."""
         self._woken_at: dict[str, float] = {}
         settings = replace(Settings.from_environment(), database_url=url)
         self._lane = make_lane(storage, settings)
@@ -148,11 +152,18 @@ class _Worker:
 
     def _step(self, workspace: str) -> bool:
         stepped = self._projector.step(workspace)
+        now, tide = time.monotonic(), self.reactors.tide
         if stepped:
-            self.reactors.tide.note(self._projector.stride, time.monotonic())
+            tide.note(self._projector.stride, now)
+            if self._projector.stride.keys() - OBSERVATIONS:
+                self._has_news.add(workspace)
         # Seldom while it is behind: reactors would take the interpreter from the folds that readers wait for.
-        if not stepped or time.monotonic() > self._woken_at.get(workspace, 0) + _WAKE_SECONDS:
-            self._woken_at[workspace] = time.monotonic()
+        pause = _WAKE_SECONDS if stepped else 0
+        if not tide.is_calm(now) and workspace not in self._has_news:
+            pause = _WAKE_IN_A_FLOOD
+        if now >= self._woken_at.get(workspace, 0) + pause:
+            self._woken_at[workspace] = now
+            self._has_news.discard(workspace)
             self.reactors.wake(workspace)
             for keeper in (self.timekeeper, *self.listeners.values()):
                 keeper.wake(workspace)

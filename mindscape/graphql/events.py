@@ -64,17 +64,18 @@ def _stored(text: str) -> JSON:
 
 
 def event_type(view: View, row: AnyRow) -> Event:
+    it = dict(zip(row._fields, row, strict=True))  # Its attributes are far slower to read.
     return Event(
-        position=row.position,
-        topic=row.topic,
-        topic_version=row.topic_version,
-        stream_id=strawberry.ID(str(row.stream_id)),
-        stream_version=row.stream_version,
-        occurred_at=at_offset(row.occurred_at, row.utc_offset),
-        recorded_at=row.recorded_at,
-        actor=row.actor,
-        sources=row.sources or [],
-        hash=row.hash.hex(),
+        position=it["position"],
+        topic=it["topic"],
+        topic_version=it["topic_version"],
+        stream_id=strawberry.ID(str(it["stream_id"])),
+        stream_version=it["stream_version"],
+        occurred_at=at_offset(it["occurred_at"], it["utc_offset"]),
+        recorded_at=it["recorded_at"],
+        actor=it["actor"],
+        sources=it["sources"] or [],
+        hash=it["hash"].hex(),
         view=view,
         row=row,
     )

@@ -5,6 +5,7 @@ what comes before them, which is the name. No UTF-8 holds the bytes that a frame
 """
 
 import threading
+from collections.abc import Sequence
 from typing import Any
 
 import zstandard
@@ -19,6 +20,9 @@ from mindscape.domain.vocabulary import VOCABULARY
 LONGEST = 8 * 1024
 """Bytes. Postgres compresses longer bodies itself, and reading their labels does not fetch them."""
 
+_FRAMING = 32
+"""The most by which a frame is longer than what it holds."""
+
 _TOPICS = frozenset({SpanObserved.topic, SpanGlimpsed.topic})
 
 
@@ -29,23 +33,30 @@ class _Codec(threading.local):
             1, source_size=4096, dict_size=len(VOCABULARY), min_match=7
         )
         words.precompute_compress(compression_params=how)
-        self.compress = zstandard.ZstdCompressor(dict_data=words, compression_params=how).compress
+        self.compress: Any = zstandard.ZstdCompressor(
+            dict_data=words, compression_params=how
+        ).multi_compress_to_buffer
         self.decompress = zstandard.ZstdDecompressor(dict_data=words).decompress
 
 
 _codec = _Codec()
 
 
-def pack(topic: str, label: str | None, body: str | None) -> tuple[str | None, bytes | None]:
-    """The two columns."""
-    if "\0" in (body or "") or "\0" in (label or ""):
-        raise Refused("Stored text cannot hold NUL.")
-    if topic in _TOPICS and label is not None and body is not None and len(body) < LONGEST:
-        name, comma, previews = label.partition('","')
-        joined = f"{comma}{previews}\0{body}".encode()
-        if len(joined) <= LONGEST and len(frame := _codec.compress(joined)) <= LONGEST:
-            return name, frame
-    return label, None if body is None else body.encode()
+def pack(contents: Sequence[tuple[str, str | None, str | None]]) -> list[tuple[str | None, bytes | None]]:
+    """The two columns for each topic, label and body. Each call of zstd lets other threads in."""
+    columns, short = [], {}
+    for place, (topic, label, body) in enumerate(contents):
+        if "\0" in (body or "") or "\0" in (label or ""):
+            raise Refused("Stored text cannot hold NUL.")
+        if topic in _TOPICS and label is not None and body is not None and len(body) < LONGEST:
+            name, comma, previews = label.partition('","')
+            if len(joined := f"{comma}{previews}\0{body}".encode()) <= LONGEST - _FRAMING:
+                short[place], label, body = joined, name, None
+        columns.append((label, None if body is None else body.encode()))
+    frames = _codec.compress(list(short.values())) if short else ()
+    for number, place in enumerate(short):
+        columns[place] = (columns[place][0], frames[number].tobytes())
+    return columns
 
 
 def unpack(label: str | None, stored: bytes | None) -> tuple[str | None, str | None]:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mindscape.domain.masking import MASK, mask, may_hold_secret
+from mindscape.domain.masking import MASK, mask, may_hold_secret, suspects
 
 # Made of parts, so that no scanner takes this file for a leak.
 TAIL = "aB3dE5fG7hJ9kL1mN3pQ5rS7tU9vW1xY3zA5"
@@ -26,6 +26,7 @@ def test_a_known_shape_is_masked_in_text_and_in_json_within_text(secret):
     text = f"Use:\n{secret}, thanks"
     masked = mask({"plain": text, "nested": [json.dumps({"said": text})]})
     assert may_hold_secret(json.dumps(text))
+    assert list(suspects(map(json.dumps, [text, "", "Süß", text + text, text, "plain"]))) == [0, 3, 4]
     assert masked["plain"] == json.loads(masked["nested"][0])["said"] == f"Use:\n{MASK}, thanks"
 
 

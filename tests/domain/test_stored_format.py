@@ -48,15 +48,17 @@ def test_a_packed_span_still_opens():
     parts = (json.loads((FROZEN / f"span.observed.v1.{part}.json").read_text()) for part in ("label", "body"))
     label, body = (json.dumps(part, separators=(",", ":")) for part in parts)
     name, _, frame = (FROZEN / "span.observed.v1.packed.txt").read_text().strip().rpartition("\n")
-    assert unpack(name, bytes.fromhex(frame)) == unpack(*pack("span.observed", label, body)) == (label, body)
+    assert unpack(name, bytes.fromhex(frame)) == (label, body)
     assert sha256(VOCABULARY).hexdigest()[:16] == "338ff92230b0a89e"
 
 
 @pytest.mark.parametrize("body", ["", "(\u00b5/\u00fd", "\u4e16" * 2700, "\u4e16" * 2800, "x" * 9000, None])
 @pytest.mark.parametrize("label", ['{"name":"a"}', '{"name":"a\\",\\"","input":"b"}', None])
 def test_content_comes_back_as_it_was_given(label, body):
-    for topic in ("span.observed", "message.remembered"):
-        assert unpack(*pack(topic, label, body)) == (label, body)
+    packed = pack(
+        [(topic, label, body) for topic in ("span.observed", "message.remembered", "span.glimpsed")]
+    )
+    assert [unpack(*columns) for columns in packed] == [(label, body)] * 3
 
 
 def test_ids_derive_as_they_always_have():

@@ -67,7 +67,7 @@ def test_nothing_commits_past_a_slow_commit_though_other_workspaces_go_on(instal
     waiting = "SELECT 1 FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()"
     with ThreadPoolExecutor() as threads, psycopg.connect(installation.url) as open_transaction:
         cursor = open_transaction.cursor()
-        write(cursor, slow.name, lock_head(cursor, slow.name), [seal(note("slow"))])
+        write(cursor, slow.name, lock_head(cursor, slow.name), seal([note("slow")]))
         later = threads.submit(slow.store.insert_events, [note("later")])
         eventually(lambda: installation.sql(waiting))
 

@@ -12,6 +12,7 @@ from uvicorn.config import LOGGING_CONFIG
 from mindscape.application.services import Services
 from mindscape.entrypoints.http.app import create_app
 from mindscape.entrypoints.monitoring.requests import Observed
+from mindscape.entrypoints.serve.frames import GatheringProtocol
 from mindscape.settings import Settings
 
 
@@ -28,6 +29,7 @@ class ApiServer(uvicorn.Server):
                 server_header=False,
                 # Tokenless ingest rests on the true peer, which a forwarding header must not replace.
                 proxy_headers=False,
+                ws=GatheringProtocol,
                 ws_max_size=settings.max_body_bytes,
                 ws_per_message_deflate=False,  # Most messages are small, and it doubles their cost.
                 ws_ping_interval=20,

@@ -75,7 +75,7 @@ def import_log(engine: Engine, workspace: Workspace, reader: ExportReader, cause
                 raise damaged(f"at event {finding.position}: {finding.problem}")
             reader.finish()
             settling = arrival(LogImported(header.workspace, header.head), granted, own, cause)
-            sealed = [appending.seal(to_record(event)) for event in settling]
+            sealed = appending.seal([to_record(event) for event in settling])
             position = appending.write(cursor, name, appending.lock_head(cursor, name), sealed)
         except (*_REFUSED_ROW, exc.DataError, KeyError, AttributeError) as error:
             raise damaged(f"its events do not fit together ({type(error).__name__}).") from error
@@ -136,7 +136,7 @@ def _spread(rows: dict[str, list[tuple[Any, ...]]], name: str, line: Line, paylo
     digests = (_bytes(line.label_digest), _bytes(line.body_digest))
     rows["events"].append((*at, line.recorded_at, _bytes(line.hash), *stream, *cause, *digests, line.stored))
     if line.label is not None or line.body is not None or line.kept:
-        label, body = pack(line.topic, line.label, line.body)
+        [(label, body)] = pack([(line.topic, line.label, line.body)])
         rows["content"].append((*at, _bytes(line.label_salt), label, _bytes(line.body_salt), body))
     rows["links"] += [(*at, origin) for origin in line.holds]
     if (memory := line.memory) and isinstance(payload, MessageRemembered):

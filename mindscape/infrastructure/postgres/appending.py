@@ -81,9 +81,15 @@ class Head:
     key: bytes
 
 
-def seal(record: Record) -> Sealed:
+def seal(records: Sequence[Record]) -> list[Sealed]:
+    size = 2 * SALT_BYTES
+    salts = os.urandom(size * len(records))
+    columns = pack([(record.topic, record.label, record.body) for record in records])
+    return [_seal(record, salts[n * size : (n + 1) * size], *columns[n]) for n, record in enumerate(records)]
+
+
+def _seal(record: Record, salts: bytes, name: str | None, stored: bytes | None) -> Sealed:
     label, body = record.label, record.body
-    salts = os.urandom(2 * SALT_BYTES)
     label_salt = None if label is None else salts[:SALT_BYTES]
     body_salt = None if body is None else salts[SALT_BYTES:]
     label_digest = None if label is None else content_digest(salts[:SALT_BYTES], label)
@@ -117,7 +123,6 @@ def seal(record: Record) -> Sealed:
         body_digest,
         record.state,
     )
-    name, stored = pack(record.topic, label, body)
     content = None if label is None and body is None else (label_salt, name, body_salt, stored)
     return Sealed(record, id, digest, event, content)
 

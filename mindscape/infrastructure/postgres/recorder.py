@@ -67,7 +67,7 @@ class PostgresLog(Log):
         self.key = key
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> Sequence[int]:
-        batch = [seal(_as_record(event)) for event in stored_events]
+        batch = seal([_as_record(event) for event in stored_events])
         try:
             with transaction(self._engine) as cursor:
                 head = self._lock(cursor)
@@ -82,7 +82,7 @@ class PostgresLog(Log):
         added: list[Record] = []
         position = 0 if records else self.max_notification_id() or 0
         for start in range(0, len(records), BULK):
-            offered = [seal(record) for record in records[start : start + BULK]]
+            offered = seal(records[start : start + BULK])
             with transaction(self._engine) as cursor:
                 head = self._lock(cursor)
                 batch = self._of_unerased(cursor, untaken(cursor, self._workspace, offered))
@@ -105,7 +105,7 @@ class PostgresLog(Log):
         with outages(), self._engine.begin() as connection, cursor_of(connection) as cursor:
             head = self._lock(cursor)
             records = record(connection.scalars(select_reach(self._workspace, positions)).all())
-            return Appended(records, self._write(cursor, head, [seal(one) for one in records]))
+            return Appended(records, self._write(cursor, head, seal(records)))
 
     def _lock(self, cursor: psycopg.Cursor[Any]) -> Head:
         head = lock_head(cursor, self._workspace)
@@ -244,7 +244,7 @@ class PostgresLogs:
             )
             if not cursor.rowcount:
                 return False
-            write(cursor, workspace, lock_head(cursor, workspace), [seal(first)])
+            write(cursor, workspace, lock_head(cursor, workspace), seal([first]))
         return True
 
     def open(self, workspace: str) -> Log | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import msgspec
 
-from mindscape.domain.masking import mask, may_hold_secret
+from mindscape.domain.masking import mask, suspects
 from mindscape.domain.spans import Span, SpanBody
 from mindscape.domain.testimony import Glimpse, Note
 from mindscape.infrastructure.sources.dialects import claude_code
@@ -15,6 +15,7 @@ from mindscape.infrastructure.sources.otlp.protobuf import decode_protobuf
 from mindscape.infrastructure.sources.otlp.wire import LAST_NANOSECOND, BadSpan, WireSpan
 
 _ENCODER = msgspec.json.Encoder()
+_AT_ONCE = 64
 
 
 @dataclass
@@ -31,12 +32,16 @@ class Export:
         causes = self.problems.most_common(10)
         return "; ".join(f"{count} {noun}(s) rejected: {problem}" for problem, count in causes)
 
-    def add(self, wire: WireSpan) -> None:
-        self.spans.append(_span(wire))
+    def add(self, *wires: WireSpan) -> None:
+        spans = [_encoded(wire) for wire in wires]
+        for place in suspects(span.body for span in spans):
+            spans[place] = _masked(wires[place], spans[place])
+        self.spans += spans
 
 
 def read_export(body: bytes, *, is_json: bool, nesting: int) -> Export:
     export, of_claude_code = Export(), []
+    others: list[WireSpan] = []
     for wire in (decode_json if is_json else decode_protobuf)(body, nesting):
         try:
             if isinstance(wire, BadSpan):
@@ -45,9 +50,13 @@ def read_export(body: bytes, *, is_json: bool, nesting: int) -> Export:
             if wire.name.startswith(claude_code.PREFIX):
                 of_claude_code.append(wire)
             else:
-                export.add(wire)
+                others.append(wire)
         except BadSpan as problem:
             export.problems[str(problem)] += 1
+        if len(others) == _AT_ONCE:
+            export.add(*others)
+            others.clear()
+    export.add(*others)
     export.testimony += claude_code.read_spans(of_claude_code)
     return export
 
@@ -65,10 +74,7 @@ def _check(wire: WireSpan) -> None:
         raise BadSpan("its times must be nanoseconds since 1970, before the year 2262")
 
 
-def _span(wire: WireSpan) -> Span:
-    span = _encoded(wire)
-    if not may_hold_secret(span.body):
-        return span
+def _masked(wire: WireSpan, span: Span) -> Span:
     parts = ("name", "message", "trace_state", "attributes", "events", "links", "resource", "scope")
     masked = replace(wire, **{part: mask(getattr(wire, part)) for part in parts})
     return span if masked == wire else _encoded(masked)

@@ -130,7 +130,7 @@ class Sight:
         return self._consulted(await self.snapshot.rows(statement, GRAPH.name))
 
     async def prebuilt_rows(self, build: Callable[..., Executable], *shape: Hashable) -> Sequence[AnyRow]:
-        """`build` gets a sight and the shape. Corrections go into statements, so only those without are kept."""
+        """`build` gets a sight and the shape. Corrections go into statements, which are then not kept."""
         if self.curation.corrections:
             return await self.rows(build(self, *shape))
         return self._consulted(await _UNCORRECTED.rows(self.snapshot, build, self.scope, *shape))
