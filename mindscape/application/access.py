@@ -44,7 +44,7 @@ class Authenticator:
     def __init__(self, workspaces: Workspaces, owner_token: str | None) -> None:
         self._workspaces = workspaces
         self._owner_digest = owner_token and token_digest(owner_token)
-        self._keys = Together(lambda name: asyncio.to_thread(self._keys_of, name))
+        self._keys = Together(self._keys_of)
 
     async def identify(self, credentials: Credentials) -> Principal:
         token = credentials.token
@@ -69,9 +69,12 @@ class Authenticator:
         served.set(name)
         return name
 
-    def _keys_of(self, name: str) -> tuple[Workspace, Keyring]:
-        workspace = self._workspaces.get(name)
-        return workspace, workspace.keyring()
+    async def _keys_of(self, name: str) -> tuple[Workspace, Keyring]:
+        def read() -> tuple[Workspace, Keyring]:
+            workspace = self._workspaces.get(name)
+            return workspace, workspace.keyring()
+
+        return await asyncio.to_thread(read)
 
     async def _holder(self, secret: str) -> Principal:
         unknown = Unauthenticated(f"This token is not known here. {_WHERE}")
