@@ -148,7 +148,7 @@ def a_paused_replica_changes_no_answer(replica, here, there):
         here.command("erase", keys=["a"])
         here.command("reclassify", key="b", sensitivity="SENSITIVE")
         assert texts(there, viewer) == {said["c"]}
-        assert sql(replica.url, f"SELECT {CONTENT} WHERE strpos(body, %s) > 0", said["a"])
+        assert sql(replica.url, f"SELECT {CONTENT} WHERE position(%s IN body) > 0", said["a"].encode())
         here.command("revokeToken", name="VIEWER")
         assert there.error(TEXTS, token=viewer)["extensions"]["code"] == "UNAUTHENTICATED"
 

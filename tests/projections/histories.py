@@ -211,6 +211,15 @@ reported = st.builds(
 
 
 @st.composite
+def late_agents(draw):
+    """As exporters send a trace: calls that name no agent, and then the span above them that does."""
+    start, middle, end = sorted(draw(st.tuples(moments, moments, moments)))
+    below = {"parent": 1, "trace": 9, "start": middle, "end": end}
+    calls = otlp.span(2, otlp.chat(7, 3), **below), otlp.span(3, otlp.tool("search"), **below)
+    return Send(otlp.export(*calls, otlp.span(1, otlp.agent("ada"), trace=9, start=start, end=end)))
+
+
+@st.composite
 def histories(draw):
     sizes = draw(st.lists(st.integers(2, 6), min_size=1, max_size=3))
     steps = [
@@ -218,6 +227,7 @@ def histories(draw):
         for trace, size in enumerate(sizes, 1)
         for number in range(1, size + 1)
     ]
+    steps.append(draw(late_agents()))
     steps += map(Testify, draw(st.lists(glimpses(), max_size=10)) + draw(st.lists(notes(), max_size=2)))
     steps += draw(st.lists(st.builds(Say, reported | registrations, either(1000, 90_000)), max_size=4))
     steps += draw(st.lists(st.builds(SampleHealth, moments), max_size=2))

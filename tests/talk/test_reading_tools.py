@@ -223,9 +223,9 @@ def test_every_query_of_content_that_the_schema_uses_says_what_it_read():
         imported = next((line for line in source.splitlines() if "projections.log import" in line), "")
         if (" content" in imported or "name_at(" in source) and "consulted(" not in source:
             silent.add(path.relative_to(projections).as_posix())
-    only_filter = {"erasure.py", "traces/membership.py", "traces/search.py", "vault/pages.py"}
+    only_filter = {"erasure.py", "traces/membership.py", "traces/sifting.py", "vault/pages.py"}
     only_filter |= {"talk/patterns/fold.py", "talk/patterns/uses.py", "talk/timings.py"}
     only_filter.add("meditation/bodies.py")  # Its caller says so.
     only_filter |= {"memory/versions.py", "morning/agenda.py"}
     only_filter |= {"memory/interests.py", "senses/omi.py", "speech.py"}  # For work, or for owners alone.
-    assert silent == {*only_filter, "matches.py", "traces/turns.py"}
+    assert silent == {*only_filter, "matches.py", "scanning.py", "traces/turns.py"}

@@ -5,6 +5,7 @@ from typing import Any
 
 from litestar import Request, Response, get, post
 from litestar.datastructures import State
+from litestar.params import FromPath
 
 from mindscape.application.senses.connecting import channel_for
 from mindscape.application.senses.visit import Visit
@@ -28,7 +29,7 @@ def _echo(challenge: str) -> Response[Any]:
 
 
 @post(_PATH, status_code=200, request_max_body_size=None)
-async def take_inbound(request: Request[Any, Any, Any], state: State, token: str) -> Response[Any]:
+async def take_inbound(request: Request[Any, Any, Any], state: State, token: FromPath[str]) -> Response[Any]:
     intake: Intake = state.intake
     visit = await _visit(intake, token)
     body = await read_body(request, intake.services.settings.max_body_bytes, "MINDSCAPE_MAX_BODY_BYTES")
@@ -37,7 +38,9 @@ async def take_inbound(request: Request[Any, Any, Any], state: State, token: str
 
 
 @get(_PATH)
-async def verify_inbound(request: Request[Any, Any, Any], state: State, token: str) -> Response[Any]:
+async def verify_inbound(
+    request: Request[Any, Any, Any], state: State, token: FromPath[str]
+) -> Response[Any]:
     """WhatsApp's test of the address. Its verify token is not compared, since the path has proved as much."""
     await _visit(state.intake, token)
     if request.query_params.get("hub.mode") != "subscribe" or "hub.challenge" not in request.query_params:

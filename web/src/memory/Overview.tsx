@@ -28,7 +28,8 @@ export function Overview({ episodes, counts }: { episodes: number; counts: Count
           <h2>{scope}</h2>
         </div>
       </div>
-      <div className="plain-scroll">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing else to focus. */}
+      <div className="plain-scroll" tabIndex={0}>
         <div className="memory-part">
           <Facts
             className="memory-figures"
