@@ -37,14 +37,14 @@ async def _subscribe(ours: Mindscape, token: str, query: str, heard: list[tuple[
             heard.append((time.time(), message))
 
 
-async def _pour(ours: Mindscape, seconds: int) -> list[tuple[float, int]]:
+async def _pour(ours: Mindscape, seconds: int, first: int = 0) -> list[tuple[float, int]]:
     """Returns when each batch was due, and the position that it reached. Its traces end as it is due."""
     traces, began = _RATE // _SENDS_A_SECOND // SPANS_A_TRACE, time.time()
     exports, dues, sending = Exports(traces), [], []
     for number in range(seconds * _SENDS_A_SECOND):
         dues.append(due := began + 1 + number / _SENDS_A_SECOND)
         await asyncio.sleep(due - time.time())
-        body = exports.body(number * traces, int((due - 0.99) * 1e9), 0)
+        body = exports.body(first + number * traces, int((due - 0.99) * 1e9), 0)
         sending.append(asyncio.create_task(asyncio.to_thread(ours.send, body)))
     answers = await asyncio.gather(*sending)
     return [
@@ -62,6 +62,7 @@ def _lags(
 
 
 async def _measure(ours: Mindscape, seconds: int) -> None:
+    await _pour(ours, 1, 10**6)  # The first spans of a process load the price list.
     issued = ours.ask('mutation { createToken(input: {name: "watching", role: VIEWER}) { token position } }')
     token, head = issued["createToken"]["token"], issued["createToken"]["position"]
     queries = [_ORGANISMS] * 200

@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from sqlalchemy import Engine, func, select
@@ -18,6 +19,8 @@ from mindscape.projections.log import read_log
 BATCH = 2000
 _TRICKLE = 100
 """So few events cost less to fold than a transaction would. Projections that want no more share one."""
+
+_HEAVY = 500
 
 CHANNEL = "mindscape_projected"
 
@@ -90,12 +93,20 @@ class Projector:
         light = [each for each in due if len(read) == 1 and len(each.events) <= _TRICKLE]
         if len(light) > 1 and self._fold_together(workspace, light):
             due = [each for each in due if len(each.events) > _TRICKLE]
-        for stretch in due:
-            self._advance(workspace, *stretch)
+        self._advance_each(workspace, due)
         self.stride = Counter(event.topic for event in max(read.values(), key=len, default=[]))
         if read:
             self._announce(workspace)
         return bool(read)
+
+    def _advance_each(self, workspace: str, due: Sequence[_Stretch]) -> None:
+        """A long way behind, two at a time: one computes while Postgres writes the rows of the other."""
+        if sum(len(each.events) >= _HEAVY for each in due) < 2:
+            for stretch in due:
+                self._advance(workspace, *stretch)
+            return
+        with ThreadPoolExecutor(2, thread_name_prefix="fold") as threads:
+            list(threads.map(lambda stretch: self._advance(workspace, *stretch), due))
 
     def _fold_together(self, workspace: str, due: Sequence[_Stretch]) -> bool:
         """Readers wait for the last projection. On any failure each tries alone, which finds the cause."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
+import msgspec
 from cross_web import HTTPException
 from litestar import Controller, Request, Response, WebSocket
 from strawberry.exceptions import ConnectionRejectionError
@@ -56,6 +57,12 @@ class _Guarded:
                 f'{error.reason.rstrip(".")}. POST JSON such as {{"query": "{{ status {{ head }} }}"}}.'
             ) from None
         return response
+
+    def encode_json(self, data: object) -> str:
+        try:
+            return msgspec.json.encode(data).decode()
+        except (TypeError, UnicodeError, OverflowError):  # Such as half a surrogate pair in an error.
+            return json.dumps(data, separators=(",", ":"))
 
     def decode_json(self, data: str | bytes) -> object:
         try:
