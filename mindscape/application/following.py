@@ -4,16 +4,16 @@ import asyncio
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Hashable, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import dataclass, field
 
+from mindscape.application.census import Censuses, answers_for
 from mindscape.application.reading import Reader, wait_for
-from mindscape.application.together import Together, shared
+from mindscape.application.together import Together
 from mindscape.domain.access import Principal
 from mindscape.domain.errors import Refused
-from mindscape.domain.instants import FOREVER, SECOND
+from mindscape.domain.instants import SECOND
 from mindscape.projections.events import event_page
-from mindscape.projections.organisms.queries import Organism, organisms
+from mindscape.projections.organisms.queries import Organism
 from mindscape.projections.paging import Page, Window
 from mindscape.projections.snapshot import AnyRow, Snapshot
 
@@ -35,12 +35,6 @@ _EVENTS_A_TURN = 8
 
 _GIVING_WAY = 0.03
 """Seconds. A census takes many turns, and all subscribers of organisms wait for it."""
-
-
-@dataclass(frozen=True)
-class _Census:
-    snapshot: Snapshot
-    organisms: list[Organism]
 
 
 @dataclass(frozen=True)
@@ -67,9 +61,8 @@ class Follower:
         self._progress = Together(reader.progress)
         self._pages = Together(_Stretch.read)
         self._viewers = 0
-        self._under_way: dict[Hashable, asyncio.Task[_Census]] = {}
         self._beats: dict[float, asyncio.Event] = {}
-        self._censuses: dict[str, _Census] = {}
+        self._censuses = Censuses()
 
     async def events(
         self, who: Principal, after: int | None, topics: Sequence[str] | None, guard: Guard
@@ -87,7 +80,7 @@ class Follower:
                 for number, (_, row) in enumerate(page.entries, 1):
                     yield snapshot, row
                     if number % _EVENTS_A_TURN == 0:
-                        await asyncio.sleep(_GIVING_WAY if self._under_way else 0)
+                        await asyncio.sleep(_GIVING_WAY if self._censuses.is_busy else 0)
                 if not page.has_next:
                     after = progress.head
                     break
@@ -110,7 +103,7 @@ class Follower:
                 progress = await self._progress(who.workspace)
                 snapshot = self._reader.as_of(who, progress, progress.readable)
                 await guard()
-                if sent is None or not _answers_for(sent, snapshot):
+                if sent is None or not answers_for(sent, snapshot):
                     if first is not None and snapshot.clearance.is_full:
                         await first(snapshot)
                     sent, began = snapshot, time.monotonic()
@@ -134,62 +127,14 @@ class Follower:
         self, who: Principal, guard: Guard
     ) -> AsyncGenerator[tuple[Snapshot, list[Organism]]]:
         known: dict[str, Organism] | None = None
-        take = partial(self._census, serves=_stands_in)
+        take = self._censuses.no_older_than
         async with aclosing(self.snapshots(who, guard, take)) as snapshots:
             async for snapshot in snapshots:
                 census = await take(snapshot)
-                changed = [it for it in census.organisms if known is None or known.get(it.name) != it]
+                changed = [it for it in census if known is None or known.get(it.name) != it]
                 if changed or known is None:
                     yield snapshot, changed
-                known = {each.name: each for each in census.organisms}
+                known = {each.name: each for each in census}
 
     async def organisms(self, snapshot: Snapshot) -> list[Organism]:
-        if snapshot.at is not None:
-            return await self._of_the_past(snapshot)
-        return (await self._census(snapshot, _was_just_taken)).organisms
-
-    async def _of_the_past(self, snapshot: Snapshot) -> list[Organism]:
-        """A page that moves in time asks for them in several queries at once."""
-        key = (snapshot.workspace, snapshot.position, snapshot.at, snapshot.clearance, *snapshot.halted)
-        return (await self._taken(key, snapshot)).organisms
-
-    async def _census(self, snapshot: Snapshot, serves: Callable[[Snapshot, Snapshot], bool]) -> _Census:
-        """Taken once for all of a workspace's subscribers, but for those with a ceiling."""
-        if not snapshot.clearance.is_full:
-            return _Census(snapshot, await organisms(snapshot))
-        workspace = snapshot.workspace
-        census = self._censuses.get(workspace)
-        while census is None or not serves(census.snapshot, snapshot):
-            is_own = workspace not in self._under_way
-            census = self._censuses[workspace] = await self._taken(workspace, snapshot)
-            if is_own:
-                break
-        snapshot.expire_by(census.snapshot.expires)
-        return census
-
-    async def _taken(self, key: Hashable, snapshot: Snapshot) -> _Census:
-        """The one under way under that key, else a new one. A lock would let its waiters go one a turn."""
-
-        async def take() -> _Census:
-            try:
-                own = replace(snapshot, expires=FOREVER)
-                return _Census(own, await organisms(own))
-            finally:
-                del self._under_way[key]
-
-        if key not in self._under_way:
-            self._under_way[key] = shared(take())
-        return await asyncio.shield(self._under_way[key])
-
-
-def _answers_for(old: Snapshot, new: Snapshot) -> bool:
-    return (old.position, old.halted) == (new.position, new.halted) and new.now < old.expires
-
-
-def _stands_in(taken: Snapshot, wanted: Snapshot) -> bool:
-    is_newer = taken.position >= wanted.position and taken.now >= wanted.now
-    return is_newer or _answers_for(taken, wanted)
-
-
-def _was_just_taken(taken: Snapshot, wanted: Snapshot) -> bool:
-    return _answers_for(taken, wanted) and abs(wanted.now - taken.now) < PACE * SECOND
+        return await self._censuses.organisms(snapshot)

@@ -48,7 +48,7 @@ def test_a_slow_span_is_asked_about_and_its_thread_is_found_again_after_a_reload
     page, screen, workspace, talk
 ):
     steps = [Span("load the basket", 0, 1), Span("ask the bank", 1, 9)]
-    steps += [Span(f"pack item {number}", 9, 10) for number in range(40)]
+    steps += [Span(f"pack item {number}", 9 + number / 100, 10) for number in range(40)]
     workspace.send("shop", Span("checkout", 0, 10, children=steps))
     screen.open(workspace.link(view="traces"))
     screen.spans.filter(has_text="ask the bank").click()
