@@ -49,6 +49,7 @@ def _measure_large(home: Path, sizes: list[int], peer: Figures) -> None:
             traces = history.fill(ours, size)
             time.sleep(10)  # Reactors hold back during a flood, and catch up after it.
             large.measure_reads(ours, traces, peer)
+            large.measure_search(ours, traces)
             opening = large.measure_opening(ours, traces, opening)
             if size == sizes[0]:
                 large.measure_rebuild(ours)

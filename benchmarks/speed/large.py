@@ -40,6 +40,15 @@ def measure_reads(ours: Mindscape, traces: int, peer: Figures) -> None:
         report(measure, spread(taken), "No slower than Phoenix at 5,000", statistics.median(taken) <= theirs)
 
 
+def measure_search(ours: Mindscape, traces: int) -> None:
+    """For a text that no span has, so that each is read."""
+    latest = min(traces, 10_000)
+    sought = f'{{text: "zqzqz", since: "{history.instant(traces - latest)}"}}'
+    query = f"{{ mind {{ traces(first: 50, filter: {sought}) {{ nodes {{ id }} }} }} }}"
+    rate = latest * history.SPANS_A_TRACE / statistics.median(timed(lambda: ours.ask(query), 3, 0)) * 1000
+    report("Spans searched for a text each second", f"{rate:,.0f}")
+
+
 def measure_opening(ours: Mindscape, traces: int, smaller: float | None) -> float:
     """The page asks five things at once. Returns the p95 until the last is answered."""
     queries, head = [page_query(name) for name in _OPENING], ours.settle()
