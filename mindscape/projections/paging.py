@@ -1,7 +1,7 @@
 """Keyset paging, forwards and backwards."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from sqlalchemy import ColumnElement, Select, literal, tuple_
@@ -36,6 +36,10 @@ class Window:
             statement = statement.where(tuple_(*key) < _bound(key, upper))
         order = [column.desc() if descending != self.from_end else column.asc() for column in key]
         return statement.order_by(*order).limit(self.size + 1)
+
+    def past(self, reached: Key) -> "Window":
+        """What is left of it beyond that entry, in the direction in which it is read."""
+        return replace(self, before=reached) if self.from_end else replace(self, after=reached)
 
     def page(self, found: Sequence[T], key: Callable[[T], Key]) -> Page[T]:
         """`found` is the result of a narrowed statement."""

@@ -109,8 +109,7 @@ async def step_page(snapshot: Snapshot, choice: Choice, window: Window) -> Page[
         found += [row for row in rows if row.leads]
         if len(rows) <= stretch.size:
             break
-        reached = (rows[-1].begun_us, rows[-1].position)
-        stretch = replace(stretch, before=reached) if window.from_end else replace(stretch, after=reached)
+        stretch = stretch.past((rows[-1].begun_us, rows[-1].position))
     page = window.page(found, lambda row: (row.begun_us, str(row.position)))
     entries = [(key, tuple(row.parts or [row.position])) for key, row in page.entries]
     return Page(entries, page.has_previous, page.has_next)

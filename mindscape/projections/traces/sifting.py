@@ -78,8 +78,7 @@ class Sieve:
                 return
             if time.monotonic() > deadline:
                 raise LimitExceeded(TOO_LONG)
-            stretch, reached = replace(stretch, size=_STRETCH), entries[-1][0]
-            stretch = replace(stretch, before=reached) if window.from_end else replace(stretch, after=reached)
+            stretch = replace(stretch, size=_STRETCH).past(entries[-1][0])
 
     async def _passing(self, ids: Sequence[str]) -> set[str]:
         owners = await self.owners_of(ids) if self.owners_of else dict(zip(ids, ids, strict=True))
