@@ -23,19 +23,20 @@ def prepare(dev: bool) -> None:
     if stamp.is_fresh():
         return
     print(f"Installing Mindscape{' and its tools' if dev else ''} into .venv.", file=sys.stderr, flush=True)
-    options = ["--quiet", "--disable-pip-version-check", "--constraint", CONSTRAINTS.name]
+    # Not --quiet, under which pip says that versions conflict but not which.
+    options = ["--disable-pip-version-check", "--progress-bar", "off", "--constraint", CONSTRAINTS.name]
     pip = subprocess.run(
         [*_pip(), "install", *options, "--editable", ".[dev]" if dev else ".", "--editable", "./client"],
         cwd=ROOT,
         # The Makefile builds the page as a step of its own, where pip does not hide its progress.
         env={**os.environ, "HATCH_BUILD_NO_HOOKS": "1", "PIP_USER": "0"},
-        stderr=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
         text=True,
     )
     if pip.returncode:
-        sys.exit(
-            f"{pip.stderr}Pip failed. Check the network and HTTPS_PROXY, or set PIP_INDEX_URL to a mirror."
-        )
+        ending = "".join(pip.stdout.splitlines(keepends=True)[-20:])
+        sys.exit(f"{ending}Pip failed. Check the network and HTTPS_PROXY, or set PIP_INDEX_URL to a mirror.")
     stamp.write()
     Stamp(VENV / ".installed", stamp.digest).write()
 
