@@ -21,7 +21,7 @@ def timed(work: Callable[[], object], times: int, warm_ups: int = 3) -> list[flo
 
 
 def p95(values: Sequence[float]) -> float:
-    return statistics.quantiles(values, n=20, method="inclusive")[-1]
+    return statistics.quantiles(values, n=20)[-1]
 
 
 def spread(milliseconds: Sequence[float]) -> str:

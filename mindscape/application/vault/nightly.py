@@ -1,6 +1,7 @@
 """The Vault Writer: the night's step, and the owner's choice of its folder."""
 
 import asyncio
+import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -60,7 +61,7 @@ class VaultWriter:
             )
             return
         # A disk that is not mounted must not get a new vault in its place.
-        if not Path(vault.path).is_dir():
+        if not os.path.isdir(vault.path):  # noqa: PTH112  It never raises.
             raise Refused(_NO_VAULT)
         with self._hold(Path(vault.path), night.wait) as folder:
             if (ledger := folder.ledger()) is None:

@@ -1,6 +1,7 @@
 """Following a reply at a terminal while it is written, and stopping it."""
 
 import re
+import signal
 from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
@@ -49,7 +50,7 @@ class Printer:
 
 def said(client: Client, turn: dict[str, Any], printer: Printer | None) -> tuple[dict[str, Any], bool]:
     """The receipt of `say`, and whether Ctrl-C has stopped it. A second Ctrl-C waits for nothing."""
-    news: SimpleQueue[str | dict[str, Any] | Exception] = SimpleQueue()
+    news: SimpleQueue[str | dict[str, Any] | Exception | None] = SimpleQueue()
 
     def follow() -> None:
         # The receipt holds the whole reply, so nothing is lost without the drafts.
@@ -73,23 +74,29 @@ def said(client: Client, turn: dict[str, Any], printer: Printer | None) -> tuple
                 raise item
             if isinstance(item, dict):
                 return item
-            if printer:
+            if printer and item:
                 printer.show(item)
         return None
 
+    def stop(*_: object) -> None:
+        """KeyboardInterrupt could fall between printing words and noting that they were printed."""
+        nonlocal stopped
+        stopped = True
+        signal.signal(signal.SIGINT, usual)
+        news.put(None)
+
     if printer and client.ask("{ talk { model } }")["talk"]["model"]:
         _begin(follow)
-    _begin(say)
-    found, stopped = None, False
-    while found is None:
-        try:
+    found, stopped, usual = None, False, signal.getsignal(signal.SIGINT)
+    signal.signal(signal.SIGINT, stop)
+    try:
+        _begin(say)
+        while found is None:
             if stopped:  # Again and again, since the turn may not have begun yet.
                 client.ask(_INTERRUPT, thread=turn["thread"])
             found = receipt()
-        except KeyboardInterrupt:
-            if stopped:
-                raise
-            stopped = True
+    finally:
+        signal.signal(signal.SIGINT, usual)
     return found, stopped
 
 

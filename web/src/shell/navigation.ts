@@ -8,6 +8,7 @@ const WRITE_EVERY_MS = 350;
 export const place = new Store<Place>(readPlace(location.search));
 
 let lastGlide = Number.NEGATIVE_INFINITY;
+let lastWrite = Number.NEGATIVE_INFINITY;
 let pendingWrite: ReturnType<typeof setTimeout> | undefined;
 let kept: unknown = history.state;
 
@@ -39,7 +40,7 @@ export function glide(change: Partial<Place>): void {
 
 /** Moves within the current entry of the history, as playback does. */
 export function drift(change: Partial<Place>): void {
-  pendingWrite ??= setTimeout(write, WRITE_EVERY_MS);
+  pendingWrite ??= setTimeout(write, Math.max(0, lastWrite + WRITE_EVERY_MS - performance.now()));
   place.set({ ...place.get(), ...change });
 }
 
@@ -56,6 +57,7 @@ function address(target: Place): string {
 function write(): void {
   clearTimeout(pendingWrite);
   pendingWrite = undefined;
+  lastWrite = performance.now();
   history.replaceState(kept, "", address(place.get()));
 }
 
