@@ -93,15 +93,18 @@ class Projector:
         light = [each for each in due if len(read) == 1 and len(each.events) <= _TRICKLE]
         if len(light) > 1 and self._fold_together(workspace, light):
             due = [each for each in due if len(each.events) > _TRICKLE]
-        self._advance_each(workspace, due)
+        self._advance_each(workspace, due, goal)
         self.stride = Counter(event.topic for event in max(read.values(), key=len, default=[]))
         if read:
             self._announce(workspace)
         return bool(read)
 
-    def _advance_each(self, workspace: str, due: Sequence[_Stretch]) -> None:
-        """A long way behind, two at a time: one computes while Postgres writes the rows of the other."""
-        if sum(len(each.events) >= _HEAVY for each in due) < 2:
+    def _advance_each(self, workspace: str, due: Sequence[_Stretch], goal: int) -> None:
+        """A long way behind, two at a time: one computes while Postgres writes the rows of the other.
+
+        While it keeps up, that would only take a core from those who append.
+        """
+        if sum(len(each.events) >= _HEAVY and each.upto < goal for each in due) < 2:
             for stretch in due:
                 self._advance(workspace, *stretch)
             return

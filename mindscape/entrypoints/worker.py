@@ -16,7 +16,7 @@ from mindscape.application.memory.listener import Listener
 from mindscape.application.memory.steering import LaneSteering
 from mindscape.application.night.resting import CHANNEL as REST
 from mindscape.application.outages import outages
-from mindscape.application.projector import Projector
+from mindscape.application.projector import BATCH, Projector
 from mindscape.application.retention import Retention
 from mindscape.application.talk.tools.errands import Errands
 from mindscape.application.workspaces import Workspaces
@@ -46,6 +46,9 @@ from mindscape.settings import Settings
 _SWEEP_SECONDS = 10
 _WAKE_SECONDS = 0.25
 _WAKE_IN_A_FLOOD = 1.0
+
+_MANY, _GATHERING = 400, 0.11
+"""After a step of so many events, the next begins so many seconds later: a fuller batch costs a third less."""
 
 logger = logging.getLogger(__name__)
 
@@ -93,6 +96,7 @@ class _Worker:
         self._has_news: set[str] = set()
         """Those with other events than spans since they were last woken."""
         self._woken_at: dict[str, float] = {}
+        self._widest_stride = 0
         settings = replace(Settings.from_environment(), database_url=url)
         self._lane = make_lane(storage, settings)
         listener, retention = Listener(storage.views, settings), Retention(storage.views, settings)
@@ -137,8 +141,11 @@ class _Worker:
                     self._visit_at = time.monotonic() + _SWEEP_SECONDS
                     self._sample()
                 # One batch each in turn, so that an import in one workspace starves no other.
+                began, self._widest_stride = time.monotonic(), 0
                 behind = shifts.take(behind, self._step)
                 self.connected = True
+                if _MANY <= self._widest_stride < BATCH:
+                    self._stop.wait(began + _GATHERING - time.monotonic())
                 if not behind:
                     behind.update(_workspaces_of(listener.notifies(timeout=0.25, stop_after=1), workspaces))
                 behind.update(_workspaces_of(listener.notifies(timeout=0), workspaces))
@@ -155,6 +162,7 @@ class _Worker:
         now, tide = time.monotonic(), self.reactors.tide
         if stepped:
             tide.note(self._projector.stride, now)
+            self._widest_stride = max(self._widest_stride, self._projector.stride.total())
             if self._projector.stride.keys() - OBSERVATIONS:
                 self._has_news.add(workspace)
         # Seldom while it is behind: reactors would take the interpreter from the folds that readers wait for.
