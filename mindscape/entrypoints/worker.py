@@ -48,7 +48,7 @@ _WAKE_SECONDS = 0.25
 _WAKE_IN_A_FLOOD = 1.0
 
 _MANY, _GATHERING = 400, 0.11
-"""After a step of so many events, the next begins so many seconds later: a fuller batch costs a third less."""
+"""After a step of so many events the next waits until so many seconds have passed: fuller ones cost less."""
 
 logger = logging.getLogger(__name__)
 

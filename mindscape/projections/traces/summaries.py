@@ -71,43 +71,45 @@ def figures(snapshot: Snapshot, trace_id: ColumnElement[Any], *needed: ColumnEle
     )
 
 
-@partial(Prebuilt, projection=NAME)
-def _select_summaries(snapshot: Snapshot) -> Statement:
-    wanted, span = each(given("ids")), _SUMMED
-    s = span.c
-    own = within(snapshot, span, wanted.c.key)
-    by_start, parts = (s.start_ns, s.span_id), parts_of(span)
+def _leading(snapshot: Snapshot, trace_id: ColumnElement[Any]) -> FromClause:
+    """What some one span says of its trace. All are read once, since planning each reading takes longest."""
+    s = _SUMMED.c
+    named = ("span_id", "parent_id", "start_ns", "end_ns", "kind", "service", "agent", "environment")
+    read = select(*(s[name] for name in named), s.user_key, s.project_key, parts_of(_SUMMED).label("parts"))
+    own = read.where(within(snapshot, _SUMMED, trace_id)).correlate_except(_SUMMED).cte("own")
+    o = own.c
+    by_start, is_call, ended = (
+        (o.start_ns, o.span_id),
+        o.kind == SpanKind.LLM.value,
+        o.end_ns <= snapshot.cut_ns,
+    )
 
-    def first(column: ColumnElement[Any], *conditions: ColumnElement[bool]) -> ColumnElement[Any]:
-        return select(column).where(own, *conditions).order_by(*by_start).limit(1).scalar_subquery()
+    def first(column: ColumnElement[Any], *conditions: ColumnElement[bool], order: Any = by_start) -> Any:
+        return select(column).where(*conditions).order_by(*order).limit(1).correlate(None).scalar_subquery()
 
-    summary = figures(snapshot, wanted.c.key)
-    lead = (
+    lead = select(o.parts.label("lead"), o.kind.label("lead_kind"), o.service, ended.label("lead_ended"))
+    return (
         select(
-            parts.label("lead"),
-            s.kind.label("lead_kind"),
-            s.service,
-            (s.end_ns <= snapshot.cut_ns).label("lead_ended"),
+            lead.order_by(o.parent_id.is_not(None), *by_start).limit(1).subquery(),
+            first(o.agent, o.agent.is_not(None)).label("agent"),
+            first(o.environment, o.environment.is_not(None)).label("environment"),
+            first(o.parts, o.user_key.is_not(None)).label("first_with_user"),
+            first(o.parts, o.project_key.is_not(None)).label("first_with_project"),
+            first(o.parts, is_call).label("first_call"),
+            first(o.parts, is_call, ended, order=(o.end_ns.desc(), o.span_id)).label("last_call"),
         )
-        .where(own)
-        .order_by(s.parent_id.is_not(None), *by_start)
-        .limit(1)
+        .add_cte(own, nest_here=True)
         .lateral()
     )
-    is_call = s.kind == SpanKind.LLM.value
-    last_call = select(parts).where(own, is_call, s.end_ns <= snapshot.cut_ns)
-    return select(
-        wanted.c.key.label("id"),
-        summary,
-        lead,
-        first(s.agent, s.agent.is_not(None)).label("agent"),
-        run_of(snapshot, wanted.c.key).label("run_id"),
-        first(s.environment, s.environment.is_not(None)).label("environment"),
-        first(parts, s.user_key.is_not(None)).label("first_with_user"),
-        first(parts, s.project_key.is_not(None)).label("first_with_project"),
-        first(parts, is_call).label("first_call"),
-        last_call.order_by(s.end_ns.desc(), s.span_id).limit(1).scalar_subquery().label("last_call"),
-    ).select_from(wanted.join(summary, true()).join(lead, true()))
+
+
+@partial(Prebuilt, projection=NAME)
+def _select_summaries(snapshot: Snapshot) -> Statement:
+    wanted = each(given("ids"))
+    id = wanted.c.key
+    summary, leading = figures(snapshot, id), _leading(snapshot, id)
+    columns = select(id.label("id"), summary, leading, run_of(snapshot, id).label("run_id"))
+    return columns.select_from(wanted.join(summary, true()).join(leading, true()))
 
 
 async def trace_summaries(snapshot: Snapshot, ids: Sequence[str]) -> list[AnyRow | None]:
