@@ -300,7 +300,7 @@ def test_another_workspaces_vault_is_refused(memory, vault, installation):
     assert files_in(vault) == before
 
 
-def test_the_night_exports_its_own_dream_to_the_chosen_folder_only(memory, vault, installation):
+def test_the_night_exports_its_own_dream_to_the_chosen_folder_only(memory, vault, installation, caplog):
     def night(**options):
         steps = (VaultWriter(held_folder), Reindexing([memory.position("m1")]))
         return run_night(installation, memory.workspace, *steps, **options)
@@ -317,3 +317,6 @@ def test_the_night_exports_its_own_dream_to_the_chosen_folder_only(memory, vault
     shutil.rmtree(vault)
     assert night(may_fail=True).endings["mindscape.vault"] is Ending.FAILED
     assert not vault.exists()
+    choose_nightly_vault(memory.workspace, NightlyVault(str(vault.parent / ("x" * 300)), Terms()), CAUSE)
+    assert night(may_fail=True).endings["mindscape.vault"] is Ending.FAILED
+    assert "Traceback" not in caplog.text

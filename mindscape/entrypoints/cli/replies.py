@@ -51,6 +51,7 @@ class Printer:
 def said(client: Client, turn: dict[str, Any], printer: Printer | None) -> tuple[dict[str, Any], bool]:
     """The receipt of `say`, and whether Ctrl-C has stopped it. A second Ctrl-C waits for nothing."""
     news: SimpleQueue[str | dict[str, Any] | Exception | None] = SimpleQueue()
+    found, stopped, usual = None, False, signal.getsignal(signal.SIGINT)
 
     def follow() -> None:
         # The receipt holds the whole reply, so nothing is lost without the drafts.
@@ -87,7 +88,6 @@ def said(client: Client, turn: dict[str, Any], printer: Printer | None) -> tuple
 
     if printer and client.ask("{ talk { model } }")["talk"]["model"]:
         _begin(follow)
-    found, stopped, usual = None, False, signal.getsignal(signal.SIGINT)
     signal.signal(signal.SIGINT, stop)
     try:
         _begin(say)
