@@ -6,10 +6,12 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import distributions, metadata
 from pathlib import Path
 
 import httpx
 import pytest
+from packaging.specifiers import SpecifierSet
 
 from tests.support.postgres import OWN_DATABASE_URL, scratch_database
 from tests.support.repository import committed_checkout, run
@@ -17,6 +19,18 @@ from tests.support.scratch import CHECKOUT, installer_environment, scratch_folde
 from tests.support.server import Server
 
 pytestmark = pytest.mark.timeout(900)
+
+
+def test_what_is_pinned_installs_on_the_oldest_python_that_is_promised():
+    oldest = metadata("mindscape")["Requires-Python"].removeprefix(">=")
+    pins = set((CHECKOUT / "constraints.txt").read_text().split())
+    needs = {
+        it.name: SpecifierSet(it.metadata.get("Requires-Python", ""))
+        for it in distributions()
+        if f"{it.name}=={it.version}" in pins
+    }
+    assert "psycopg" in needs
+    assert [name for name, need in needs.items() if oldest not in need] == []
 
 
 def assert_serves_its_page_and_api(url, token):
