@@ -141,6 +141,8 @@ def test_the_waterfall_leaves_the_reef_in_sight_and_moves_resizes_collapses_clos
     assert water["y"] + water["height"] == pytest.approx(docked["y"])
 
     pane.get_by_role("button", name="Move").press("ArrowUp")
+    # Once lifted, it learns its new height with the next frame.
+    page.evaluate("async () => { for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame); }")
     before = pane.bounding_box()
     pane.get_by_role("button", name="Move").press("ArrowUp")
     pane.get_by_role("button", name="Resize").press("ArrowLeft")

@@ -26,7 +26,7 @@ from mindscape.projections.senses.mail.mails import as_mail, select_mails
 from mindscape.settings import Settings
 from tests.projections.nudges import TEXTS
 from tests.robustness import samples
-from tests.support.glimpses import glimpse
+from tests.support.glimpses import glimpse, note
 from tests.support.installation import CAUSE
 from tests.support.memory import drained
 from tests.support.otlp import SONNET
@@ -94,6 +94,7 @@ def fill(installation, tenant, places):
             53, "tool", trace=40, run_id="waste", parent=51, start=1, end=2, tool="Read", result_bytes=90_000
         ),
         glimpse(54, "llm", parent=51, start=3, end=4, tokens=Tokens(3, 0, 60_000, 9), **own),
+        note("title", "A large read", run_id="waste", trace=40),
     )
     drained(tenant)
     _nudge(installation, workspace)

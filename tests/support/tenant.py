@@ -73,6 +73,8 @@ class Tenant:
         return self.execute(query, **variables).json()["errors"][0]
 
     def mind(self, selection, at=None, position=None):
+        if position is None:
+            self._let_the_worker_catch_up()
         query = f"query($at: DateTime, $p: BigInt) {{ mind(at: $at, position: $p) {{ {selection} }} }}"
         return self.ask(query, at=at, p=position)["mind"]
 
@@ -101,7 +103,7 @@ class Tenant:
         return self.server.cli(*arguments, **{"env": environment} | options)
 
     def _let_the_worker_catch_up(self):
-        """A forked command comes sooner than a person's could. Unlike `settle`, this gives up quietly."""
+        """A test reads sooner than a person could. Unlike `settle`, this gives up quietly."""
         with suppress(httpx.TransportError):
             if data := self.execute("{ status { head projected } }").json().get("data"):
                 head, projected = data["status"].values()
