@@ -14,9 +14,11 @@ from tests.support.scratch import ROUTE, scratch_folder
 
 
 def sql(url, statement, *parameters):
-    with psycopg.connect(url, autocommit=True) as connection:
-        cursor = connection.execute(statement, parameters or None)
-        return cursor.fetchall() if cursor.description is not None else None
+    """The replica cancels any statement that is in the way of its replay, and it is then sent again."""
+    while True:
+        with suppress(psycopg.errors.SerializationFailure), psycopg.connect(url, autocommit=True) as session:
+            cursor = session.execute(statement, parameters or None)
+            return cursor.fetchall() if cursor.description is not None else None
 
 
 class Replica:
